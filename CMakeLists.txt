@@ -1,0 +1,53 @@
+cmake_minimum_required(VERSION 3.22)
+project(modcheck VERSION 0.1.0 LANGUAGES C CXX)
+
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 19)
+  message(FATAL_ERROR "modcheck embeds libFuzzer, so it builds with Clang 19 or newer. "
+                      "Run tools/run, or set CMAKE_CXX_COMPILER.")
+endif()
+
+option(MODCHECK_TESTS "Build the tests" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+# The oracle's floats must round after every operation.
+add_compile_options(-ffp-contract=off -Wall -Wextra -Wno-missing-field-initializers
+                    -Wno-c23-extensions --embed-dir=${PROJECT_SOURCE_DIR})
+add_link_options(-fuse-ld=lld -Wl,--as-needed)
+include_directories(${PROJECT_SOURCE_DIR})
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+if(MODCHECK_TESTS)
+  enable_testing()
+  find_package(GTest REQUIRED)
+  include(GoogleTest)
+endif()
+
+# modcheck_test(NAME SOURCES file... LIBRARIES library...)
+function(modcheck_test name)
+  if(MODCHECK_TESTS)
+    cmake_parse_arguments(TEST "" "" "SOURCES;LIBRARIES;NEEDS" ${ARGN})
+    add_executable(${name} ${TEST_SOURCES})
+    target_link_libraries(${name} PRIVATE ${TEST_LIBRARIES} GTest::gmock GTest::gtest_main)
+    target_compile_options(${name} PRIVATE -O1)
+    target_compile_definitions(${name} PRIVATE MODCHECK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    if(TEST_NEEDS)
+      add_dependencies(${name} ${TEST_NEEDS})
+    endif()
+    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+  endif()
+endfunction()
+
+add_subdirectory(oracle)
+add_subdirectory(targets)
+add_subdirectory(fuzz)
+add_subdirectory(tools)

@@ -1,0 +1,35 @@
+# The hot loop: inputs, engines and the examiner. It links neither LLVM nor Z3.
+add_library(modcheck_engines STATIC
+  examiner.cpp sightings.cpp
+  engines/edges.cpp engines/shrinker.cpp engines/sweep.cpp
+  inputs/fuzz_input.cpp inputs/generator.cpp inputs/operands.cpp
+  standalone/bundle.cpp
+  worker/protocol.cpp worker/supervisor.cpp worker/worker_process.cpp)
+target_link_libraries(modcheck_engines PUBLIC modcheck_runners PRIVATE nlohmann_json::nlohmann_json)
+
+# modcheck_fuzzing_program(NAME SOURCE RUNTIME): a program with the harness and one of libFuzzer's
+# libraries. The targets that it loads call its hooks.
+add_library(modcheck_harness OBJECT engines/feedback.cpp engines/harness.cpp)
+target_link_libraries(modcheck_harness PUBLIC modcheck_engines)
+function(modcheck_fuzzing_program name source runtime)
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} --rtlib=compiler-rt -print-libgcc-file-name
+                  OUTPUT_VARIABLE builtins OUTPUT_STRIP_TRAILING_WHITESPACE)
+  string(REPLACE clang_rt.builtins clang_rt.${runtime} library ${builtins})
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE modcheck_harness
+                        -Wl,--whole-archive ${library} -Wl,--no-whole-archive)
+  foreach(symbol modcheck_reached_site modcheck_exited __sanitizer_cov_* __sancov_*)
+    target_link_options(${name} PRIVATE -Wl,--export-dynamic-symbol=${symbol})
+  endforeach()
+endfunction()
+modcheck_fuzzing_program(modcheck-worker worker/worker_main.cpp fuzzer_no_main)
+modcheck_fuzzing_program(modcheck-fuzzer standalone/fuzzer_main.cpp fuzzer)
+
+find_package(tomlplusplus REQUIRED)
+add_library(modcheck_check STATIC
+  check/check.cpp check/findings.cpp check/proof.cpp check/result.cpp check/rules.cpp
+  check/spec.cpp check/target_check.cpp check/workshop.cpp
+  corpus/replay.cpp corpus/reproducer.cpp corpus/spec_file.cpp corpus/toml_table.cpp)
+target_link_libraries(modcheck_check PUBLIC modcheck_engines modcheck_prover modcheck_targets
+                      tomlplusplus::tomlplusplus)
+target_compile_definitions(modcheck_check PUBLIC MODCHECK_VERSION="${PROJECT_VERSION}")

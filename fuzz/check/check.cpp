@@ -1,0 +1,80 @@
+#include "fuzz/check/check.h"
+
+#include <fmt/format.h>
+
+#include "fuzz/check/findings.h"
+#include "fuzz/check/target_check.h"
+#include "targets/catalog/catalog.h"
+
+namespace modcheck {
+namespace {
+
+std::string remedy_for(const Plan& plan) {
+  const Contract& contract = plan.contract;
+  const std::optional<Language> language = plan.target.language;
+  if (!language || why_not_emitted(contract.op, contract.type, *language)) return {};
+  return fmt::format("modcheck emit --op {} --type {} --lang {}", name(contract.op), name(contract.type),
+name(*language));
+}
+
+/// A witness of one target that also breaks another refutes that one too.
+void share_witnesses(const std::vector<Job*>& group) {
+  std::vector<Pair> witnesses;
+  for (const Job* job : group) {
+    for (const Finding& finding : job->result.findings) witnesses.push_back(finding.pair.value());
+  }
+  if (witnesses.empty()) return;
+  std::vector<std::unique_ptr<Supervisor>> supervisors;
+  for (Job* job : group) {
+    Supervisor& supervisor = *supervisors.emplace_back(std::make_unique<Supervisor>(job->plan.value()));
+    if (job->result.verdict == Verdict::Refuted) continue;
+    for (const Failure& failure : supervisor.examine(witnesses).failures) supervisor.record(failure);
+    if (!supervisor.refuted()) continue;
+    job->result.allowed.clear();
+    collect_findings(supervisor, job->result);
+    job->result.verdict = Verdict::Refuted;
+    job->result.reason.clear();
+  }
+  for (Job* job : group) {
+    for (Finding& finding : job->result.findings) {
+      for (const auto& supervisor : supervisors) {
+        const Plan& plan = supervisor->plan();
+        finding.side_by_side.push_back({plan.target.name, describe_outcome(plan, supervisor->observe(finding.pair.value()))});
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void check_job(Workshop& workshop, Job& job, const CheckOptions& options, const std::vector<Pair>& first) {
+  const Clock::time_point start = Clock::now();
+  workshop.build(job);
+  if (job.plan) {
+    attempt(job.result, job.spec().all_types, [&] { check_plan(*job.plan, options, first, job.result); });
+    if (job.result.verdict == Verdict::Refuted) job.result.remedy = remedy_for(*job.plan);
+  }
+  job.result.seconds = seconds_since(start);
+}
+
+std::vector<Result> check(const std::vector<TargetSpec>& specs, const CheckOptions& options) {
+  Workshop workshop;
+  std::vector<Job> jobs = workshop.expand(specs, options.jobs);
+  CheckOptions each = options;
+  each.jobs = std::max<size_t>(1, options.jobs / jobs.size());
+  in_parallel(jobs.size(), options.jobs, [&](size_t i) { check_job(workshop, jobs[i], each); });
+
+  std::map<std::pair<std::string, std::string>, std::vector<Job*>> groups;
+  for (Job& job : jobs) {
+    if (job.plan && job.result.verdict <= Verdict::Refuted) groups[{job.result.type, job.result.divisor}].push_back(&job);
+  }
+  for (const auto& entry : groups) {
+    if (entry.second.size() > 1 && !interrupted) share_witnesses(entry.second);
+  }
+  std::vector<Result> results;
+  results.reserve(jobs.size());
+  for (Job& job : jobs) results.push_back(std::move(job.result));
+  return results;
+}
+
+}  // namespace modcheck

@@ -1,0 +1,102 @@
+#include "fuzz/check/findings.h"
+
+#include <fmt/format.h>
+
+#include "fuzz/worker/worker_process.h"
+#include "oracle/judge.h"
+#include "oracle/reference.h"
+#include "oracle/value.h"
+
+namespace modcheck {
+namespace {
+
+std::string other_convention(const Contract& contract, const Failure& failure) {
+  for (const Operation op : all_of<Operation>()) {
+    if (op != contract.op && is_remainder(op) == is_remainder(contract.op) && exists_at(op, contract.type) &&
+        reference(op, contract.type, failure.pair) == failure.actual) {
+      return fmt::format("the result of {}, not {}", name(op), name(contract.op));
+    }
+  }
+  return "the quotient is rounded toward zero";
+}
+
+std::string cause_of(const Plan& plan, const Failure& failure) {
+  const Cause& cause = failure.cause;
+  if (const auto site = cause.site()) return plan.target.sites[*site].cause;
+  switch (cause.kind) {
+    case Kind::ZeroSign: return "a zero of the wrong sign";
+    case Kind::SubnormalFlush: return "a subnormal is treated as zero";
+    case Kind::LargeQuotient: return "a large quotient is one integer off";
+    case Kind::WrongSign: return other_convention(plan.contract, failure);
+    case Kind::WrongValue: return "a wrong result";
+    default: return "the target " + describe_stop({0, cause.reason, cause.code});
+  }
+}
+
+std::string note_on(const Plan& plan, const Failure& failure, const Observation& seen) {
+  const bool is_loose = plan.target.formula && plan.target.formula->contains(Op::Loose);
+  if (failure.cause.blame == Blame::Backend) {
+    return is_loose ? "exact arithmetic gives the right value here, but the platform does not promise it"
+                    : "the source is right here: the compiler or the device is wrong";
+  }
+  if (failure.cause.blame == Blame::SourceAlone) {
+    return "this is what the source means: the backend happened to give the right value";
+  }
+  if (failure.cause.kind == Kind::Undefined && seen.in_backend && plan.target.stand_in.empty()) {
+    return "here it " + describe_stop(*seen.in_backend);
+  }
+  return {};
+}
+
+}  // namespace
+
+Finding describe_failure(const Plan& plan, const Failure& failure, const Observation& seen) {
+  const Type type = plan.contract.type;
+  const std::optional<SiteId> site = failure.cause.site();
+  Finding finding{.kind = failure.cause.kind,
+                  .cause = cause_of(plan, failure),
+                  .location = site ? plan.target.sites[*site].location : plan.target.location,
+                  .note = note_on(plan, failure, seen),
+                  .pair = failure.pair,
+                  .blames_backend = failure.cause.blame == Blame::Backend};
+  const auto show = [&](const char* label, std::optional<Bits> value) -> std::optional<std::string> {
+    if (!value) return std::nullopt;
+    finding.bits.push_back({label, format_bits(type, *value)});
+    return format_value(type, *value);
+  };
+  for (const auto& [label, value] : {std::pair{"a", failure.pair.a}, {"b", failure.pair.b}}) {
+    finding.inputs.push_back({label, show(label, value).value_or("")});
+  }
+  finding.expected = show("expected", Judge(plan.contract).expected(failure.pair));
+  finding.actual = show("actual", failure.cause.kind == Kind::Undefined ? seen.value : failure.actual);
+  return finding;
+}
+
+std::string describe_outcome(const Plan& plan, const Observation& seen) {
+  const std::optional<Stop> stop = seen.in_source ? seen.in_source : seen.in_backend;
+  std::string value = seen.value ? format_value(plan.contract.type, *seen.value) : "";
+  if (!stop) return value;
+  if (stop->reason != Stop::Reason::Site) return describe_stop(*stop);
+  const Hazard hazard = plan.target.sites[stop->code].hazard;
+  if (hazard == Hazard::Unmodelled) return seen.value ? value : "unknown";
+  const std::string_view kind = name(kind_of(hazard));
+  return seen.value ? fmt::format("{} ({})", value, kind) : std::string(kind);
+}
+
+std::string describe_behaviour(const Plan& plan, const Observation& seen) {
+  if (seen.in_source && seen.in_source->reason == Stop::Reason::Site) {
+    const Hazard hazard = plan.target.sites[seen.in_source->code].hazard;
+    if (hazard != Hazard::Unmodelled) return hazard == Hazard::Abort ? "aborts" : "is undefined";
+  }
+  return (seen.value ? "returns " : "") + describe_outcome(plan, seen);
+}
+
+std::string describe_setup(const Plan& plan, const Setup& setup) {
+  if (!setup.device) {
+    return fmt::format("{}: {}", plan.target.monitor ? "ran on the CPU from its IR" : "the formula alone", setup.why_no_device);
+  }
+  if (!plan.target.stand_in.empty()) return "ran on the CPU from device IR: " + plan.target.stand_in;
+  return setup.device->backend == "cpu" ? "" : "ran on " + setup.device->name;
+}
+
+}  // namespace modcheck

@@ -1,0 +1,119 @@
+#pragma once
+
+#include "fuzz/check/spec.h"
+
+namespace modcheck {
+
+// The one model behind every report. Values are text, as reports show them.
+
+enum class Verdict : uint8_t { Proved, Exhausted, Tested, Refuted, Inconclusive, Unsupported, Error };
+
+template <>
+struct Names<Verdict> {
+  static constexpr auto kWhat = "verdict";
+  static constexpr std::array kNames{"proved", "exhausted", "tested", "refuted", "inconclusive", "unsupported", "error"};
+};
+
+struct NamedValue {
+  std::string name;
+  std::string value;
+};
+
+/// Such as `a = 1, b = 2`.
+std::string assignments(const std::vector<NamedValue>& values);
+
+struct Finding {
+  Kind kind = Kind::WrongValue;
+  std::string cause;
+  Location location;
+  std::vector<NamedValue> inputs;
+  std::optional<std::string> expected;
+  std::optional<std::string> actual;
+  /// The bit patterns of the values above.
+  std::vector<NamedValue> bits;
+  std::string note;
+  /// What each target of the same check makes of these inputs.
+  std::vector<NamedValue> side_by_side;
+  /// The formula's intermediate values, where they were asked for.
+  std::vector<NamedValue> trace;
+  /// How many failures had this cause.
+  uint64_t count = 0;
+
+  /// The reproducer that it was saved as.
+  std::string saved;
+
+  /// The witness, if it is a pair of operands.
+  std::optional<Pair> pair;
+  bool blames_backend = false;
+};
+
+struct KnownStatus {
+  KnownFinding known;
+  /// Empty if it was not seen to fail.
+  std::optional<Finding> witness;
+};
+
+struct ExceptionalCase {
+  /// Such as `b = 0`.
+  std::string inputs;
+  /// Such as `is undefined`.
+  std::string behaviour;
+  /// By Z3, for every pair of the case. Otherwise it is what a few runs showed.
+  bool settled = false;
+};
+
+struct EngineUse {
+  Engine engine = Engine::Edges;
+  uint64_t pairs = 0;
+  double seconds = 0;
+};
+
+/// How much of a sweep was run.
+struct SweepCount {
+  Shard shard;
+  /// Every pair of the shard was either judged or outside the domain.
+  bool complete = false;
+};
+
+struct Result {
+  std::string target;
+  std::string op;
+  std::string type;
+  std::string divisor;
+  Location location;
+  Verdict verdict = Verdict::Inconclusive;
+  /// Why there is no proof, or no verdict.
+  std::string reason;
+  uint64_t pairs = 0;
+  double seconds = 0;
+  std::vector<EngineUse> engines;
+  std::optional<SweepCount> sweep;
+
+  std::vector<Finding> findings;
+  std::vector<Finding> allowed;
+  std::vector<KnownStatus> known;
+  std::vector<ExceptionalCase> exceptional;
+  std::vector<std::string> assumes;
+
+  std::optional<Device> device;
+  /// Where it ran, if that is not simply the CPU.
+  std::string ran_on;
+  /// A command that prints a proved implementation.
+  std::string remedy;
+
+  /// For a target that was built: its spec, at this one type and divisor.
+  std::optional<TargetSpec> spec;
+  std::string function;
+  /// For a replay: the file. Tested then means that the finding is fixed.
+  std::string reproducer;
+};
+
+enum ExitCode : uint8_t { kPassed = 0, kRefuted = 1, kBadInput = 2, kInconclusive = 3 };
+
+/// The first that occurs of 2, 1, 3 and 0. If nothing ran, it is 3.
+ExitCode exit_code(const std::vector<Result>& results);
+
+/// Runs `work`. If it throws, the result gets the matching verdict and the message.
+void attempt(Result& result, bool may_lack_type, const std::function<void()>& work);
+
+}  // namespace modcheck

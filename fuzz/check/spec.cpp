@@ -1,0 +1,82 @@
+#include "fuzz/check/spec.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cmath>
+
+#include "oracle/errors.h"
+#include "oracle/text.h"
+
+namespace modcheck {
+
+void TargetSpec::set_types(const std::vector<std::string>& words) {
+  types.clear();
+  all_types = std::ranges::any_of(words, [](const std::string& word) { return lower_case(trim(word)) == "all"; });
+  if (all_types) {
+    std::ranges::copy(all_of<Type>(), std::back_inserter(types));
+    return;
+  }
+  for (const std::string& word : words) {
+    const Type type = parse<Type>(word);
+    if (std::ranges::count(types, type) == 0) types.push_back(type);
+  }
+}
+
+void TargetSpec::set_allowed(const std::vector<std::string>& words) {
+  contract.allowed.clear();
+  for (const std::string& word : words) {
+    const Kind kind = parse<Kind>(word);
+    if (!is_tolerable(kind)) {
+      throw InputError(fmt::format("{} cannot be allowed: only zero-sign, subnormal-flush and "
+                                   "large-quotient can. Narrow the inputs with --assume instead", word));
+    }
+    contract.allowed.push_back(kind);
+  }
+}
+
+SolverOptions solver_options(const CheckOptions& options, double backstop_seconds, std::string_view label) {
+  constexpr double kPatientEffort = 4;
+  constexpr double kPatientSeconds = 60;
+  const double patience = options.seconds.value_or(0) / CheckOptions::kDefaultSeconds;
+  const bool unbounded = !options.seconds && (options.require_complete || options.fuzz_runs);
+  SolverOptions solver{.effort = std::max(patience, options.require_complete ? kPatientEffort : 1),
+                       .deadline = after(unbounded ? kPatientSeconds : backstop_seconds)};
+  if (!options.query_folder.empty()) solver.query_prefix = options.query_folder / file_stem(label);
+  return solver;
+}
+
+bool parse_requirement(std::string_view text) {
+  if (!text.empty()) index_of_name(text, std::array{"complete"}, "requirement");
+  return !text.empty();
+}
+
+double parse_duration(std::string_view text) {
+  const std::string clean = lower_case(trim(text));
+  const std::string_view view = clean;
+  double amount = 0;
+  const auto [end, error] = std::from_chars(view.begin(), view.end(), amount);
+  const std::map<std::string_view, double> units{{"", 1},   {"ms", 1e-3}, {"s", 1},    {"m", 60},
+                                                 {"min", 60}, {"h", 3600},  {"d", 86400}};
+  const auto unit = units.find(trim({end, view.end()}));
+  if (error != std::errc{} || unit == units.end() || !std::isfinite(amount) || amount <= 0) {
+    throw InputError(fmt::format("'{}' is not a length of time: write 500ms, 5s, 10m or 8h", text));
+  }
+  return amount * unit->second;
+}
+
+std::string file_stem(std::string_view text) {
+  constexpr size_t kLongest = 60;
+  std::string stem;
+  for (const char c : text.substr(text.size() - std::min(text.size(), kLongest))) {
+    if (std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_') {
+      stem += c;
+    } else if (!stem.empty() && !stem.ends_with('-')) {
+      stem += '-';
+    }
+  }
+  if (stem.ends_with('-')) stem.pop_back();
+  return stem.empty() ? "target" : stem;
+}
+
+}  // namespace modcheck

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <future>
+#include <mutex>
+
+#include "fuzz/check/result.h"
+#include "targets/process/scratch_folder.h"
+
+namespace modcheck {
+
+/// One target at one type and divisor, on its way from a spec to a verdict.
+struct Job {
+  /// Its `spec` is always set. A failure to open or build is recorded here.
+  Result result;
+  /// Once it is built.
+  std::optional<Plan> plan;
+
+  const TargetSpec& spec() const { return result.spec.value(); }
+  bool failed() const { return !plan && !result.reason.empty(); }
+};
+
+/// Builds targets from specs, parsing each source once. What it builds lasts as long as it does. Its
+/// members may be called from several threads.
+class Workshop {
+ public:
+  /// One job for each type and divisor of the spec.
+  std::vector<Job> expand(const TargetSpec& spec);
+  std::vector<Job> expand(const std::vector<TargetSpec>& specs, unsigned threads);
+
+  /// Gives the job its plan, unless it has failed.
+  void build(Job& job);
+
+  ScratchFolder& scratch() { return scratch_; }
+
+ private:
+  const Source& source(const SourceRequest& request);
+  Plan make_plan(Job& job);
+
+  ScratchFolder scratch_;
+  std::mutex mutex_;
+  std::map<SourceRequest, std::shared_future<std::unique_ptr<Source>>> sources_;
+};
+
+/// Calls `work` with each index below `count`, on up to `threads` threads.
+void in_parallel(size_t count, unsigned threads, const std::function<void(size_t)>& work);
+
+}  // namespace modcheck

@@ -1,0 +1,123 @@
+#include "fuzz/corpus/replay.h"
+
+#include <fmt/format.h>
+
+#include "fuzz/check/findings.h"
+#include "fuzz/check/target_check.h"
+#include "fuzz/corpus/spec_file.h"
+#include "fuzz/inputs/fuzz_input.h"
+#include "oracle/files.h"
+#include "oracle/formula/trace.h"
+
+namespace modcheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+void add_trace(const Plan& plan, Finding& finding) {
+  if (!plan.target.formula) return;
+  for (const auto& [step, value] : trace(*plan.target.formula, plan.contract.type, finding.pair.value())) {
+    finding.trace.push_back({step, value});
+  }
+}
+
+void conclude(const Supervisor& supervisor, const Tally& tally, Result& result) {
+  result.pairs = tally.judged;
+  result.device = supervisor.setup().device;
+  result.ran_on = describe_setup(supervisor.plan(), supervisor.setup());
+  for (Finding& finding : result.findings) add_trace(supervisor.plan(), finding);
+  if (!result.findings.empty()) {
+    result.verdict = Verdict::Refuted;
+  } else if (tally.judged > 0 && tally.unmonitored == 0 && tally.skipped == 0) {
+    result.verdict = Verdict::Tested;
+  } else {
+    result.verdict = Verdict::Inconclusive;
+    result.reason = tally.judged + tally.skipped == 0 ? "its operands lie outside its own contract"
+                                                      : "its operands could not be run under the checks for undefined behaviour";
+  }
+}
+
+void replay_pair(Supervisor& supervisor, Pair pair, Result& result) {
+  const Plan& plan = supervisor.plan();
+  if (plan.contract.divisor.value_or(pair.b) != pair.b) {
+    throw InputError(result.reproducer + ": its operand b is not its divisor");
+  }
+  const Supervisor::Examined examined = supervisor.examine({pair});
+  for (const Failure& failure : examined.failures) {
+    const Observation seen = failure.cause.kind == Kind::Undefined ? supervisor.observe(pair) : Observation{};
+    (failure.cause.is_excused_by(plan.contract) ? result.allowed : result.findings)
+        .push_back(describe_failure(plan, failure, seen));
+  }
+  conclude(supervisor, examined.tally, result);
+}
+
+std::vector<Pair> expand_input(const fs::path& file, const Contract& contract) {
+  const std::string bytes = read_file(file);
+  const std::optional<FuzzInput> input = FuzzInput::decode({reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()});
+  if (!input) {
+    throw InputError(fmt::format("{} is not a whole modcheck fuzz input of format {}", file.string(), FuzzInput::kVersion));
+  }
+  Batch batch(contract.type);
+  generate(input->recipe, input->literals, contract.divisor, batch);
+  return batch.pairs();
+}
+
+}  // namespace
+
+LoadedCorpus load_reproducers(const std::vector<fs::path>& files) {
+  LoadedCorpus corpus;
+  for (const fs::path& file : files) {
+    Result result{.target = file, .location = {file}, .reproducer = file};
+    attempt(result, false, [&] { corpus.reproducers.push_back(read_reproducer(file)); });
+    if (!result.reason.empty()) corpus.damaged.push_back(result);
+  }
+  return corpus;
+}
+
+std::vector<Result> replay(Workshop& workshop, const std::vector<Reproducer>& reproducers, unsigned threads) {
+  std::map<std::string, std::vector<size_t>> by_target;
+  for (size_t i = 0; i < reproducers.size(); ++i) by_target[write_spec(reproducers[i].spec, ".")].push_back(i);
+  std::vector<std::vector<size_t>> groups;
+  groups.reserve(by_target.size());
+  for (auto& entry : by_target) groups.push_back(std::move(entry.second));
+
+  std::vector<Result> results(reproducers.size());
+  in_parallel(groups.size(), threads, [&](size_t g) {
+    Job job = workshop.expand(reproducers[groups[g].front()].spec).front();
+    workshop.build(job);
+    std::optional<Supervisor> supervisor;
+    if (job.plan) attempt(job.result, false, [&] { supervisor.emplace(*job.plan); });
+    for (const size_t i : groups[g]) {
+      const Clock::time_point start = Clock::now();
+      Result& result = results[i] = job.result;
+      result.reproducer = reproducers[i].file;
+      if (result.verdict == Verdict::Error) result.reason = result.reproducer + ": " + result.reason;
+      if (supervisor) attempt(result, false, [&] { replay_pair(*supervisor, reproducers[i].pair, result); });
+      result.seconds = seconds_since(start);
+    }
+  });
+  return results;
+}
+
+std::vector<Result> replay_fuzz_inputs(Workshop& workshop, const std::vector<fs::path>& files, const TargetSpec& spec) {
+  std::vector<Result> results;
+  for (Job& job : workshop.expand(spec)) {
+    workshop.build(job);
+    for (const fs::path& file : files) {
+      Result& result = results.emplace_back(job.result);
+      result.reproducer = file;
+      if (!job.plan) continue;
+      attempt(result, spec.all_types, [&] {
+        const std::vector<Pair> pairs = expand_input(file, job.plan->contract);
+        Supervisor supervisor(*job.plan);
+        const Supervisor::Examined examined = supervisor.examine(pairs);
+        for (const Failure& failure : examined.failures) supervisor.record(failure);
+        collect_findings(supervisor, result);
+        conclude(supervisor, examined.tally, result);
+      });
+    }
+  }
+  return results;
+}
+
+}  // namespace modcheck

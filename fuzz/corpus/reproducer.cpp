@@ -1,0 +1,130 @@
+#include "fuzz/corpus/reproducer.h"
+
+#include <fmt/format.h>
+
+#include <boost/crc.hpp>
+
+#include "fuzz/check/versions.h"
+#include "fuzz/corpus/spec_file.h"
+#include "oracle/files.h"
+#include "oracle/text.h"
+#include "oracle/value.h"
+
+namespace modcheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr auto kExtension = ".repro";
+
+const std::vector<std::string_view>& finding_keys() {
+  static const std::vector<std::string_view> kKeys{"kind", "cause", "location", "inputs", "expected", "actual"};
+  return kKeys;
+}
+
+const std::vector<std::string_view>& recording_keys() {
+  static const std::vector<std::string_view> kKeys{"device", "driver", "modcheck", "llvm", "z3"};
+  return kKeys;
+}
+
+std::vector<NamedValue> read_notes(const TomlTable& top, std::string_view name, const std::vector<std::string_view>& keys) {
+  std::vector<NamedValue> notes;
+  if (!top.has(name)) return notes;
+  const TomlTable table = top.table(name, keys);
+  for (const std::string_view key : keys) {
+    if (const auto value = table.text(key)) notes.push_back({std::string(key), *value});
+  }
+  return notes;
+}
+
+std::string write_notes(std::string_view name, const std::vector<NamedValue>& notes) {
+  std::string text = fmt::format("\n[{}]\n", name);
+  for (const auto& [key, value] : notes) text += toml_line(key, value);
+  return text;
+}
+
+/// A fault of the device recurs only on such a device, so its absence must not look like a fix.
+std::string device_to_ask_for(const Result& result, const Finding& finding) {
+  const std::string& asked = result.spec.value().device;
+  const std::optional<Device>& device = result.device;
+  if (!device || device->backend == "cpu" || finding.kind == Kind::Undefined) return asked == "none" ? asked : "";
+  if (device->is_gpu && finding.blames_backend) return device->name;
+  return asked.empty() ? device->backend : asked;
+}
+
+}  // namespace
+
+Reproducer read_reproducer(const fs::path& file) {
+  const toml::table document = parse_toml(file);
+  const std::optional<int> format = document["format"].value<int>();
+  if (format != Reproducer::kFormat) {
+    throw InputError(format ? fmt::format("{} has format {}, and this release reads {}: upgrade modcheck", file.string(), *format, Reproducer::kFormat)
+                            : fmt::format("{} is not a reproducer: it has no `format` number", file.string()));
+  }
+  const TomlTable top(document, file, {"format", "target", "finding", "recorded_with", "operands"});
+  const TomlTable target = top.table("target", spec_keys());
+  Reproducer reproducer{.file = file,
+                        .spec = read_spec(target),
+                        .finding = read_notes(top, "finding", finding_keys()),
+                        .recorded_with = read_notes(top, "recorded_with", recording_keys())};
+  if (reproducer.spec.types.size() != 1 || reproducer.spec.divisors.size() > 1) {
+    target.fail("type", "a reproducer has exactly one type, and at most one divisor");
+  }
+  const Type storage = integer_type(width(reproducer.spec.types[0]), false).value();
+  const TomlTable operands = top.table("operands", {"a", "b"});
+  for (const auto& [key, bits] : {std::pair{"a", &reproducer.pair.a}, {"b", &reproducer.pair.b}}) {
+    const std::string text = operands.required_text(key);
+    operands.at(key, [&, into = bits] { *into = parse_value(storage, text); });
+  }
+  return reproducer;
+}
+
+Reproducer make_reproducer(const Result& result, const Finding& finding) {
+  Reproducer reproducer{.spec = result.spec.value(), .pair = finding.pair.value()};
+  reproducer.spec.device = device_to_ask_for(result, finding);
+  if (reproducer.spec.source.function.empty()) reproducer.spec.source.function = result.function;
+  Location location = finding.location;
+  location.file = fs::path(location.file).filename();
+  reproducer.finding = {{"kind", std::string(name(finding.kind))},
+                        {"cause", finding.cause},
+                        {"location", location.text()},
+                        {"inputs", assignments(finding.inputs)}};
+  if (finding.expected) reproducer.finding.push_back({"expected", *finding.expected});
+  if (finding.actual) reproducer.finding.push_back({"actual", *finding.actual});
+  if (result.device) reproducer.recorded_with = {{"device", result.device->name}, {"driver", result.device->driver}};
+  std::ranges::copy(tool_versions(), std::back_inserter(reproducer.recorded_with));
+  return reproducer;
+}
+
+fs::path save_reproducer(const Reproducer& reproducer, const fs::path& folder) {
+  const TargetSpec& spec = reproducer.spec;
+  const Type type = spec.types.at(0);
+  const std::string target = "\n[target]\n" + write_spec(spec, folder);
+  // The operands come last, so that a file that is cut short cannot be read.
+  const std::string operands = "\n[operands]\n" + toml_line("a", format_bits(type, reproducer.pair.a)) +
+                               toml_line("b", format_bits(type, reproducer.pair.b));
+  boost::crc_optimal<64, 0x42F0E1EBA9EA3693> checksum;
+  for (const std::string& part : {target, operands}) checksum.process_bytes(part.data(), part.size());
+  const std::string label = spec.name.empty() ? fs::path(spec.source.path).filename().string() : spec.name;
+  const std::string kind = reproducer.finding.empty() ? "" : reproducer.finding[0].value;
+  fs::path file = folder / fmt::format("{}-{}-{}-{:012x}{}", file_stem(label), name(type), file_stem(kind),
+                                       checksum.checksum() >> 16, kExtension);
+  if (!fs::exists(file)) {
+    write_file(file, fmt::format("# Replay with `modcheck repro FILE`.\nformat = {}\n{}{}{}{}", Reproducer::kFormat, target,
+                                 write_notes("finding", reproducer.finding),
+                                 write_notes("recorded_with", reproducer.recorded_with), operands));
+  }
+  return file;
+}
+
+std::vector<fs::path> find_reproducers(const fs::path& folder) {
+  std::vector<fs::path> files;
+  if (!fs::exists(folder)) return files;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    if (lower_case(entry.path().extension().string()) == kExtension) files.push_back(entry.path());
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+}  // namespace modcheck

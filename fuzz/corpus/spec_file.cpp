@@ -1,0 +1,105 @@
+#include "fuzz/corpus/spec_file.h"
+
+#include "oracle/text.h"
+#include "targets/lifting/source_excerpts.h"
+
+namespace modcheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Applies `move` to each path among a compiler's flags.
+template <class Move>
+std::vector<std::string> with_paths_moved(std::vector<std::string> flags, Move move) {
+  constexpr std::array kPathOptions{"-I", "-L", "-isystem", "-iquote", "-idirafter", "-include", "-imacros"};
+  for (size_t i = 0; i < flags.size(); ++i) {
+    const auto* option = std::ranges::find_if(kPathOptions, [&](const char* name) { return flags[i].starts_with(name); });
+    const fs::path extension = fs::path(flags[i]).extension();
+    if (option == kPathOptions.end()) {
+      const bool is_library = extension == ".a" || extension == ".o" || extension == ".so";
+      if (is_library && !flags[i].starts_with('-')) flags[i] = move(flags[i], false);
+    } else if (flags[i] != *option) {
+      flags[i] = *option + move(flags[i].substr(std::string_view(*option).size()), false);
+    } else if (++i < flags.size()) {
+      // `-include cmath` names a header on the search path, not a file here.
+      flags[i] = move(flags[i], flags[i - 1] == "-include");
+    }
+  }
+  return flags;
+}
+
+template <class Enum>
+void read_name(const TomlTable& table, std::string_view key, Enum& value) {
+  table.at(key, [&] { value = parse<Enum>(table.required_text(key)); });
+}
+
+}  // namespace
+
+std::string path_from(const fs::path& folder, const std::string& path) {
+  if (fs::path(path).is_absolute()) return path;
+  return display_path(fs::weakly_canonical(fs::absolute(folder / ".")) / path);
+}
+
+std::string path_for(const fs::path& folder, const std::string& path) {
+  const fs::path base = fs::weakly_canonical(fs::absolute(folder / "."));
+  const fs::path full = fs::absolute(path).lexically_normal();
+  const fs::path top = *std::next(full.begin());
+  const bool is_installed = fs::path(path).is_absolute() && (top == "usr" || top == "opt") && top != *std::next(base.begin());
+  return is_installed ? full : (fs::weakly_canonical(full.parent_path()) / full.filename()).lexically_relative(base);
+}
+
+std::vector<std::string_view> spec_keys() {
+  return {"name", "source", "cxx", "fn", "op", "type", "assume", "allow", "divisor", "env", "exceptional", "device", "flags"};
+}
+
+TargetSpec read_spec(const TomlTable& table) {
+  const fs::path folder = table.file().parent_path();
+  if (table.has("source") == table.has("cxx")) table.fail("source", "a target needs either 'source' or 'cxx'");
+  TargetSpec spec{.name = table.text("name").value_or(""),
+                  .source = {.expression = table.text("cxx").value_or(""), .function = table.text("fn").value_or("")},
+                  .contract = {.assume = table.text("assume").value_or("")},
+                  .divisors = table.words("divisor"),
+                  .device = table.text("device").value_or("")};
+  if (const auto source = table.text("source")) spec.source.path = path_from(folder, *source);
+  spec.source.flags = with_paths_moved(table.words("flags", false), [&](const std::string& path, bool may_be_header) {
+    return may_be_header && !fs::exists(folder / path) ? path : path_from(folder, path);
+  });
+  read_name(table, "op", spec.contract.op);
+  read_name(table, "env", spec.contract.env);
+  read_name(table, "exceptional", spec.contract.exceptional);
+  table.at("type", [&] { spec.set_types(table.words("type")); });
+  table.at("allow", [&] { spec.set_allowed(table.words("allow")); });
+  return spec;
+}
+
+std::string write_spec(const TargetSpec& spec, const fs::path& folder) {
+  std::string text;
+  const auto put = [&](std::string_view key, const auto& value) {
+    if (!value.empty()) text += toml_line(key, value);
+  };
+  const auto names = [](const auto& values) {
+    std::vector<std::string> words;
+    words.reserve(values.size());
+    for (const auto value : values) words.emplace_back(name(value));
+    return words;
+  };
+  const Contract& contract = spec.contract;
+  put("name", spec.name);
+  if (!spec.source.path.empty()) put("source", path_for(folder, spec.source.path));
+  put("cxx", spec.source.expression);
+  put("fn", spec.source.function);
+  put("op", name(contract.op));
+  put("type", join(names(spec.types), ","));
+  put("assume", contract.assume);
+  put("allow", names(contract.allowed));
+  put("divisor", join(spec.divisors, ","));
+  put("env", name(contract.env));
+  put("exceptional", name(contract.exceptional));
+  put("device", spec.device);
+  put("flags", with_paths_moved(spec.source.flags, [&](const std::string& path, bool may_be_header) {
+        return may_be_header && !fs::exists(path) ? path : path_for(folder, path);
+      }));
+  return text;
+}
+
+}  // namespace modcheck

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "fuzz/check/spec.h"
+#include "fuzz/corpus/toml_table.h"
+
+namespace modcheck {
+
+// A TargetSpec as a TOML table, in the manifest and in reproducers. The keys are the options of
+// `check`. Paths in the file are relative to the file's folder; in memory, to the current one.
+
+std::vector<std::string_view> spec_keys();
+TargetSpec read_spec(const TomlTable& table);
+std::string write_spec(const TargetSpec& spec, const std::filesystem::path& folder);
+
+/// A path that a file in `folder` names, as seen from the current folder.
+std::string path_from(const std::filesystem::path& folder, const std::string& path);
+
+/// The reverse. A path into the system, such as an installed header, stays absolute.
+std::string path_for(const std::filesystem::path& folder, const std::string& path);
+
+}  // namespace modcheck

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+
+#include "fuzz/plan.h"
+#include "oracle/judge.h"
+
+namespace modcheck {
+
+/// Takes a batch through the monitor, the real backend and the judge. It runs target code, so it
+/// belongs in a worker.
+class Examiner {
+ public:
+  /// Throws InputError, or Unavailable if a device that was asked for is missing.
+  explicit Examiner(Plan plan);
+
+  const Plan& plan() const { return plan_; }
+  const Setup& setup() const { return setup_; }
+  size_t batch_size() const;
+
+  /// Uses the batch up. The result, which includes excused failures, lasts until the next call.
+  std::span<const Failure> examine(Batch& batch);
+  std::span<const Failure> examine(std::span<const Pair> pairs);
+
+  Observation observe(Pair pair);
+
+  Tally tally;
+  RunLimits limits;
+  /// Sees each batch before target code does.
+  std::function<void(const Batch&)> before_run;
+
+ private:
+  void open_subject();
+  void run(Runner& runner, const Batch& batch, Results& results) const;
+  void drop(Batch& batch, std::span<const uint32_t> indices);
+  void drop_quarantined(Batch& batch);
+  void screen_open_bits(Batch& batch);
+  void record_stops(Batch& batch, const Results& results, Blame blame);
+  void record_stop(Pair pair, Stop stop, Blame blame);
+  void record_mismatches(const Batch& batch);
+  void mark_known();
+
+  Plan plan_;
+  Setup setup_;
+  Judge judge_;
+  std::unique_ptr<Runner> subject_;
+  /// Says what the source means: the checked native build, or else the formula.
+  std::unique_ptr<Runner> monitor_;
+  /// The formula beside a native monitor, which cannot see a result that depends on open bits.
+  std::unique_ptr<Runner> open_bits_monitor_;
+
+  Results source_results_;
+  Results backend_results_;
+  /// 1 for each pair that the monitor has no value for.
+  Column unmonitored_{Type::U8};
+  std::vector<uint32_t> stopped_;
+  std::vector<Failure> failures_;
+};
+
+}  // namespace modcheck

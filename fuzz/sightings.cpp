@@ -1,0 +1,20 @@
+#include "fuzz/sightings.h"
+
+#include "fuzz/inputs/operands.h"
+
+namespace modcheck {
+
+bool Sightings::add(const Failure& failure, uint64_t count) {
+  // Ranking every failure of a common cause would slow an engine, and the shrinker comes after.
+  constexpr uint64_t kMostRanked = 2000;
+  const auto [place, is_new] = by_cause_.try_emplace(failure.cause, Sighting{failure});
+  Sighting& sighting = place->second;
+  if (!is_new && (sighting.count < kMostRanked || count != 1) &&
+      complexity(type_, failure.pair) < complexity(type_, sighting.failure.pair)) {
+    sighting.failure = failure;
+  }
+  sighting.count += count;
+  return is_new;
+}
+
+}  // namespace modcheck

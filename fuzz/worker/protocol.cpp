@@ -1,0 +1,113 @@
+#include "fuzz/worker/protocol.h"
+
+#include <sys/mman.h>
+#include <sys/socket.h>
+
+#include <nlohmann/json.hpp>
+
+#include "oracle/errors.h"
+
+namespace nlohmann {
+
+template <class T>
+struct adl_serializer<std::optional<T>> {
+  static void to_json(json& out, const std::optional<T>& value) {
+    if (value) out = *value;
+  }
+  static void from_json(const json& in, std::optional<T>& value) {
+    if (!in.is_null()) value = in.get<T>();
+  }
+};
+
+template <>
+struct adl_serializer<modcheck::BigInt> {
+  static void to_json(json& out, const modcheck::BigInt& value) { out = value.get_str(); }
+  static void from_json(const json& in, modcheck::BigInt& value) { value = in.get<std::string>(); }
+};
+
+}  // namespace nlohmann
+
+namespace modcheck {
+
+#define FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE
+FIELDS(Pair, a, b)
+FIELDS(Node, op, from, to, width, args, index)
+FIELDS(Formula, nodes, constants, outputs)
+FIELDS(Location, file, line, column)
+FIELDS(Site, hazard, cause, location)
+FIELDS(SiteTable, sites)
+FIELDS(KnownFinding, kind, where, reason)
+FIELDS(Contract, op, type, assume, allowed, exceptional, env, divisor, known)
+FIELDS(Program, backend, artefact, entry, device, flags)
+FIELDS(Target, name, location, subject, monitor, traced, stand_in, why_not_run, formula, sites, open_bits_site)
+FIELDS(Plan, contract, target, seeds, quarantined)
+FIELDS(Stop, index, reason, code)
+FIELDS(Device, backend, name, driver, is_gpu, capabilities)
+FIELDS(Cause, kind, reason, code, blame, known)
+FIELDS(Failure, cause, pair, actual)
+FIELDS(Sighting, failure, count)
+FIELDS(Tally, judged, outside_domain, skipped, unmonitored)
+FIELDS(Observation, in_source, in_backend, value)
+FIELDS(Setup, device, why_no_device)
+FIELDS(Shard, index, count)
+FIELDS(Command, verb, plan, seed, shard, part, runs, corpus, pairs, failure)
+FIELDS(Reply, status, error, devices, setup, tally, sightings, observations)
+
+namespace {
+
+std::string to_cbor(const nlohmann::json& message) {
+  std::string bytes;
+  nlohmann::json::to_cbor(message, bytes);
+  return bytes;
+}
+
+template <class Byte, class Transfer>
+bool transfer_all(Byte* data, size_t size, Transfer transfer) {
+  while (size > 0) {
+    const ssize_t done = transfer(data, size);
+    if (done < 0 && errno == EINTR) continue;
+    if (done <= 0) return false;
+    data += done;
+    size -= done;
+  }
+  return true;
+}
+
+}  // namespace
+
+std::string encode(const Command& command) { return to_cbor(command); }
+std::string encode(const Reply& reply) { return to_cbor(reply); }
+std::string encode(const std::vector<Plan>& plans) { return to_cbor(plans); }
+
+template <class Message>
+Message decode(std::string_view bytes) {
+  return nlohmann::json::from_cbor(bytes).get<Message>();
+}
+
+template Command decode(std::string_view);
+template Reply decode(std::string_view);
+template std::vector<Plan> decode(std::string_view);
+
+bool send_message(int socket, std::string_view bytes) {
+  const auto put = [socket](const char* data, size_t size) { return send(socket, data, size, MSG_NOSIGNAL); };
+  const uint64_t size = bytes.size();
+  return transfer_all(reinterpret_cast<const char*>(&size), sizeof size, put) &&
+         transfer_all(bytes.data(), bytes.size(), put);
+}
+
+std::optional<std::string> receive_message(int socket) {
+  constexpr uint64_t kLargest = uint64_t{1} << 30;
+  const auto get = [socket](char* data, size_t size) { return recv(socket, data, size, 0); };
+  uint64_t size = 0;
+  if (!transfer_all(reinterpret_cast<char*>(&size), sizeof size, get) || size > kLargest) return std::nullopt;
+  std::string bytes(size, '\0');
+  return transfer_all(bytes.data(), size, get) ? std::optional(std::move(bytes)) : std::nullopt;
+}
+
+Recorder* map_recorder(int descriptor) {
+  void* memory = mmap(nullptr, sizeof(Recorder), PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+  if (memory == MAP_FAILED) throw Unavailable("cannot share memory with a worker");
+  return static_cast<Recorder*>(memory);
+}
+
+}  // namespace modcheck

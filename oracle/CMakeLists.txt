@@ -1,0 +1,17 @@
+find_package(hwy REQUIRED)
+pkg_check_modules(GMP REQUIRED IMPORTED_TARGET gmpxx)
+
+add_library(modcheck_oracle STATIC
+  batch.cpp batch_oracle.cpp files.cpp judge.cpp names.cpp obligations.cpp operation.cpp
+  reference.cpp site.cpp text.cpp type.cpp value.cpp
+  expression/lowering.cpp expression/parser.cpp expression/tokens.cpp expression/vocabulary.cpp
+  formula/builder.cpp formula/division.cpp formula/evaluator.cpp formula/formula.cpp
+  formula/semantics.cpp formula/simplify.cpp formula/trace.cpp)
+target_link_libraries(modcheck_oracle PUBLIC fmt::fmt PkgConfig::GMP hwy::hwy Threads::Threads)
+
+pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3)
+add_library(modcheck_prover STATIC
+  prover/bit_encoding.cpp prover/float_abstraction.cpp prover/float_axioms.cpp
+  prover/integer_encoding.cpp prover/lemmas.cpp prover/linear_arithmetic.cpp
+  prover/linear_refinement.cpp prover/rule_prover.cpp prover/solver.cpp prover/target_prover.cpp)
+target_link_libraries(modcheck_prover PUBLIC modcheck_oracle PkgConfig::Z3)

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+
+#include "oracle/expression/syntax.h"
+#include "oracle/formula/formula.h"
+
+namespace modcheck {
+
+/// The lower-case name of the function or operator that a call spells. Throws InputError if there
+/// is none, or if it takes another number of operands.
+std::string function_name(const SourceLine& source, const Expression& call);
+
+/// The value of a name such as `INT_MIN` or `True`.
+std::optional<BigInt> named_integer(std::string_view name);
+
+/// The value of `inf` or `nan`.
+std::optional<double> named_real(std::string_view name);
+
+}  // namespace modcheck

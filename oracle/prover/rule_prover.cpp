@@ -1,0 +1,155 @@
+#include "oracle/prover/rule_prover.h"
+
+#include <random>
+
+#include "oracle/expression/lowering.h"
+#include "oracle/formula/evaluator.h"
+#include "oracle/formula/lane.h"
+#include "oracle/formula/terms.h"
+
+namespace modcheck {
+namespace {
+
+using Point = std::vector<BigInt>;
+
+constexpr int kSamplesBeforeProof = 24;
+constexpr int kSamplesWithoutProof = 20'000;
+constexpr double kShareWhenRefuted = 0.05;
+
+/// The outputs of a rule's formula. `kFailure` is 0 for none, 1 for a wrong value, and 2 + i for the
+/// right side's i-th fault.
+enum Output : uint8_t { kApplies, kFailure, kLeft, kRight };
+
+class RuleProver {
+ public:
+  RuleProver(const SourceLine& source, std::optional<Type> machine, Solver& solver)
+      : source_(source), machine_(machine), solver_(solver) {
+    const RuleSyntax rule = parse_rule(source);
+    for (const Expression* side : {&rule.left, &rule.right}) collect_variables(*side, outcome_.variables);
+    if (rule.condition) collect_variables(*rule.condition, outcome_.variables);
+    Scope scope;
+    for (const std::string& name : outcome_.variables) {
+      scope[name] = machine ? number_of(*machine, builder_.input(*machine))
+                            : Number{.term = builder_.input(kUnbounded, true)};
+    }
+    Lowering condition(builder_, source, scope);
+    Lowering left(builder_, source, scope, machine);
+    Lowering right(builder_, source, scope, machine);
+    const Term holds = rule.condition ? condition.truth(*rule.condition) : builder_.boolean(true);
+    const Term left_value = left.integer(rule.left);
+    const Term right_value = right.integer(rule.right);
+    applies_ = holds & condition.faultless() & left.faultless();
+    faults_ = right.faults();
+    failure_ = zext(~eq(left_value, right_value), kSiteWidth);
+    for (size_t i = faults_.size(); i-- > 0;) failure_ = select(faults_[i].condition, failure_.like(2 + i), failure_);
+    formula_ = builder_.extract({applies_, failure_, left_value, right_value});
+  }
+
+  RuleOutcome run() {
+    sample(kSamplesBeforeProof);
+    if (outcome_.points == 0) {
+      const Answer anywhere = solver_.find(builder_.extract({applies_}));
+      if (anywhere.impossible()) source_.fail(0, "this rule applies nowhere: no values meet its condition and give its left side a value");
+      if (anywhere.found()) judge(anywhere.inputs);
+    }
+    const bool defined = exhaust([&] { return ult(failure_.like(1), failure_); });
+    const bool equal = exhaust([&] { return eq(failure_, 1); });
+    outcome_.proved = defined && equal && found_.empty() && outcome_.points > 0;
+    if (!outcome_.proved && found_.empty()) sample(kSamplesWithoutProof);
+    for (const auto& [failure, point] : found_) outcome_.violations.push_back(violation(failure, shrink(failure, point)));
+    return outcome_;
+  }
+
+ private:
+  /// True once no failure of this class is left to find.
+  template <class InClass>
+  bool exhaust(InClass in_class) {
+    while (true) {
+      Term goal = applies_ & in_class();
+      for (const auto& entry : found_) goal = goal & ~eq(failure_, entry.first);
+      const Answer answer = solver_.find(builder_.extract({goal}), found_.empty() ? 1 : kShareWhenRefuted);
+      if (!answer.found()) return answer.impossible();
+      judge(answer.inputs);
+    }
+  }
+
+  std::optional<size_t> failure_at(const Point& point) const {
+    const std::vector<BigInt> outputs = evaluate(formula_, point);
+    return outputs[kApplies] == 0 ? std::nullopt : std::optional(outputs[kFailure].get_ui());
+  }
+
+  void judge(Point point) {
+    point.resize(outcome_.variables.size());
+    for (BigInt& value : point) value = in_range(value);
+    const std::optional<size_t> failure = failure_at(point);
+    if (!failure) return;
+    ++outcome_.points;
+    if (*failure != 0) found_.try_emplace(*failure, point);
+  }
+
+  BigInt in_range(const BigInt& value) const {
+    if (!machine_) return value;
+    const BigInt bits = wrap(value, width(*machine_));
+    return is_signed(*machine_) ? as_signed(bits, width(*machine_)) : bits;
+  }
+
+  void sample(int count) {
+    std::mt19937_64 random(count);
+    Point point(outcome_.variables.size());
+    for (int i = 0; i < count && !interrupted; ++i) {
+      const uint64_t most_bits = i % 4 == 3 ? 63 : 3 + i % 4 * 2;
+      for (BigInt& value : point) {
+        value = random() >> (63 - random() % most_bits);
+        if (random() % 3 == 0) value = -value;
+      }
+      judge(point);
+    }
+  }
+
+  /// Moves each variable toward zero for as long as the failure stays the same.
+  Point shrink(size_t failure, Point point) const {
+    constexpr int kMaxPasses = 16;
+    bool moved = true;
+    for (int pass = 0; moved && pass < kMaxPasses; ++pass) {
+      moved = false;
+      for (BigInt& value : point) {
+        const auto try_value = [&](const BigInt& other) {
+          if (abs(other) > abs(value) || (abs(other) == abs(value) && other <= value) || in_range(other) != other) return false;
+          const BigInt before = std::exchange(value, other);
+          if (failure_at(point) == failure) return moved = true;
+          value = before;
+          return false;
+        };
+        for (int small = 0; small <= 16 && !try_value(small) && !try_value(-small); ++small) {
+        }
+        for (int k = LaneTraits<BigInt>::bit_length(abs(value)); k-- > 0;) try_value(value - sgn(value) * two_to(k));
+      }
+    }
+    return point;
+  }
+
+  RuleViolation violation(size_t failure, const Point& point) const {
+    const std::vector<BigInt> outputs = evaluate(formula_, point);
+    if (failure == 1) return {std::nullopt, point, outputs[kLeft], outputs[kRight]};
+    return {faults_[failure - 2].site, point, outputs[kLeft]};
+  }
+
+  const SourceLine& source_;
+  std::optional<Type> machine_;
+  Solver& solver_;
+  Builder builder_;
+  Term applies_;
+  Term failure_;
+  std::vector<Lowering::Fault> faults_;
+  Formula formula_;
+  std::map<size_t, Point> found_;
+  RuleOutcome outcome_;
+};
+
+}  // namespace
+
+RuleOutcome prove_rule(const SourceLine& rule, std::optional<Type> machine, Solver& solver) {
+  return RuleProver(rule, machine, solver).run();
+}
+
+}  // namespace modcheck

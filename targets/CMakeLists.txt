@@ -1,0 +1,37 @@
+# What a worker needs to run a target. It links neither LLVM nor a driver.
+add_library(modcheck_runners STATIC
+  device_choice.cpp formula_runner.cpp runner_registry.cpp
+  cpu/guard.cpp cpu/native_runner.cpp
+  gpu/opencl_runner.cpp
+  process/child.cpp process/scratch_folder.cpp
+  spirv/vulkan_device.cpp spirv/vulkan_runner.cpp)
+target_link_libraries(modcheck_runners PUBLIC modcheck_oracle ${CMAKE_DL_LIBS})
+
+pkg_check_modules(SPIRV_TOOLS REQUIRED IMPORTED_TARGET SPIRV-Tools)
+add_library(modcheck_lifting STATIC
+  function_choice.cpp language.cpp catalog/catalog.cpp lifting/source_excerpts.cpp
+  gpu/opencl_kernel.cpp
+  spirv/glsl_source.cpp spirv/spirv_lifter.cpp spirv/spirv_module.cpp spirv/spirv_operations.cpp
+  spirv/spirv_values.cpp)
+target_link_libraries(modcheck_lifting PUBLIC modcheck_runners PRIVATE PkgConfig::SPIRV_TOOLS)
+
+# The LLVM that the compiler itself belongs to, so that its bitcode and libFuzzer agree.
+file(REAL_PATH ${CMAKE_CXX_COMPILER} compiler)
+cmake_path(GET compiler PARENT_PATH llvm_bin)
+cmake_path(GET llvm_bin PARENT_PATH llvm_root)
+find_library(LLVM_LIBRARY LLVM HINTS ${llvm_root}/lib NO_DEFAULT_PATH REQUIRED)
+find_library(CLANG_LIBRARY clang HINTS ${llvm_root}/lib NO_DEFAULT_PATH REQUIRED)
+
+add_library(modcheck_llvm STATIC
+  clang/clang_source.cpp clang/declarations.cpp clang/dialect.cpp
+  llvm/explicit_checks.cpp llvm/ir_calls.cpp llvm/ir_lifter.cpp llvm/ir_locations.cpp
+  llvm/ir_memory.cpp llvm/ir_module.cpp llvm/ir_operations.cpp llvm/ir_source.cpp llvm/ir_state.cpp
+  llvm/ir_target.cpp llvm/native_build.cpp llvm/poison_rules.cpp llvm/shadow.cpp
+  llvm/ubsan_traps.cpp
+  mlir/mlir_source.cpp)
+target_include_directories(modcheck_llvm SYSTEM PRIVATE ${llvm_root}/include)
+target_compile_definitions(modcheck_llvm PUBLIC MODCHECK_LLVM_BIN="${llvm_bin}")
+target_link_libraries(modcheck_llvm PUBLIC modcheck_lifting PRIVATE ${LLVM_LIBRARY} ${CLANG_LIBRARY})
+
+add_library(modcheck_targets STATIC source_registry.cpp)
+target_link_libraries(modcheck_targets PUBLIC modcheck_llvm)

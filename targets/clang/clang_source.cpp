@@ -1,0 +1,184 @@
+#include "targets/clang/clang_source.h"
+
+#include <fmt/format.h>
+
+#include <regex>
+
+#include "oracle/errors.h"
+#include "oracle/files.h"
+#include "oracle/text.h"
+#include "targets/clang/declarations.h"
+#include "targets/clang/dialect.h"
+#include "targets/gpu/opencl_kernel.h"
+#include "targets/process/child.h"
+#include "targets/process/toolchain.h"
+
+namespace modcheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr auto kEntryName = "modcheck_entry";
+constexpr auto kExpressionFile = "--cxx";
+
+constexpr char kOpenClBuiltins[] = {
+#embed "targets/gpu/opencl_builtins.cl"
+    , 0};
+
+/// Parsing <cmath> takes longer than a whole proof, so only an expression that names something pays.
+std::string headers_for(const std::string& expression) {
+  static const std::regex kLongName(R"(\b[A-Za-z_]\w)");
+  if (!std::regex_search(expression, kLongName)) return {};
+  std::string text;
+  for (const char* header : {"climits", "cmath", "cstdint", "cstdlib", "limits", "type_traits"}) {
+    text += fmt::format("#include <{}>\n", header);
+  }
+  if (expression.find("std::") != std::string::npos) text += "#include <algorithm>\n#include <bit>\n";
+  return text;
+}
+
+class ClangSource : public Source {
+ public:
+  ClangSource(Dialect dialect, SourceRequest request, const fs::path& folder)
+      : dialect_(std::move(dialect)), request_(std::move(request)), flags_(dialect_.flags) {
+    if (!dialect_.prelude.empty()) {
+      write_file(folder / "prelude.h", dialect_.prelude);
+      flags_.insert(flags_.end(), {"-include", folder / "prelude.h"});
+    }
+    std::ranges::copy(request_.flags, std::back_inserter(flags_));
+    flags_.insert(flags_.end(), {"-w", "-ferror-limit=5"});
+    if (request_.path.empty()) {
+      functions_.push_back({.location = {kExpressionFile, 1}, .shape = Function::Shape::Scalar});
+      return;
+    }
+    flags_.insert(flags_.end(), {"-include", as_operand(request_.path)});
+    const fs::path unit = folder / "empty";
+    write_file(unit, "");
+    if (auto functions = list_declarations(unit, flags_, request_)) {
+      functions_ = std::move(*functions);
+      return;
+    }
+    throw InputError(compile_error(clang(unit, flags_, {"-fsyntax-only"}), ""));
+  }
+
+  const std::vector<Function>& functions() const override { return functions_; }
+
+  Target build(const Function& function, const Contract& contract,
+               const fs::path& folder) const override {
+    if (function.shape == Function::Shape::Array) {
+      throw InputError(fmt::format("{} is in array form, which cannot be checked yet: pick a function "
+                                   "like `T f(T a, T b)` with --fn", function.signature));
+    }
+    write_file(folder / "entry", entry_source(function, contract.type));
+    IrRequest ir{.file = folder / "entry.bc",
+                 .entry = kEntryName,
+                 .platform = dialect_.platform,
+                 .flags = request_.flags,
+                 .location = function.location};
+    if (const ToolResult result = compile(folder / "entry", flags_, ir.file); !result.succeeded) {
+      const std::string message = compile_error(result, fmt::format(" at {}", name(contract.type)));
+      if (!function.type) throw UnsupportedType(message);
+      throw InputError(message);
+    }
+    if (dialect_.platform == Platform::OpenCl) ir.library = [&] { return build_builtins(folder); };
+
+    SourceExcerpts excerpts;
+    excerpts.define(kExpressionFile, request_.expression);
+    Target target = build_ir_target(ir, contract, excerpts, folder);
+    target.language = dialect_.language;
+    if (dialect_.platform == Platform::Gpu) target.stand_in = "no GPU ran it";
+    if (dialect_.platform == Platform::OpenCl) {
+      run_on_opencl(target, request_, function, contract, folder);
+    }
+    return target;
+  }
+
+ private:
+  static ToolResult clang(const fs::path& unit, const std::vector<std::string>& flags,
+                          const std::vector<std::string>& more_flags) {
+    std::vector<std::string> command{llvm_tool("clang")};
+    for (const auto* list : {&flags, &more_flags}) std::ranges::copy(*list, std::back_inserter(command));
+    command.push_back(unit);
+    return run_tool(command);
+  }
+
+  ToolResult compile(const fs::path& unit, const std::vector<std::string>& flags,
+                     const fs::path& output) const {
+    std::vector<std::string> more_flags = bitcode_flags(dialect_, request_.flags);
+    more_flags.insert(more_flags.end(), {"-o", output});
+    return clang(unit, flags, more_flags);
+  }
+
+  fs::path build_builtins(const fs::path& folder) const {
+    write_file(folder / "builtins.cl", kOpenClBuiltins);
+    const ToolResult result = compile(folder / "builtins.cl", dialect_.flags, folder / "builtins.bc");
+    if (!result.succeeded) throw Unavailable(result.output);
+    return folder / "builtins.bc";
+  }
+
+  std::string compile_error(const ToolResult& result, std::string_view where) const {
+    static const std::regex kOwnInclude("In file included from <built-in>:\\d+:\n");
+    return fmt::format("{} does not compile{}. Fix it, or give the compiler's flags after `--`:\n{}",
+                       request_.label(), where, trim(std::regex_replace(result.output, kOwnInclude, "")));
+  }
+
+  std::string entry_source(const Function& function, Type type) const {
+    const std::string_view spelling =
+        function.operand_spelling.empty() ? modcheck::spelling(type, dialect_.language) : function.operand_spelling;
+    const std::string head =
+        fmt::format("__attribute__((nodebug)) {0} {1}({0} a, {0} b)", spelling, kEntryName);
+    if (request_.path.empty()) {
+      return fmt::format("{}using T = {};\nextern \"C\" T {}(T a, T b) {{ return (\n#line 1 \"{}\"\n{}\n); }}\n",
+                         headers_for(request_.expression), spelling, kEntryName, kExpressionFile,
+                         request_.expression);
+    }
+    if (!dialect_.is_cxx) return fmt::format("{} {{ return {}(a, b); }}\n", head, function.name);
+    const size_t arguments = request_.function.find('<');
+    return fmt::format(
+        R"(#line 1 "modcheck"
+{0} {1} {{
+  using T = {2};
+  auto result = ::{3}{4}(a, b);
+  using R = decltype(result);
+  static_assert((sizeof(R) == sizeof(T) && (R(-1) < R(0)) == (T(-1) < T(0)) &&
+                 (R(0.5) == R(0)) == (T(0.5) == T(0))) ||
+                    (__is_same(R, int) && __is_same(decltype(+a), int)),
+                "the function must return the type of its operands");
+  return result;
+}}
+)",
+        dialect_.entry_prefix, head, spelling, function.name,
+        arguments == std::string::npos ? "" : request_.function.substr(arguments));
+  }
+
+  Dialect dialect_;
+  SourceRequest request_;
+  std::vector<std::string> flags_;
+  std::vector<Function> functions_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> open_c(const SourceRequest& request, const fs::path& folder) {
+  return std::make_unique<ClangSource>(c_dialect(), request, folder);
+}
+
+std::unique_ptr<Source> open_cxx(const SourceRequest& request, const fs::path& folder) {
+  static const std::regex kAsksForC(R"((^| )(-x ?c|-std=(c|gnu)\d\w)( |$))");
+  const bool is_c = !request.path.empty() && std::regex_search(join(request.flags, " "), kAsksForC);
+  return std::make_unique<ClangSource>(is_c ? c_dialect() : cxx_dialect(), request, folder);
+}
+
+std::unique_ptr<Source> open_cuda(const SourceRequest& request, const fs::path& folder) {
+  return std::make_unique<ClangSource>(cuda_dialect(), request, folder);
+}
+
+std::unique_ptr<Source> open_hip(const SourceRequest& request, const fs::path& folder) {
+  return std::make_unique<ClangSource>(hip_dialect(), request, folder);
+}
+
+std::unique_ptr<Source> open_opencl_source(const SourceRequest& request, const fs::path& folder) {
+  return std::make_unique<ClangSource>(opencl_dialect(), request, folder);
+}
+
+}  // namespace modcheck

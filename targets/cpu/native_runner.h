@@ -1,0 +1,11 @@
+#pragma once
+
+#include "targets/runner.h"
+
+namespace modcheck {
+
+/// Loads the shared library `program.artefact`, and runs its NativeLoop `program.entry`.
+std::unique_ptr<Runner> open_native(const Program& program, const Contract& contract);
+std::vector<Device> native_devices();
+
+}  // namespace modcheck

@@ -1,0 +1,121 @@
+#include "targets/function_choice.h"
+
+#include <fmt/format.h>
+
+#include "oracle/errors.h"
+#include "oracle/text.h"
+
+namespace modcheck {
+namespace {
+
+using Choices = std::vector<const Function*>;
+
+std::string listing(const Choices& choices) {
+  constexpr size_t kMostShown = 12;
+  std::string text;
+  for (size_t i = 0; i < std::min(choices.size(), kMostShown); ++i) {
+    text += fmt::format("\n  {}  {}", choices[i]->signature, choices[i]->location.text());
+  }
+  if (choices.size() > kMostShown) text += fmt::format("\n  and {} more", choices.size() - kMostShown);
+  return text;
+}
+
+template <class Keep>
+Choices filtered(Choices choices, Keep keep) {
+  std::erase_if(choices, [&](const Function* function) { return !keep(*function); });
+  return choices;
+}
+
+/// Narrows the choices, unless that would leave none.
+template <class Keep>
+Choices preferring(const Choices& choices, Keep keep) {
+  const Choices kept = filtered(choices, keep);
+  return kept.empty() ? choices : kept;
+}
+
+/// The functions of the right name and shape, at any type.
+Choices candidates(const std::vector<Function>& functions, const SourceRequest& request) {
+  Choices all;
+  for (const Function& function : functions) all.push_back(&function);
+  const Choices named = filtered(all, [&](const Function& function) {
+    return request.function.empty() || names_function(request.function, function.name);
+  });
+  if (all.empty() && request.function.empty()) {
+    throw InputError(fmt::format("{} defines no function: write one like `T f(T a, T b)`, or name "
+                                 "one that it includes with --fn",
+                                 request.label()));
+  }
+  if (named.empty()) {
+    throw InputError(fmt::format("{} has no function '{}'{}{}", request.label(), request.function,
+                                 all.empty() ? "" : ". Give --fn one of:", listing(all)));
+  }
+  Choices shaped = filtered(
+      named, [](const Function& function) { return function.shape != Function::Shape::Other; });
+  if (shaped.empty()) {
+    throw InputError(fmt::format("wrong signature in {}: a target is `T f(T a, T b)`, with one "
+                                 "integer or float type T. Wrap it in such a function. Found:{}",
+                                 request.label(), listing(named)));
+  }
+  return shaped;
+}
+
+bool is_public(const Function& function) { return !function.is_helper; }
+
+bool fits(const Function& function, Type type) {
+  if (!function.type || function.type == type) return true;
+  return function.signless && !is_float(type) && width(*function.type) == width(type);
+}
+
+[[noreturn]] void fail_ambiguous(const SourceRequest& request, const Choices& choices) {
+  throw InputError(fmt::format("several functions in {} fit: pick one with --fn{}", request.label(),
+                               listing(choices)));
+}
+
+}  // namespace
+
+bool names_function(std::string_view wanted, std::string_view qualified_name) {
+  wanted = trim(wanted);
+  if (wanted.ends_with('>')) wanted = wanted.substr(0, wanted.find('<'));
+  if (wanted.starts_with("::")) return qualified_name == wanted.substr(2);
+  return qualified_name == wanted || qualified_name.ends_with(fmt::format("::{}", wanted));
+}
+
+Type infer_type(const std::vector<Function>& functions, const SourceRequest& request) {
+  const Choices choices = preferring(candidates(functions, request), is_public);
+  const Function& first = *choices.front();
+  if (filtered(choices, [&](const Function& other) { return other.name == first.name; }) != choices) {
+    fail_ambiguous(request, choices);
+  }
+  if (first.type &&
+      filtered(choices, [&](const Function& other) { return other.type == first.type; }) == choices) {
+    return *first.type;
+  }
+  throw InputError(fmt::format("{} does not tell its type: add --type i32, another type, or "
+                               "--type all{}",
+                               request.label(), request.path.empty() ? "" : listing(choices)));
+}
+
+const Function& choose_function(const std::vector<Function>& functions,
+                                const SourceRequest& request, Type type) {
+  const Choices any_type = candidates(functions, request);
+  Choices choices = filtered(preferring(any_type, is_public),
+                             [&](const Function& function) { return fits(function, type); });
+  if (choices.empty()) {
+    throw UnsupportedType(fmt::format("{} has no function at {}. Change --type or --fn to match:{}",
+                                      request.label(), name(type), listing(any_type)));
+  }
+  const std::string& first_name = choices.front()->name;
+  if (filtered(choices, [&](const Function& other) { return other.name == first_name; }) != choices) {
+    fail_ambiguous(request, choices);
+  }
+  // As in C++, an overload comes before a template, and the compiler chooses among templates.
+  choices = preferring(choices, [](const Function& function) { return function.type.has_value(); });
+  if (choices.size() > 1 && choices.front()->type) {
+    throw InputError(fmt::format("several overloads in {} fit {}: call the one you mean from a "
+                                 "function of your own{}",
+                                 request.label(), name(type), listing(choices)));
+  }
+  return *choices.front();
+}
+
+}  // namespace modcheck

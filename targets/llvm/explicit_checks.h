@@ -1,0 +1,27 @@
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+
+#include "targets/llvm/ir_locations.h"
+#include "targets/llvm/ir_target.h"
+
+namespace modcheck {
+
+/// `void check(i32 site)`: the run ends at that site, unless it is 0.
+constexpr auto kCheckFunction = "modcheck.check";
+/// Starts the names of the globals that carry poison through calls.
+constexpr auto kPoisonGlobalPrefix = "modcheck.poison";
+
+constexpr auto kSignedOverflow = "signed overflow";
+constexpr auto kBadShift = "shift out of range";
+constexpr auto kBadConversion = "float out of the integer type's range";
+constexpr auto kReachesUnreachable = "unreachable code is reached";
+
+void emit_check(llvm::IRBuilderBase& builder, llvm::Value* site);
+
+/// Rewrites a module so that its arithmetic has no undefined behaviour left, and calls
+/// `kCheckFunction` where it had. Poison is followed to where it does harm. The lifter and the
+/// native monitor both start from the result, so LLVM's rules are written once.
+void make_checks_explicit(llvm::Module& module, Platform platform, SiteMaker& sites);
+
+}  // namespace modcheck

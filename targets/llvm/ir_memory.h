@@ -1,0 +1,77 @@
+#pragma once
+
+#include <llvm/IR/DataLayout.h>
+#include <llvm/IR/GlobalVariable.h>
+
+#include <map>
+
+#include "oracle/formula/terms.h"
+
+namespace modcheck {
+
+/// The objects that the lifted code can point to. An address is a 64-bit term: the object's number
+/// times 2^32, plus an offset.
+class AddressSpace {
+ public:
+  static constexpr int kPointerWidth = 64;
+
+  struct Place {
+    Term condition;
+    uint64_t address = 0;
+  };
+
+  AddressSpace(Builder& builder, const llvm::DataLayout& layout)
+      : builder_(builder), layout_(layout) {}
+
+  const llvm::DataLayout& layout() const { return layout_; }
+
+  Term allocate(uint64_t size);
+  /// Throws Unmodelled for a global that may change between calls.
+  Term address_of(const llvm::GlobalVariable& global);
+  /// Ends the life of the object at this address.
+  void release(Term address) { object_at(address.constant().value().get_ui())->size = 0; }
+
+  /// The places that an access of `size` bytes may go to. Where none of their conditions holds, the
+  /// access is out of bounds or is not understood.
+  std::vector<Place> resolve(Term address, uint64_t size);
+
+  /// What a byte holds before anything is stored in it.
+  Term initial_byte(uint64_t address);
+  bool is_writable(uint64_t address);
+
+ private:
+  struct Object {
+    uint64_t size = 0;
+    const llvm::GlobalVariable* global = nullptr;
+  };
+
+  Object* object_at(uint64_t address);
+  void find_bases(Term address, int depth, std::map<uint64_t, bool>& bases, bool exact);
+
+  Builder& builder_;
+  const llvm::DataLayout& layout_;
+  std::vector<Object> objects_;
+  std::map<const llvm::GlobalVariable*, Term> globals_;
+  std::map<uint64_t, Term> open_bytes_;
+};
+
+/// What has been stored along one path, as whole values where that is possible.
+class Memory {
+ public:
+  explicit Memory(AddressSpace& space) : space_(&space) {}
+
+  Term load(uint64_t address, uint64_t size) const;
+  void store(uint64_t address, Term value);
+  /// The size of the value that was stored at exactly this address, or 1.
+  uint64_t piece_size(uint64_t address) const;
+  void erase(uint64_t address, uint64_t size);
+
+  /// Takes the other memory's contents where `condition` holds.
+  void absorb(const Memory& other, Term condition);
+
+ private:
+  AddressSpace* space_;
+  std::map<uint64_t, Term> cells_;
+};
+
+}  // namespace modcheck

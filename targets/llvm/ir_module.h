@@ -1,0 +1,37 @@
+#pragma once
+
+#include <llvm/IR/Module.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <filesystem>
+
+#include "oracle/type.h"
+
+namespace modcheck {
+
+/// The one public function of an isolated module: `T entry(T a, T b)`.
+constexpr auto kEntry = "modcheck.entry";
+
+/// Reads and verifies text or bitcode. Throws InputError with a line and a column.
+std::unique_ptr<llvm::Module> load_module(const std::filesystem::path& file,
+                                          llvm::LLVMContext& context);
+
+/// Adds `kEntry`, which calls `function`, and removes all that it does not need.
+void isolate_entry(llvm::Module& module, const std::string& function, std::optional<Bits> divisor);
+
+/// Copies in the definitions that `module` lacks, as private ones.
+void link_definitions(llvm::Module& module, std::unique_ptr<llvm::Module> library);
+
+/// Makes a module for any processor into one for this one.
+void retarget_to_host(llvm::Module& module);
+
+std::optional<Type> float_type(const llvm::Type* type);
+
+template <class Printable>
+std::string printed(const Printable& thing) {
+  std::string text;
+  llvm::raw_string_ostream(text) << thing;
+  return text;
+}
+
+}  // namespace modcheck

@@ -1,0 +1,134 @@
+#include "targets/llvm/ir_state.h"
+
+#include <llvm/IR/DerivedTypes.h>
+
+#include "targets/lifting/hazard_log.h"
+
+namespace modcheck {
+namespace {
+
+constexpr uint64_t kLargestTransfer = 4096;
+
+struct Field {
+  uint64_t offset = 0;
+  int width = 0;
+
+  uint64_t size() const { return (width + 7) / 8; }
+};
+
+void add_fields(const llvm::DataLayout& layout, llvm::Type* type, uint64_t offset,
+                std::vector<Field>& fields) {
+  if (type->isScalableTy() || layout.getTypeAllocSize(type) > kLargestTransfer) {
+    throw Unmodelled("moves a very large value");
+  }
+  if (auto* record = llvm::dyn_cast<llvm::StructType>(type)) {
+    for (unsigned i = 0; i < record->getNumElements(); ++i) {
+      add_fields(layout, record->getElementType(i),
+                 offset + layout.getStructLayout(record)->getElementOffset(i), fields);
+    }
+  } else if (type->isArrayTy()) {
+    llvm::Type* element = type->getArrayElementType();
+    for (uint64_t i = 0; i < type->getArrayNumElements(); ++i) {
+      add_fields(layout, element, offset + i * layout.getTypeAllocSize(element), fields);
+    }
+  } else if (auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type)) {
+    const int width = scalar_width(type);
+    if (width % 8 != 0) throw Unmodelled("keeps a vector of bits in memory");
+    for (uint64_t i = 0; i < vector->getNumElements(); ++i) fields.push_back({offset + i * width / 8, width});
+  } else {
+    fields.push_back({offset, scalar_width(type)});
+  }
+}
+
+std::vector<Field> fields_of(const llvm::DataLayout& layout, llvm::Type* type) {
+  std::vector<Field> fields;
+  add_fields(layout, type, 0, fields);
+  return fields;
+}
+
+uint64_t transfer_size(Term size) {
+  const std::optional<BigInt> bytes = size.constant();
+  if (!bytes || *bytes > kLargestTransfer) throw Unmodelled("copies a large or variable amount of memory");
+  return bytes->get_ui();
+}
+
+}  // namespace
+
+void IrState::absorb(const IrState& other) {
+  for (const auto& [name, theirs] : other.registers) {
+    const auto [place, is_new] = registers.insert({name, theirs});
+    Lanes& ours = place->second;
+    for (size_t i = 0; i < ours.size(); ++i) ours[i] = select(other.reached, theirs[i], ours[i]);
+  }
+  memory.absorb(other.memory, other.reached);
+}
+
+Term IrState::load_bytes(Term address, uint64_t size, Term& value) const {
+  Term valid = address.builder().boolean(false);
+  value = address.builder().constant(static_cast<int>(8 * size), 0);
+  for (const AddressSpace::Place& place : space->resolve(address, size)) {
+    const Term here = memory.load(place.address, size);
+    value = valid.is(0) ? here : select(place.condition, here, value);
+    valid = valid | place.condition;
+  }
+  return valid;
+}
+
+Term IrState::store_bytes(Term address, Term value) {
+  const uint64_t size = value.width() / 8;
+  Term valid = address.builder().boolean(false);
+  for (const AddressSpace::Place& place : space->resolve(address, size)) {
+    if (!space->is_writable(place.address)) continue;
+    memory.store(place.address, place.condition.is(1)
+                                    ? value
+                                    : select(place.condition, value, memory.load(place.address, size)));
+    valid = valid | place.condition;
+  }
+  return valid;
+}
+
+Term IrState::load(Term address, llvm::Type* type, Lanes& lanes) const {
+  Term valid = address.builder().boolean(true);
+  for (const Field& field : fields_of(space->layout(), type)) {
+    Term bytes;
+    valid = valid & load_bytes(address + address.like(field.offset), field.size(), bytes);
+    lanes.push_back(trunc(bytes, field.width));
+  }
+  return valid;
+}
+
+Term IrState::store(Term address, llvm::Type* type, std::span<const Term> lanes) {
+  Term valid = address.builder().boolean(true);
+  auto lane = lanes.begin();
+  for (const Field& field : fields_of(space->layout(), type)) {
+    valid = valid & store_bytes(address + address.like(field.offset),
+                                zext(*lane++, static_cast<int>(8 * field.size())));
+  }
+  return valid;
+}
+
+Term IrState::copy(Term destination, Term source, Term size) {
+  const uint64_t total = transfer_size(size);
+  const IrState before = *this;
+  Term valid = source.builder().boolean(true);
+  for (uint64_t offset = 0; offset < total;) {
+    const Term from = source + source.like(offset);
+    const uint64_t whole = before.memory.piece_size(from.constant().value_or(0).get_ui());
+    const uint64_t piece = std::min(whole, total - offset);
+    Term bytes;
+    valid = valid & before.load_bytes(from, piece, bytes);
+    valid = valid & store_bytes(destination + source.like(offset), bytes);
+    offset += piece;
+  }
+  return valid;
+}
+
+Term IrState::fill(Term destination, Term byte, Term size) {
+  Term valid = byte.builder().boolean(true);
+  for (uint64_t offset = 0, total = transfer_size(size); offset < total; ++offset) {
+    valid = valid & store_bytes(destination + destination.like(offset), byte);
+  }
+  return valid;
+}
+
+}  // namespace modcheck

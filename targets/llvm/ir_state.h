@@ -1,0 +1,34 @@
+#pragma once
+
+#include <llvm/ADT/MapVector.h>
+
+#include "targets/llvm/ir_memory.h"
+#include "targets/llvm/ir_operations.h"
+
+namespace modcheck {
+
+/// Everything that the lifter knows at one point of a function.
+struct IrState {
+  IrState(Term reached_when, AddressSpace& addresses)
+      : reached(reached_when), memory(addresses), space(&addresses) {}
+
+  void absorb(const IrState& other);
+
+  // Each access returns the condition under which it stayed inside a live object.
+  Term load(Term address, llvm::Type* type, Lanes& lanes) const;
+  Term store(Term address, llvm::Type* type, std::span<const Term> lanes);
+  Term copy(Term destination, Term source, Term size);
+  Term fill(Term destination, Term byte, Term size);
+
+  Term reached;
+  /// In the order of insertion, so that the same code always gives the same formula.
+  llvm::MapVector<const llvm::Value*, Lanes> registers;
+  Memory memory;
+  AddressSpace* space;
+
+ private:
+  Term load_bytes(Term address, uint64_t size, Term& value) const;
+  Term store_bytes(Term address, Term value);
+};
+
+}  // namespace modcheck

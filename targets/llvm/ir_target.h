@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+
+#include "targets/lifting/source_excerpts.h"
+#include "targets/source.h"
+
+namespace modcheck {
+
+/// Whose rules say what is undefined in a piece of LLVM IR.
+enum class Platform : uint8_t {
+  Cpu,
+  /// CUDA or HIP.
+  Gpu,
+  /// Bad integer division gives an unspecified value, and does not trap.
+  OpenCl,
+};
+
+struct IrRequest {
+  std::filesystem::path file;
+  /// The name of the function in the IR.
+  std::string entry;
+  Platform platform = Platform::Cpu;
+  /// Builds a module that defines what the IR only declares. Called only if something is missing.
+  std::function<std::filesystem::path()> library;
+  /// The user's flags, for the native link.
+  std::vector<std::string> flags;
+  /// Where a site with no location of its own is reported.
+  Location location;
+};
+
+/// The functions that a `.ll` or `.bc` file defines. Throws InputError if it is malformed.
+std::vector<Function> list_ir_functions(const std::filesystem::path& file);
+
+/// Lifts a function to a formula, and builds it for the CPU under `folder`.
+Target build_ir_target(const IrRequest& request, const Contract& contract, SourceExcerpts& excerpts,
+                       const std::filesystem::path& folder);
+
+std::string llvm_version();
+
+}  // namespace modcheck

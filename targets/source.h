@@ -1,0 +1,68 @@
+#pragma once
+
+#include <filesystem>
+
+#include "targets/target.h"
+
+namespace modcheck {
+
+/// What the user pointed at.
+struct SourceRequest {
+  /// A file. Empty for an expression.
+  std::string path;
+  /// A C++ expression over `a` and `b`.
+  std::string expression;
+  /// `--fn`. Empty means the one function that fits.
+  std::string function;
+  std::vector<std::string> flags;
+
+  auto operator<=>(const SourceRequest&) const = default;
+  std::string label() const { return path.empty() ? expression : path; }
+};
+
+/// A function that a source defines.
+struct Function {
+  enum class Shape : uint8_t {
+    /// `T f(T, T)`.
+    Scalar,
+    /// `void f(const T*, const T*, T*, size_t)`.
+    Array,
+    Other,
+  };
+
+  std::string name;
+  /// For messages.
+  std::string signature;
+  Location location;
+  Shape shape = Shape::Other;
+  /// Empty for a template or an expression, which may work at any type.
+  std::optional<Type> type;
+  /// An integer that may be read as signed or as unsigned.
+  bool signless = false;
+  /// Private to its file, so a public function that fits comes first.
+  bool is_helper = false;
+  /// How the source language spells the operands' type, where that picks an overload.
+  std::string operand_spelling;
+};
+
+/// A user's file, parsed far enough to list its functions.
+class Source {
+ public:
+  Source() = default;
+  Source(const Source&) = delete;
+  Source& operator=(const Source&) = delete;
+  virtual ~Source() = default;
+
+  virtual const std::vector<Function>& functions() const = 0;
+
+  /// Writes what it builds under `folder`. It may be called from several threads. Throws
+  /// InputError, or UnsupportedType if a template does not compile at the contract's type.
+  virtual Target build(const Function& function, const Contract& contract,
+                       const std::filesystem::path& folder) const = 0;
+};
+
+/// Picks a front end by the file's extension. Throws InputError.
+std::unique_ptr<Source> open_source(const SourceRequest& request,
+                                    const std::filesystem::path& folder);
+
+}  // namespace modcheck

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <spirv/unified1/spirv.hpp11>
+#include <string>
+#include <vector>
+
+#include "oracle/site.h"
+
+namespace modcheck {
+
+using SpirvId = uint32_t;
+
+struct SpirvInstruction {
+  spv::Op opcode = spv::Op::OpNop;
+  /// 0 where the instruction has none.
+  SpirvId type = 0;
+  SpirvId result = 0;
+  /// The words after the type and the result.
+  std::vector<uint32_t> operands;
+  Location location;
+
+  /// The literal string that starts at this operand.
+  std::string text_at(size_t operand) const;
+};
+
+struct SpirvBlock {
+  SpirvId label = 0;
+  std::vector<const SpirvInstruction*> instructions;
+};
+
+struct SpirvFunction {
+  const SpirvInstruction* definition = nullptr;
+  std::vector<const SpirvInstruction*> parameters;
+  /// The reachable ones, in reverse post-order.
+  std::vector<SpirvBlock> blocks;
+};
+
+/// A validated module, indexed for look-up.
+class SpirvModule {
+ public:
+  /// `file` names the module in messages and locations. Throws InputError if it is not valid.
+  SpirvModule(std::string_view binary, const std::string& file);
+  SpirvModule(const SpirvModule&) = delete;
+  SpirvModule& operator=(const SpirvModule&) = delete;
+
+  const std::vector<SpirvInstruction>& instructions() const { return instructions_; }
+  const std::map<SpirvId, SpirvFunction>& functions() const { return functions_; }
+  const SpirvInstruction& operator[](SpirvId id) const { return *definitions_.at(id); }
+
+  /// Its debug name, or nothing.
+  std::string name_of(SpirvId id) const;
+  /// The decoration's first operand, or 0 for a decoration that has none.
+  std::optional<uint32_t> decoration(SpirvId id, spv::Decoration which) const;
+
+  /// The modcheck type of a scalar type.
+  std::optional<Type> number_type(SpirvId type) const;
+  /// What a pointer type points to. Any other type is returned as it is.
+  SpirvId pointee(SpirvId type) const;
+  /// The type of a composite's member.
+  SpirvId member_type(SpirvId type, uint32_t index) const;
+  /// The blocks that a terminator can go to. For a switch, the default comes first.
+  std::vector<SpirvId> successors(const SpirvInstruction& terminator) const;
+
+ private:
+  void index();
+  void order_blocks(SpirvFunction& function) const;
+
+  std::string file_;
+  std::vector<SpirvInstruction> instructions_;
+  std::map<SpirvId, const SpirvInstruction*> definitions_;
+  std::map<SpirvId, SpirvFunction> functions_;
+  std::map<SpirvId, std::string> names_;
+  std::map<std::pair<SpirvId, spv::Decoration>, uint32_t> decorations_;
+};
+
+std::string opcode_name(spv::Op opcode);
+
+}  // namespace modcheck

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "oracle/site.h"
+#include "targets/language.h"
+#include "targets/runner.h"
+
+namespace modcheck {
+
+/// One implementation of one operation at one type, built and ready for a worker.
+struct Target {
+  /// Such as `mod.cu:f`.
+  std::string name;
+  /// The language in which to suggest a proved version.
+  std::optional<Language> language;
+  Location location;
+
+  /// The real thing.
+  std::optional<Program> subject;
+  /// A native build that stops at the first undefined operation.
+  std::optional<Program> monitor;
+  /// The monitor again, with libFuzzer's coverage and compare tracing.
+  std::optional<Program> traced;
+  /// Why the CPU runs it in place of a GPU, if it does.
+  std::string stand_in;
+  /// Why there is no subject, if there is none.
+  std::string why_not_run;
+
+  std::optional<Formula> formula;
+  std::string why_no_formula;
+  SiteTable sites;
+  /// The site that stands for a result made of bits that the platform leaves open.
+  SiteId open_bits_site = 0;
+  /// Device capabilities that the formula takes for granted.
+  std::vector<std::string> needs;
+};
+
+}  // namespace modcheck

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace modcheck {
+
+/// The command line as typed. Each command reads the members that it offers as options.
+struct Arguments {
+  std::vector<std::string> operands;
+  /// The words after `--`.
+  std::vector<std::string> trailing;
+
+  std::vector<std::string> expressions;
+  std::string function;
+  std::string op = "floormod";
+  std::vector<std::string> types;
+  std::vector<std::string> assumptions;
+  std::vector<std::string> allowed;
+  std::vector<std::string> divisors;
+  std::string env = "vulkan";
+  std::string exceptional = "report";
+  std::string device;
+
+  std::vector<std::string> engines;
+  std::string require;
+  std::string time;
+  uint64_t seed = 0;
+  unsigned jobs = 0;
+  std::string query_folder;
+
+  std::string save;
+  std::string target;
+  std::string language;
+  std::string output;
+  bool json = false;
+};
+
+}  // namespace modcheck

@@ -1,0 +1,105 @@
+// The commands that give verdicts on what the command line names.
+
+#include "fuzz/check/check.h"
+#include "fuzz/check/rules.h"
+#include "fuzz/corpus/replay.h"
+#include "fuzz/standalone/bundle.h"
+#include "oracle/errors.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/requests.h"
+#include "tools/report/progress_bar.h"
+
+namespace modcheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A failure to save is an error beside the findings, and never in place of them.
+void save_findings(std::vector<Result>& results, const fs::path& folder) {
+  Result saving{.target = folder};
+  attempt(saving, false, [&] {
+    for (Result& result : results) {
+      for (Finding& finding : result.findings) finding.saved = save_reproducer(make_reproducer(result, finding), folder);
+    }
+  });
+  if (!saving.reason.empty()) results.push_back(saving);
+}
+
+std::vector<fs::path> files_under(const fs::path& folder) {
+  std::vector<fs::path> files;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    if (entry.is_regular_file()) files.push_back(entry.path());
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+}  // namespace
+
+int run_check(const Arguments& arguments) {
+  std::vector<Result> results;
+  {
+    ProgressBar bar;
+    CheckOptions options = options_of(arguments);
+    options.on_progress = [&](const Progress& progress) { bar.show(progress); };
+    results = check(specs_of(arguments, arguments.operands), options);
+  }
+  if (!arguments.save.empty()) save_findings(results, arguments.save);
+  return publish(arguments, results);
+}
+
+int run_rule(const Arguments& arguments) {
+  std::vector<SourceLine> rules;
+  for (const auto* words : {&arguments.operands, &arguments.trailing}) {
+    for (const std::string& word : *words) {
+      std::error_code too_long;
+      const bool is_file = fs::exists(word, too_long) || word.find_first_of("=(") == std::string::npos;
+      std::ranges::copy(is_file ? read_rules(word) : std::vector<SourceLine>{{word, "rule"}}, std::back_inserter(rules));
+    }
+  }
+  if (rules.empty()) throw InputError("give a rule, such as 'x // 2 * 2 + x % 2 == x', or a file of rules");
+  std::vector<Result> results;
+  for (const std::string& type : arguments.types.empty() ? std::vector<std::string>{"int"} : arguments.types) {
+    std::ranges::move(check_rules(rules, parse_rule_type(type), options_of(arguments)), std::back_inserter(results));
+  }
+  return publish(arguments, results);
+}
+
+int run_repro(const Arguments& arguments) {
+  const bool has_target = !arguments.target.empty() || !arguments.expressions.empty();
+  std::vector<fs::path> files;
+  for (const std::string& operand : arguments.operands) {
+    const std::vector<fs::path> found = !fs::is_directory(operand) ? std::vector<fs::path>{operand}
+                                        : has_target               ? files_under(operand)
+                                                                   : find_reproducers(operand);
+    std::ranges::copy(found, std::back_inserter(files));
+  }
+  if (files.empty()) throw Unavailable("there is nothing to replay in " + arguments.operands.front());
+  Workshop workshop;
+  if (has_target) {
+    const std::vector<std::string> paths(arguments.target.empty() ? 0 : 1, arguments.target);
+    return publish(arguments, replay_fuzz_inputs(workshop, files, specs_of(arguments, paths).front()));
+  }
+  const LoadedCorpus corpus = load_reproducers(files);
+  std::vector<Result> results = replay(workshop, corpus.reproducers, options_of(arguments).jobs);
+  std::ranges::copy(corpus.damaged, std::back_inserter(results));
+  return publish(arguments, results);
+}
+
+int run_harness(const Arguments& arguments) {
+  Workshop workshop;
+  std::vector<Plan> plans;
+  for (Job& job : workshop.expand(specs_of(arguments, arguments.operands), options_of(arguments).jobs)) {
+    workshop.build(job);
+    if (!job.plan) return publish(arguments, {job.result});
+    const Contract& first = (plans.empty() ? *job.plan : plans.front()).contract;
+    if (job.plan->contract.type != first.type || job.plan->contract.divisor != first.divisor) {
+      throw InputError("the targets of one libFuzzer binary share each batch, so they need one type and one divisor");
+    }
+    plans.push_back(*job.plan);
+  }
+  write_bundle(plans, arguments.output);
+  return kPassed;
+}
+
+}  // namespace modcheck

@@ -1,0 +1,79 @@
+#include "tools/cli/requests.h"
+
+#include <fmt/format.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <set>
+
+#include "oracle/errors.h"
+#include "oracle/text.h"
+#include "tools/report/json_report.h"
+#include "tools/report/text_report.h"
+
+namespace modcheck {
+namespace {
+
+/// The cores that this process may use, which a batch scheduler may have narrowed.
+unsigned usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+}  // namespace
+
+std::vector<TargetSpec> specs_of(const Arguments& arguments, const std::vector<std::string>& paths) {
+  const std::vector<std::string>& assumptions = arguments.assumptions;
+  TargetSpec common{.source = {.flags = arguments.trailing},
+                    .contract = {.op = parse<Operation>(arguments.op),
+                                 .assume = assumptions.size() > 1 ? "(" + join(assumptions, ") and (") + ")" : join(assumptions, ""),
+                                 .exceptional = parse<Exceptional>(arguments.exceptional),
+                                 .env = parse<Env>(arguments.env)},
+                    .divisors = arguments.divisors,
+                    .device = arguments.device};
+  common.set_types(arguments.types);
+  common.set_allowed(arguments.allowed);
+  std::vector<TargetSpec> specs;
+  for (const std::string& path : paths) {
+    SourceRequest& source = specs.emplace_back(common).source;
+    // A report names a target `FILE:FUNCTION`, so that works here too.
+    const size_t colon = std::filesystem::exists(path) ? std::string::npos : path.find(':');
+    const bool names_function = colon != std::string::npos && std::filesystem::exists(path.substr(0, colon));
+    source.path = names_function ? path.substr(0, colon) : path;
+    source.function = names_function ? path.substr(colon + 1) : arguments.function;
+  }
+  for (const std::string& expression : arguments.expressions) specs.emplace_back(common).source.expression = expression;
+  if (specs.empty()) throw InputError("there is nothing to check: give a file, or --cxx 'EXPRESSION'");
+  return specs;
+}
+
+CheckOptions options_of(const Arguments& arguments) {
+  CheckOptions options{.require_complete = parse_requirement(arguments.require),
+                       .seed = arguments.seed,
+                       .jobs = arguments.jobs > 0 ? arguments.jobs : usable_cores(),
+                       .query_folder = arguments.query_folder};
+  for (const std::string& engine : arguments.engines) options.engines.push_back(parse<Engine>(engine));
+  if (!arguments.time.empty()) options.seconds = parse_duration(arguments.time);
+  return options;
+}
+
+void print(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw InputError("cannot write to standard output");
+  }
+}
+
+int publish(const Arguments& arguments, const std::vector<Result>& results) {
+  const bool colour = isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr;
+  print(arguments.json ? json_report(results) : text_report(results, colour));
+  const ExitCode code = exit_code(results);
+  const bool nothing_ran = std::ranges::count(results, Verdict::Unsupported, &Result::verdict) == std::ssize(results);
+  std::set<std::string> said;
+  for (const Result& result : results) {
+    const bool explains_exit = result.verdict == Verdict::Error || (nothing_ran && said.empty());
+    if (explains_exit && said.insert(result.reason).second) fmt::print(stderr, "modcheck: {}\n", printable(result.reason));
+  }
+  return code;
+}
+
+}  // namespace modcheck
