@@ -143,8 +143,9 @@ void Examiner::record_stop(Pair pair, Stop stop, Blame blame) {
 void Examiner::record_mismatches(const Batch& batch) {
   const Column& source = source_results_.values;
   const Column& actual = subject_ ? backend_results_.values : source;
-  const bool agree = !monitor_ || batch.size() == 0 ||
-                     std::memcmp(source.data(), actual.data(), batch.size() * byte_size(batch.type())) == 0;
+  const bool agree =
+      !monitor_ || batch.size() == 0 ||
+      std::memcmp(source.data(), actual.data(), batch.size() * byte_size(batch.type())) == 0;
   const auto disagree_at = [&](size_t i) {
     return !agree && unmonitored_[i] == 0 && !same_value(batch.type(), source[i], actual[i]);
   };
@@ -170,7 +171,8 @@ void Examiner::mark_known() {
     const Column& covered = judge_.covered_by(k, failing);
     for (size_t i = 0; i < failures_.size(); ++i) {
       Cause& cause = failures_[i].cause;
-      if (!cause.known && cause.kind == plan_.contract.known[k].kind && covered[i] != 0) cause.known = k;
+      if (!cause.known && cause.kind == plan_.contract.known[k].kind && covered[i] != 0)
+        cause.known = k;
     }
   }
 }

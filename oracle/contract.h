@@ -24,9 +24,9 @@ enum class Kind : uint8_t {
 template <>
 struct Names<Kind> {
   static constexpr auto kWhat = "finding kind";
-  static constexpr std::array kNames{"undefined",       "crash",          "hang",
-                                     "zero-sign",       "subnormal-flush", "large-quotient",
-                                     "wrong-sign",      "wrong-value"};
+  static constexpr std::array kNames{"undefined",  "crash",           "hang",
+                                     "zero-sign",  "subnormal-flush", "large-quotient",
+                                     "wrong-sign", "wrong-value"};
 };
 
 constexpr bool is_tolerable(Kind kind) {

@@ -10,7 +10,8 @@ class InputError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// The target or its device lacks the type. It is bad input only where the type was asked for by name.
+/// The target or its device lacks the type. It is bad input only where the type was asked for by
+/// name.
 class UnsupportedType : public InputError {
  public:
   using InputError::InputError;

@@ -49,8 +49,8 @@ Term Obligations::kind_of(Term expected, Term actual) const {
   const auto code = [&](Kind kind) {
     return a_.builder().constant(kKindWidth, static_cast<int>(kind));
   };
-  Term kind = select(is_other_convention(expected, actual), code(Kind::WrongSign),
-                     code(Kind::WrongValue));
+  Term kind =
+      select(is_other_convention(expected, actual), code(Kind::WrongSign), code(Kind::WrongValue));
   if (!is_float(contract_.type)) return kind;
   const Floats floats(contract_.type);
   kind = select(is_large_quotient(expected, actual), code(Kind::LargeQuotient), kind);
@@ -85,9 +85,9 @@ Term Obligations::is_large_quotient(Term expected, Term actual) const {
   };
   const auto follows = [&](Term lower, Term upper) {
     // In [2^(p-2), 2^(p-1)) every second float is an integer, below that every fourth, above all.
-    const Term step = select(at_least(lower, precision(type) - 1), lower.like(1),
-                             select(at_least(lower, precision(type) - 2), lower.like(2),
-                                    lower.like(4)));
+    const Term step =
+        select(at_least(lower, precision(type) - 1), lower.like(1),
+               select(at_least(lower, precision(type) - 2), lower.like(2), lower.like(4)));
     return eq(lower + step, upper);
   };
   return at_least(expected, precision(type) - 2) & floats.is_finite(expected) &

@@ -76,7 +76,7 @@ template <Type kType>
 HWY_INLINE Doubles vector_fmod(Doubles a, Doubles b) {
   const Doubles x = hn::Abs(a);
   const Doubles y = hn::Abs(b);
-  const auto valid = hn::And(x < splat(INFINITY), y > splat(0));
+  const auto valid = hn::And(x<splat(INFINITY), y> splat(0));
   const auto reduces = hn::And(valid, x >= y);
   const Doubles top = hn::IfThenElse(reduces, x, splat(1));
   const Doubles bottom = hn::IfThenElse(reduces, y, splat(1));

@@ -24,8 +24,8 @@ HWY_INLINE V divide_magnitudes(D d, V x, V y) {
   } else if constexpr (sizeof(T) == 4) {
     // Nor does a double quotient of 32-bit numbers. Below 2^52, adding 2^52 converts either way.
     const auto bias = hn::Set(df, 0x1p52);
-    const auto q = (hn::Or(hn::BitCast(df, x), bias) - bias) /
-                   (hn::Or(hn::BitCast(df, y), bias) - bias);
+    const auto q =
+        (hn::Or(hn::BitCast(df, x), bias) - bias) / (hn::Or(hn::BitCast(df, y), bias) - bias);
     return hn::BitCast(d, hn::Xor(hn::Floor(q) + bias, bias));
   } else {
     // A reciprocal that is slightly too small gives estimates that never overshoot. The first

@@ -16,7 +16,8 @@ std::string listing(const Choices& choices) {
   for (size_t i = 0; i < std::min(choices.size(), kMostShown); ++i) {
     text += fmt::format("\n  {}  {}", choices[i]->signature, choices[i]->location.text());
   }
-  if (choices.size() > kMostShown) text += fmt::format("\n  and {} more", choices.size() - kMostShown);
+  if (choices.size() > kMostShown)
+    text += fmt::format("\n  and {} more", choices.size() - kMostShown);
   return text;
 }
 
@@ -41,9 +42,10 @@ Choices candidates(const std::vector<Function>& functions, const SourceRequest& 
     return request.function.empty() || names_function(request.function, function.name);
   });
   if (all.empty() && request.function.empty()) {
-    throw InputError(fmt::format("{} defines no function: write one like `T f(T a, T b)`, or name "
-                                 "one that it includes with --fn",
-                                 request.label()));
+    throw InputError(
+        fmt::format("{} defines no function: write one like `T f(T a, T b)`, or name "
+                    "one that it includes with --fn",
+                    request.label()));
   }
   if (named.empty()) {
     throw InputError(fmt::format("{} has no function '{}'{}{}", request.label(), request.function,
@@ -52,9 +54,10 @@ Choices candidates(const std::vector<Function>& functions, const SourceRequest& 
   Choices shaped = filtered(
       named, [](const Function& function) { return function.shape != Function::Shape::Other; });
   if (shaped.empty()) {
-    throw InputError(fmt::format("wrong signature in {}: a target is `T f(T a, T b)`, with one "
-                                 "integer or float type T. Wrap it in such a function. Found:{}",
-                                 request.label(), listing(named)));
+    throw InputError(
+        fmt::format("wrong signature in {}: a target is `T f(T a, T b)`, with one "
+                    "integer or float type T. Wrap it in such a function. Found:{}",
+                    request.label(), listing(named)));
   }
   return shaped;
 }
@@ -83,16 +86,19 @@ bool names_function(std::string_view wanted, std::string_view qualified_name) {
 Type infer_type(const std::vector<Function>& functions, const SourceRequest& request) {
   const Choices choices = preferring(candidates(functions, request), is_public);
   const Function& first = *choices.front();
-  if (filtered(choices, [&](const Function& other) { return other.name == first.name; }) != choices) {
+  if (filtered(choices, [&](const Function& other) { return other.name == first.name; }) !=
+      choices) {
     fail_ambiguous(request, choices);
   }
-  if (first.type &&
-      filtered(choices, [&](const Function& other) { return other.type == first.type; }) == choices) {
+  if (first.type && filtered(choices, [&](const Function& other) {
+                      return other.type == first.type;
+                    }) == choices) {
     return *first.type;
   }
-  throw InputError(fmt::format("{} does not tell its type: add --type i32, another type, or "
-                               "--type all{}",
-                               request.label(), request.path.empty() ? "" : listing(choices)));
+  throw InputError(
+      fmt::format("{} does not tell its type: add --type i32, another type, or "
+                  "--type all{}",
+                  request.label(), request.path.empty() ? "" : listing(choices)));
 }
 
 const Function& choose_function(const std::vector<Function>& functions,
@@ -105,15 +111,17 @@ const Function& choose_function(const std::vector<Function>& functions,
                                       request.label(), name(type), listing(any_type)));
   }
   const std::string& first_name = choices.front()->name;
-  if (filtered(choices, [&](const Function& other) { return other.name == first_name; }) != choices) {
+  if (filtered(choices, [&](const Function& other) { return other.name == first_name; }) !=
+      choices) {
     fail_ambiguous(request, choices);
   }
   // As in C++, an overload comes before a template, and the compiler chooses among templates.
   choices = preferring(choices, [](const Function& function) { return function.type.has_value(); });
   if (choices.size() > 1 && choices.front()->type) {
-    throw InputError(fmt::format("several overloads in {} fit {}: call the one you mean from a "
-                                 "function of your own{}",
-                                 request.label(), name(type), listing(choices)));
+    throw InputError(
+        fmt::format("several overloads in {} fit {}: call the one you mean from a "
+                    "function of your own{}",
+                    request.label(), name(type), listing(choices)));
   }
   return *choices.front();
 }

@@ -36,7 +36,8 @@ std::unique_ptr<Source> open_source(const SourceRequest& request,
                                     const std::filesystem::path& folder) {
   if (request.path.empty()) return open_cxx(request, folder);
   require_readable(request.path);
-  const std::string extension = lower_case(std::filesystem::path(request.path).extension().string());
+  const std::string extension =
+      lower_case(std::filesystem::path(request.path).extension().string());
   std::vector<std::string> known;
   for (const FrontEnd& front_end : front_ends()) {
     if (std::ranges::count(front_end.extensions, extension) > 0) {

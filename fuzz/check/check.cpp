@@ -13,8 +13,8 @@ std::string remedy_for(const Plan& plan) {
   const Contract& contract = plan.contract;
   const std::optional<Language> language = plan.target.language;
   if (!language || why_not_emitted(contract.op, contract.type, *language)) return {};
-  return fmt::format("modcheck emit --op {} --type {} --lang {}", name(contract.op), name(contract.type),
-name(*language));
+  return fmt::format("modcheck emit --op {} --type {} --lang {}", name(contract.op),
+                     name(contract.type), name(*language));
 }
 
 /// A witness of one target that also breaks another refutes that one too.
@@ -26,9 +26,11 @@ void share_witnesses(const std::vector<Job*>& group) {
   if (witnesses.empty()) return;
   std::vector<std::unique_ptr<Supervisor>> supervisors;
   for (Job* job : group) {
-    Supervisor& supervisor = *supervisors.emplace_back(std::make_unique<Supervisor>(job->plan.value()));
+    Supervisor& supervisor =
+        *supervisors.emplace_back(std::make_unique<Supervisor>(job->plan.value()));
     if (job->result.verdict == Verdict::Refuted) continue;
-    for (const Failure& failure : supervisor.examine(witnesses).failures) supervisor.record(failure);
+    for (const Failure& failure : supervisor.examine(witnesses).failures)
+      supervisor.record(failure);
     if (!supervisor.refuted()) continue;
     job->result.allowed.clear();
     collect_findings(supervisor, job->result);
@@ -39,7 +41,8 @@ void share_witnesses(const std::vector<Job*>& group) {
     for (Finding& finding : job->result.findings) {
       for (const auto& supervisor : supervisors) {
         const Plan& plan = supervisor->plan();
-        finding.side_by_side.push_back({plan.target.name, describe_outcome(plan, supervisor->observe(finding.pair.value()))});
+        finding.side_by_side.push_back(
+            {plan.target.name, describe_outcome(plan, supervisor->observe(finding.pair.value()))});
       }
     }
   }
@@ -47,11 +50,13 @@ void share_witnesses(const std::vector<Job*>& group) {
 
 }  // namespace
 
-void check_job(Workshop& workshop, Job& job, const CheckOptions& options, const std::vector<Pair>& first) {
+void check_job(Workshop& workshop, Job& job, const CheckOptions& options,
+               const std::vector<Pair>& first) {
   const Clock::time_point start = Clock::now();
   workshop.build(job);
   if (job.plan) {
-    attempt(job.result, job.spec().all_types, [&] { check_plan(*job.plan, options, first, job.result); });
+    attempt(job.result, job.spec().all_types,
+            [&] { check_plan(*job.plan, options, first, job.result); });
     if (job.result.verdict == Verdict::Refuted) job.result.remedy = remedy_for(*job.plan);
   }
   job.result.seconds = seconds_since(start);
@@ -66,7 +71,8 @@ std::vector<Result> check(const std::vector<TargetSpec>& specs, const CheckOptio
 
   std::map<std::pair<std::string, std::string>, std::vector<Job*>> groups;
   for (Job& job : jobs) {
-    if (job.plan && job.result.verdict <= Verdict::Refuted) groups[{job.result.type, job.result.divisor}].push_back(&job);
+    if (job.plan && job.result.verdict <= Verdict::Refuted)
+      groups[{job.result.type, job.result.divisor}].push_back(&job);
   }
   for (const auto& entry : groups) {
     if (entry.second.size() > 1 && !interrupted) share_witnesses(entry.second);

@@ -5,10 +5,11 @@
 namespace modcheck {
 
 /// Builds and checks one job. `first` are pairs to try before any engine.
-void check_job(Workshop& workshop, Job& job, const CheckOptions& options, const std::vector<Pair>& first = {});
+void check_job(Workshop& workshop, Job& job, const CheckOptions& options,
+               const std::vector<Pair>& first = {});
 
-/// Checks every type and divisor of every spec. Where several targets share a contract, each witness
-/// is run on all of them.
+/// Checks every type and divisor of every spec. Where several targets share a contract, each
+/// witness is run on all of them.
 std::vector<Result> check(const std::vector<TargetSpec>& specs, const CheckOptions& options);
 
 }  // namespace modcheck

@@ -12,7 +12,8 @@ namespace {
 
 std::string other_convention(const Contract& contract, const Failure& failure) {
   for (const Operation op : all_of<Operation>()) {
-    if (op != contract.op && is_remainder(op) == is_remainder(contract.op) && exists_at(op, contract.type) &&
+    if (op != contract.op && is_remainder(op) == is_remainder(contract.op) &&
+        exists_at(op, contract.type) &&
         reference(op, contract.type, failure.pair) == failure.actual) {
       return fmt::format("the result of {}, not {}", name(op), name(contract.op));
     }
@@ -36,8 +37,9 @@ std::string cause_of(const Plan& plan, const Failure& failure) {
 std::string note_on(const Plan& plan, const Failure& failure, const Observation& seen) {
   const bool is_loose = plan.target.formula && plan.target.formula->contains(Op::Loose);
   if (failure.cause.blame == Blame::Backend) {
-    return is_loose ? "exact arithmetic gives the right value here, but the platform does not promise it"
-                    : "the source is right here: the compiler or the device is wrong";
+    return is_loose
+               ? "exact arithmetic gives the right value here, but the platform does not promise it"
+               : "the source is right here: the compiler or the device is wrong";
   }
   if (failure.cause.blame == Blame::SourceAlone) {
     return "this is what the source means: the backend happened to give the right value";
@@ -59,7 +61,8 @@ Finding describe_failure(const Plan& plan, const Failure& failure, const Observa
                   .note = note_on(plan, failure, seen),
                   .pair = failure.pair,
                   .blames_backend = failure.cause.blame == Blame::Backend};
-  const auto show = [&](const char* label, std::optional<Bits> value) -> std::optional<std::string> {
+  const auto show = [&](const char* label,
+                        std::optional<Bits> value) -> std::optional<std::string> {
     if (!value) return std::nullopt;
     finding.bits.push_back({label, format_bits(type, *value)});
     return format_value(type, *value);
@@ -68,7 +71,8 @@ Finding describe_failure(const Plan& plan, const Failure& failure, const Observa
     finding.inputs.push_back({label, show(label, value).value_or("")});
   }
   finding.expected = show("expected", Judge(plan.contract).expected(failure.pair));
-  finding.actual = show("actual", failure.cause.kind == Kind::Undefined ? seen.value : failure.actual);
+  finding.actual =
+      show("actual", failure.cause.kind == Kind::Undefined ? seen.value : failure.actual);
   return finding;
 }
 
@@ -93,9 +97,12 @@ std::string describe_behaviour(const Plan& plan, const Observation& seen) {
 
 std::string describe_setup(const Plan& plan, const Setup& setup) {
   if (!setup.device) {
-    return fmt::format("{}: {}", plan.target.monitor ? "ran on the CPU from its IR" : "the formula alone", setup.why_no_device);
+    return fmt::format("{}: {}",
+                       plan.target.monitor ? "ran on the CPU from its IR" : "the formula alone",
+                       setup.why_no_device);
   }
-  if (!plan.target.stand_in.empty()) return "ran on the CPU from device IR: " + plan.target.stand_in;
+  if (!plan.target.stand_in.empty())
+    return "ran on the CPU from device IR: " + plan.target.stand_in;
   return setup.device->backend == "cpu" ? "" : "ran on " + setup.device->name;
 }
 

@@ -19,7 +19,8 @@ std::string unmodelled_reason(const Site& site) {
   return fmt::format("the code {} ({})", site.cause, site.location.text());
 }
 
-/// Running the formula finds a common gap far sooner than Z3 does, in a large unrolled loop above all.
+/// Running the formula finds a common gap far sooner than Z3 does, in a large unrolled loop above
+/// all.
 std::optional<SiteId> sample_unmodelled(const Plan& plan, const Formula& formula) {
   const SiteTable& sites = plan.target.sites;
   if (std::ranges::count(sites.sites, Hazard::Unmodelled, &Site::hazard) == 0) return std::nullopt;
@@ -61,9 +62,10 @@ class Attempt {
     for (size_t i = 0; i < plan_.contract.known.size(); ++i) confirm_known(i);
     proof_.proved = proof_.found_every_site && right && !supervisor_.refuted();
     if (!proof_.proved && proof_.obstacle.empty()) {
-      proof_.obstacle = formula_.contains(Op::Loose)
-                            ? "the platform does not promise exact results for this float arithmetic"
-                            : "Z3 did not settle it within its limits";
+      proof_.obstacle =
+          formula_.contains(Op::Loose)
+              ? "the platform does not promise exact results for this float arithmetic"
+              : "Z3 did not settle it within its limits";
     }
     return proof_;
   }
@@ -85,7 +87,8 @@ class Attempt {
     if (!failures.empty()) return true;
     proof_.contradicted = true;
     proof_.obstacle = fmt::format("the formula can fail at a = {}, b = {}, but a run there did not",
-                                  format_value(plan_.contract.type, pair.a), format_value(plan_.contract.type, pair.b));
+                                  format_value(plan_.contract.type, pair.a),
+                                  format_value(plan_.contract.type, pair.b));
     return false;
   }
 
@@ -111,15 +114,17 @@ class Attempt {
   }
 
   bool exhaust_sites() {
-    return exhaust<SiteId>([](const Cause& cause) { return cause.site(); },
-                           [&](const auto& blocked) { return prover_.find_site(blocked, share()); });
+    return exhaust<SiteId>(
+        [](const Cause& cause) { return cause.site(); },
+        [&](const auto& blocked) { return prover_.find_site(blocked, share()); });
   }
 
   bool exhaust_wrong_results() {
     // Refuting floats is the other engines' strength, and each further kind is a hard query.
     if (supervisor_.refuted() && formula_.has_floats()) return false;
-    return exhaust<Kind>([](const Cause& cause) { return std::optional(cause.kind); },
-                         [&](const auto& blocked) { return prover_.find_wrong_result(blocked, share()); });
+    return exhaust<Kind>(
+        [](const Cause& cause) { return std::optional(cause.kind); },
+        [&](const auto& blocked) { return prover_.find_wrong_result(blocked, share()); });
   }
 
   void confirm_known(size_t index) {
@@ -137,15 +142,18 @@ class Attempt {
 };
 
 /// Tells what a run of one pair shows, beside what Z3 has settled.
-ExceptionalCase describe_case(Supervisor& supervisor, std::string inputs, const Behaviour& behaviour, Pair example) {
+ExceptionalCase describe_case(Supervisor& supervisor, std::string inputs,
+                              const Behaviour& behaviour, Pair example) {
   const Plan& plan = supervisor.plan();
   const Observation seen = supervisor.observe(behaviour.example.value_or(example));
   if (behaviour.text.empty()) {
     const std::string at = format_value(plan.contract.type, behaviour.example.value_or(example).a);
     return {inputs, describe_behaviour(plan, seen) + (example.b == 0 ? " at a = " + at : "")};
   }
-  const bool traps = seen.in_backend && behaviour.text == "is undefined" && plan.target.stand_in.empty();
-  return {std::move(inputs), behaviour.text + (traps ? ", and here " + describe_stop(*seen.in_backend) : ""), true};
+  const bool traps =
+      seen.in_backend && behaviour.text == "is undefined" && plan.target.stand_in.empty();
+  return {std::move(inputs),
+          behaviour.text + (traps ? ", and here " + describe_stop(*seen.in_backend) : ""), true};
 }
 
 }  // namespace
@@ -182,7 +190,8 @@ std::vector<ExceptionalCase> describe_exceptional(Supervisor& supervisor, Solver
     Behaviour behaviour = (prover.*ask)();
     if (!is_small) behaviour.text.clear();
     if (behaviour.text.empty() && contract.assume.empty()) behaviour.example = example;
-    if (behaviour.possible) cases.push_back(describe_case(supervisor, std::move(inputs), behaviour, example));
+    if (behaviour.possible)
+      cases.push_back(describe_case(supervisor, std::move(inputs), behaviour, example));
   };
   add("b = 0", {from_int(type, 1), 0}, &TargetProver::on_zero_divisor);
   if (is_signed(type) && !is_remainder(contract.op)) {

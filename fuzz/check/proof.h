@@ -17,8 +17,8 @@ struct Proof {
   std::string obstacle;
 };
 
-/// Asks Z3 for one failure after another, until none is left. Each is replayed through the supervisor,
-/// which records it.
+/// Asks Z3 for one failure after another, until none is left. Each is replayed through the
+/// supervisor, which records it.
 Proof attempt_proof(Supervisor& supervisor, Solver& solver);
 
 /// What the target does at a zero divisor and at INT_MIN / -1.

@@ -6,12 +6,15 @@ namespace modcheck {
 
 std::string assignments(const std::vector<NamedValue>& values) {
   std::string text;
-  for (const auto& [name, value] : values) text.append(text.empty() ? "" : ", ").append(name).append(" = ").append(value);
+  for (const auto& [name, value] : values)
+    text.append(text.empty() ? "" : ", ").append(name).append(" = ").append(value);
   return text;
 }
 
 ExitCode exit_code(const std::vector<Result>& results) {
-  const auto count = [&](Verdict verdict) { return std::ranges::count(results, verdict, &Result::verdict); };
+  const auto count = [&](Verdict verdict) {
+    return std::ranges::count(results, verdict, &Result::verdict);
+  };
   if (count(Verdict::Error) > 0) return kBadInput;
   if (count(Verdict::Refuted) > 0) return kRefuted;
   const bool nothing_ran = count(Verdict::Unsupported) == std::ssize(results);

@@ -6,12 +6,21 @@ namespace modcheck {
 
 // The one model behind every report. Values are text, as reports show them.
 
-enum class Verdict : uint8_t { Proved, Exhausted, Tested, Refuted, Inconclusive, Unsupported, Error };
+enum class Verdict : uint8_t {
+  Proved,
+  Exhausted,
+  Tested,
+  Refuted,
+  Inconclusive,
+  Unsupported,
+  Error
+};
 
 template <>
 struct Names<Verdict> {
   static constexpr auto kWhat = "verdict";
-  static constexpr std::array kNames{"proved", "exhausted", "tested", "refuted", "inconclusive", "unsupported", "error"};
+  static constexpr std::array kNames{"proved",       "exhausted",   "tested", "refuted",
+                                     "inconclusive", "unsupported", "error"};
 };
 
 struct NamedValue {

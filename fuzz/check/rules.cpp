@@ -11,20 +11,25 @@
 namespace modcheck {
 namespace {
 
-std::string_view without_comment(std::string_view line) { return trim(line.substr(0, line.find('#'))); }
+std::string_view without_comment(std::string_view line) {
+  return trim(line.substr(0, line.find('#')));
+}
 
-Finding finding_of(const RuleViolation& violation, const std::vector<std::string>& variables, const Location& rule) {
+Finding finding_of(const RuleViolation& violation, const std::vector<std::string>& variables,
+                   const Location& rule) {
   Finding finding{.kind = violation.site ? Kind::Undefined : Kind::WrongValue,
                   .cause = violation.site ? violation.site->cause : "the two sides differ",
                   .location = violation.site ? violation.site->location : rule,
                   .expected = violation.left.get_str(),
                   .count = 1};
-  for (size_t i = 0; i < variables.size(); ++i) finding.inputs.push_back({variables[i], violation.inputs[i].get_str()});
+  for (size_t i = 0; i < variables.size(); ++i)
+    finding.inputs.push_back({variables[i], violation.inputs[i].get_str()});
   if (violation.right) finding.actual = violation.right->get_str();
   return finding;
 }
 
-void check_rule(const SourceLine& rule, std::optional<Type> machine, const CheckOptions& options, Result& result) {
+void check_rule(const SourceLine& rule, std::optional<Type> machine, const CheckOptions& options,
+                Result& result) {
   Solver solver(solver_options(options, options.seconds.value_or(CheckOptions::kDefaultSeconds),
                                fmt::format("{} {} {}", rule.origin, rule.line, result.type)));
   const RuleOutcome outcome = prove_rule(rule, machine, solver);
@@ -37,7 +42,8 @@ void check_rule(const SourceLine& rule, std::optional<Type> machine, const Check
     result.verdict = Verdict::Refuted;
   } else if (outcome.proved) {
     result.verdict = Verdict::Proved;
-    if (!machine) result.assumes.emplace_back("unbounded integers: --type i32 or i64 also looks for overflow");
+    if (!machine)
+      result.assumes.emplace_back("unbounded integers: --type i32 or i64 also looks for overflow");
   } else {
     const bool counts = outcome.points > 0 && !options.require_complete && !interrupted;
     result.verdict = counts ? Verdict::Tested : Verdict::Inconclusive;
@@ -54,14 +60,16 @@ std::vector<SourceLine> read_rules(const std::string& path) {
     ++number;
     if (!without_comment(line).empty()) rules.push_back({line, path, number});
   }
-  if (rules.empty()) throw InputError(path + " has no rule: write one to a line, as LEFT == RIGHT if CONDITION");
+  if (rules.empty())
+    throw InputError(path + " has no rule: write one to a line, as LEFT == RIGHT if CONDITION");
   return rules;
 }
 
 std::optional<Type> parse_rule_type(std::string_view text) {
   if (lower_case(trim(text)) == "int") return std::nullopt;
   const Type type = parse<Type>(text);
-  if (is_float(type)) throw InputError("rules are about integers: use int, i32, i64 or another integer type");
+  if (is_float(type))
+    throw InputError("rules are about integers: use int, i32, i64 or another integer type");
   return type;
 }
 

@@ -12,7 +12,8 @@ namespace modcheck {
 
 void TargetSpec::set_types(const std::vector<std::string>& words) {
   types.clear();
-  all_types = std::ranges::any_of(words, [](const std::string& word) { return lower_case(trim(word)) == "all"; });
+  all_types = std::ranges::any_of(
+      words, [](const std::string& word) { return lower_case(trim(word)) == "all"; });
   if (all_types) {
     std::ranges::copy(all_of<Type>(), std::back_inserter(types));
     return;
@@ -28,14 +29,17 @@ void TargetSpec::set_allowed(const std::vector<std::string>& words) {
   for (const std::string& word : words) {
     const Kind kind = parse<Kind>(word);
     if (!is_tolerable(kind)) {
-      throw InputError(fmt::format("{} cannot be allowed: only zero-sign, subnormal-flush and "
-                                   "large-quotient can. Narrow the inputs with --assume instead", word));
+      throw InputError(
+          fmt::format("{} cannot be allowed: only zero-sign, subnormal-flush and "
+                      "large-quotient can. Narrow the inputs with --assume instead",
+                      word));
     }
     contract.allowed.push_back(kind);
   }
 }
 
-SolverOptions solver_options(const CheckOptions& options, double backstop_seconds, std::string_view label) {
+SolverOptions solver_options(const CheckOptions& options, double backstop_seconds,
+                             std::string_view label) {
   constexpr double kPatientEffort = 4;
   constexpr double kPatientSeconds = 60;
   const double patience = options.seconds.value_or(0) / CheckOptions::kDefaultSeconds;
@@ -56,7 +60,7 @@ double parse_duration(std::string_view text) {
   const std::string_view view = clean;
   double amount = 0;
   const auto [end, error] = std::from_chars(view.begin(), view.end(), amount);
-  const std::map<std::string_view, double> units{{"", 1},   {"ms", 1e-3}, {"s", 1},    {"m", 60},
+  const std::map<std::string_view, double> units{{"", 1},     {"ms", 1e-3}, {"s", 1},    {"m", 60},
                                                  {"min", 60}, {"h", 3600},  {"d", 86400}};
   const auto unit = units.find(trim({end, view.end()}));
   if (error != std::errc{} || unit == units.end() || !std::isfinite(amount) || amount <= 0) {

@@ -65,7 +65,8 @@ struct CheckOptions {
 };
 
 /// The solver's limits under these options. `label` names its query files.
-SolverOptions solver_options(const CheckOptions& options, double backstop_seconds, std::string_view label);
+SolverOptions solver_options(const CheckOptions& options, double backstop_seconds,
+                             std::string_view label);
 
 /// True for `complete`, and false for nothing. Throws InputError for any other word.
 bool parse_requirement(std::string_view text);

@@ -26,15 +26,18 @@ class TargetCheck {
       : options_(options),
         result_(result),
         seconds_(options.seconds.value_or(CheckOptions::kDefaultSeconds)),
-        unbounded_(!options.seconds && (options.require_complete || asked_for(Engine::Sweep) || options.fuzz_runs)) {}
+        unbounded_(!options.seconds &&
+                   (options.require_complete || asked_for(Engine::Sweep) || options.fuzz_runs)) {}
 
   void run(Plan plan, const std::vector<Pair>& first) {
-    if (!plan.contract.assume.empty() || plan.contract.divisor) plan.seeds = pair_in_domain(plan.contract);
+    if (!plan.contract.assume.empty() || plan.contract.divisor)
+      plan.seeds = pair_in_domain(plan.contract);
     Supervisor supervisor(std::move(plan));
     deadline_ = after(seconds_);
-    Solver solver(solver_options(options_, kProverPart * seconds_,
-                                 fmt::format("{} {} {} {}", result_.target, result_.op, result_.type,
-                                             replace_all(result_.divisor, "-", "minus "))));
+    Solver solver(
+        solver_options(options_, kProverPart * seconds_,
+                       fmt::format("{} {} {} {}", result_.target, result_.op, result_.type,
+                                   replace_all(result_.divisor, "-", "minus "))));
     if (!first.empty()) {
       const Supervisor::Examined replayed = supervisor.examine(first);
       for (const Failure& failure : replayed.failures) supervisor.record(failure);
@@ -61,17 +64,22 @@ class TargetCheck {
     const Answer answer = find_pair_in_domain(contract, solver);
     if (answer.found()) return {pair_of(answer, contract)};
     if (!answer.impossible()) return {};
-    throw InputError(fmt::format("no {} pair with a right value satisfies {}: there is nothing to check",
-                                 name(contract.type), contract.assume.empty() ? "--divisor" : "--assume '" + contract.assume + "'"));
+    throw InputError(
+        fmt::format("no {} pair with a right value satisfies {}: there is nothing to check",
+                    name(contract.type),
+                    contract.assume.empty() ? "--divisor" : "--assume '" + contract.assume + "'"));
   }
 
   void run_engines(Supervisor& supervisor, Solver& solver) {
     const std::optional<uint64_t> size = sweep_size(supervisor.plan().contract);
     const bool is_small = size && *size <= 1 << 16;
-    const auto open = [&] { return !proof_.proved && !supervisor.refuted() && !(result_.sweep && result_.sweep->complete); };
+    const auto open = [&] {
+      return !proof_.proved && !supervisor.refuted() && !(result_.sweep && result_.sweep->complete);
+    };
 
     if (wants(Engine::Edges, true)) {
-      run_engine(supervisor, Engine::Edges, {{.verb = Verb::Edges, .seed = options_.seed}}, {bound()});
+      run_engine(supervisor, Engine::Edges, {{.verb = Verb::Edges, .seed = options_.seed}},
+                 {bound()});
     }
     proof_.obstacle = "the prover was not run";
     if (wants(Engine::Prove, true)) {
@@ -79,10 +87,12 @@ class TargetCheck {
       result_.engines.push_back({Engine::Prove, 0, solver.seconds()});
     }
     if (size && wants(Engine::Sweep, is_small && !proof_.proved)) sweep(supervisor);
-    const bool sweeps_after = size && wants(Engine::Sweep, open() && !options_.fuzz_runs) && !result_.sweep;
+    const bool sweeps_after =
+        size && wants(Engine::Sweep, open() && !options_.fuzz_runs) && !result_.sweep;
     const bool may_hide_causes = supervisor.refuted() && !proof_.found_every_site && !result_.sweep;
     if (wants(Engine::Fuzz, open() || may_hide_causes)) {
-      fuzz(supervisor, sweeps_after ? std::min(deadline_, after(kFuzzPartBeforeSweep * seconds_)) : deadline_);
+      fuzz(supervisor,
+           sweeps_after ? std::min(deadline_, after(kFuzzPartBeforeSweep * seconds_)) : deadline_);
     }
     if (sweeps_after && wants(Engine::Sweep, open())) sweep(supervisor);
   }
@@ -95,8 +105,10 @@ class TargetCheck {
     if (options_.on_progress) {
       limits.on_progress = [&, deadline = limits.deadline](uint64_t pairs) {
         const double by_time = seconds_since(start) / seconds_between(start, deadline);
-        const double by_count = total ? static_cast<double>(pairs) / static_cast<double>(*total) : 0;
-        options_.on_progress({result_.target, engine, pairs, std::clamp(std::max(by_time, by_count), 0.0, 1.0)});
+        const double by_count =
+            total ? static_cast<double>(pairs) / static_cast<double>(*total) : 0;
+        options_.on_progress(
+            {result_.target, engine, pairs, std::clamp(std::max(by_time, by_count), 0.0, 1.0)});
       };
     }
     const Tally tally = supervisor.run(commands, limits);
@@ -110,11 +122,13 @@ class TargetCheck {
     const uint32_t jobs = size > 1 << 20 ? options_.jobs : 1;
     std::vector<Command> commands;
     commands.reserve(jobs);
-    for (uint32_t i = 0; i < jobs; ++i) commands.push_back({.verb = Verb::Sweep, .shard = options_.shard, .part = {i, jobs}});
+    for (uint32_t i = 0; i < jobs; ++i)
+      commands.push_back({.verb = Verb::Sweep, .shard = options_.shard, .part = {i, jobs}});
     EngineLimits limits{bound()};
     if (!asked_for(Engine::Sweep)) limits.grace = kGraceSeconds;
     const Tally tally = run_engine(supervisor, Engine::Sweep, commands, limits, size);
-    result_.sweep = {options_.shard, tally.judged + tally.outside_domain == size && tally.unmonitored == 0 &&
+    result_.sweep = {options_.shard, tally.judged + tally.outside_domain == size &&
+                                         tally.unmonitored == 0 &&
                                          runs_every_behaviour(supervisor)};
   }
 
@@ -123,7 +137,8 @@ class TargetCheck {
     const Target& target = supervisor.plan().target;
     if (!target.formula) return true;
     const bool is_real = supervisor.setup().device && target.stand_in.empty();
-    return target.formula->input_count() <= 2 && (is_real || (!target.formula->contains(Op::Loose) && target.needs.empty()));
+    return target.formula->input_count() <= 2 &&
+           (is_real || (!target.formula->contains(Op::Loose) && target.needs.empty()));
   }
 
   void fuzz(Supervisor& supervisor, Deadline deadline) {
@@ -131,7 +146,8 @@ class TargetCheck {
     std::vector<Command> commands;
     commands.reserve(jobs);
     for (unsigned i = 0; i < jobs; ++i) {
-      commands.push_back({.verb = Verb::Fuzz, .seed = options_.seed * 1024 + i, .runs = options_.fuzz_runs});
+      commands.push_back(
+          {.verb = Verb::Fuzz, .seed = options_.seed * 1024 + i, .runs = options_.fuzz_runs});
     }
     run_engine(supervisor, Engine::Fuzz, commands,
                options_.fuzz_runs ? EngineLimits{} : EngineLimits{deadline, kGraceSeconds});
@@ -142,18 +158,22 @@ class TargetCheck {
     if (interrupted) return "the check was interrupted";
     if (!supervisor.incident().empty()) return supervisor.incident();
     if (proof_.contradicted) return proof_.obstacle;
-    if (proof_.proved && (tally_.judged > 0 || !supervisor.plan().seeds.empty() || supervisor.plan().contract.assume.empty())) return {};
+    if (proof_.proved && (tally_.judged > 0 || !supervisor.plan().seeds.empty() ||
+                          supervisor.plan().contract.assume.empty()))
+      return {};
     if (tally_.unmonitored > 0) return "undefined behaviour would go unseen, and " + no_proof();
     if (tally_.judged == 0 && asked_for(Engine::Sweep) && !result_.sweep) {
       return "a sweep needs a type of up to 16 bits, or of 32 bits with --divisor";
     }
     if (tally_.judged == 0) return "no pair was run, and " + no_proof();
-    if (options_.require_complete && !exhausted) return "--require complete is not met: " + no_proof();
+    if (options_.require_complete && !exhausted)
+      return "--require complete is not met: " + no_proof();
     return {};
   }
 
   std::string no_proof() const {
-    const bool cut_short = result_.sweep && !result_.sweep->complete && !unbounded_ && passed(deadline_);
+    const bool cut_short =
+        result_.sweep && !result_.sweep->complete && !unbounded_ && passed(deadline_);
     return "there is no proof, because " + proof_.obstacle +
            (cut_short ? "; --require complete lets the sweep finish" : "");
   }
@@ -190,7 +210,8 @@ class TargetCheck {
 
 }  // namespace
 
-void check_plan(Plan plan, const CheckOptions& options, const std::vector<Pair>& first, Result& result) {
+void check_plan(Plan plan, const CheckOptions& options, const std::vector<Pair>& first,
+                Result& result) {
   TargetCheck(options, result).run(std::move(plan), first);
 }
 
@@ -205,12 +226,17 @@ void collect_findings(Supervisor& supervisor, Result& result) {
     plain.blame = Blame::Source;
     if (cause.blame == Blame::SourceAlone && sightings.contains(plain)) continue;
 
-    const std::optional<Failure> simplest = interrupted ? sighting.failure : supervisor.shrink(sighting.failure);
+    const std::optional<Failure> simplest =
+        interrupted ? sighting.failure : supervisor.shrink(sighting.failure);
     const Failure& failure = simplest ? *simplest : sighting.failure;
     Finding finding = describe_failure(
-        plan, failure, cause.kind == Kind::Undefined ? supervisor.observe(failure.pair) : Observation{});
+        plan, failure,
+        cause.kind == Kind::Undefined ? supervisor.observe(failure.pair) : Observation{});
     finding.count = std::max<uint64_t>(sighting.count, 1);
-    if (!simplest) finding.note = "it failed in a batch, but not when run alone: the target depends on more than its operands";
+    if (!simplest)
+      finding.note =
+          "it failed in a batch, but not when run alone: the target depends on more than its "
+          "operands";
     if (cause.known) {
       result.known[*cause.known].witness = finding;
     } else {

@@ -5,9 +5,10 @@
 
 namespace modcheck {
 
-/// Runs the engines on one built target, and fills in the verdict and the evidence. `first` are pairs
-/// to try before any engine. Throws InputError or Unavailable.
-void check_plan(Plan plan, const CheckOptions& options, const std::vector<Pair>& first, Result& result);
+/// Runs the engines on one built target, and fills in the verdict and the evidence. `first` are
+/// pairs to try before any engine. Throws InputError or Unavailable.
+void check_plan(Plan plan, const CheckOptions& options, const std::vector<Pair>& first,
+                Result& result);
 
 /// Shrinks each cause that the supervisor has seen, and files it under findings, allowed or known.
 void collect_findings(Supervisor& supervisor, Result& result);

@@ -54,7 +54,8 @@ void in_parallel(size_t count, unsigned threads, const std::function<void(size_t
     for (size_t i = next++; i < count; i = next++) work(i);
   };
   std::vector<std::future<void>> helpers;
-  for (size_t i = 1; i < std::min<size_t>(threads, count); ++i) helpers.push_back(std::async(std::launch::async, drain));
+  for (size_t i = 1; i < std::min<size_t>(threads, count); ++i)
+    helpers.push_back(std::async(std::launch::async, drain));
   drain();
   for (std::future<void>& helper : helpers) helper.get();
 }
@@ -79,7 +80,8 @@ std::vector<Job> Workshop::expand(const TargetSpec& spec) {
   if (whole.failed()) return {whole};
   std::vector<Job> jobs;
   for (const Type type : types) {
-    for (const std::string& divisor : spec.divisors.empty() ? std::vector<std::string>{""} : spec.divisors) {
+    for (const std::string& divisor :
+         spec.divisors.empty() ? std::vector<std::string>{""} : spec.divisors) {
       jobs.push_back(job_for(spec, type, divisor));
     }
   }

@@ -19,8 +19,8 @@ struct Job {
   bool failed() const { return !plan && !result.reason.empty(); }
 };
 
-/// Builds targets from specs, parsing each source once. What it builds lasts as long as it does. Its
-/// members may be called from several threads.
+/// Builds targets from specs, parsing each source once. What it builds lasts as long as it does.
+/// Its members may be called from several threads.
 class Workshop {
  public:
   /// One job for each type and divisor of the spec.

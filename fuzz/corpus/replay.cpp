@@ -16,7 +16,8 @@ namespace fs = std::filesystem;
 
 void add_trace(const Plan& plan, Finding& finding) {
   if (!plan.target.formula) return;
-  for (const auto& [step, value] : trace(*plan.target.formula, plan.contract.type, finding.pair.value())) {
+  for (const auto& [step, value] :
+       trace(*plan.target.formula, plan.contract.type, finding.pair.value())) {
     finding.trace.push_back({step, value});
   }
 }
@@ -32,8 +33,9 @@ void conclude(const Supervisor& supervisor, const Tally& tally, Result& result) 
     result.verdict = Verdict::Tested;
   } else {
     result.verdict = Verdict::Inconclusive;
-    result.reason = tally.judged + tally.skipped == 0 ? "its operands lie outside its own contract"
-                                                      : "its operands could not be run under the checks for undefined behaviour";
+    result.reason = tally.judged + tally.skipped == 0
+                        ? "its operands lie outside its own contract"
+                        : "its operands could not be run under the checks for undefined behaviour";
   }
 }
 
@@ -44,7 +46,8 @@ void replay_pair(Supervisor& supervisor, Pair pair, Result& result) {
   }
   const Supervisor::Examined examined = supervisor.examine({pair});
   for (const Failure& failure : examined.failures) {
-    const Observation seen = failure.cause.kind == Kind::Undefined ? supervisor.observe(pair) : Observation{};
+    const Observation seen =
+        failure.cause.kind == Kind::Undefined ? supervisor.observe(pair) : Observation{};
     (failure.cause.is_excused_by(plan.contract) ? result.allowed : result.findings)
         .push_back(describe_failure(plan, failure, seen));
   }
@@ -53,9 +56,11 @@ void replay_pair(Supervisor& supervisor, Pair pair, Result& result) {
 
 std::vector<Pair> expand_input(const fs::path& file, const Contract& contract) {
   const std::string bytes = read_file(file);
-  const std::optional<FuzzInput> input = FuzzInput::decode({reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()});
+  const std::optional<FuzzInput> input =
+      FuzzInput::decode({reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()});
   if (!input) {
-    throw InputError(fmt::format("{} is not a whole modcheck fuzz input of format {}", file.string(), FuzzInput::kVersion));
+    throw InputError(fmt::format("{} is not a whole modcheck fuzz input of format {}",
+                                 file.string(), FuzzInput::kVersion));
   }
   Batch batch(contract.type);
   generate(input->recipe, input->literals, contract.divisor, batch);
@@ -74,9 +79,11 @@ LoadedCorpus load_reproducers(const std::vector<fs::path>& files) {
   return corpus;
 }
 
-std::vector<Result> replay(Workshop& workshop, const std::vector<Reproducer>& reproducers, unsigned threads) {
+std::vector<Result> replay(Workshop& workshop, const std::vector<Reproducer>& reproducers,
+                           unsigned threads) {
   std::map<std::string, std::vector<size_t>> by_target;
-  for (size_t i = 0; i < reproducers.size(); ++i) by_target[write_spec(reproducers[i].spec, ".")].push_back(i);
+  for (size_t i = 0; i < reproducers.size(); ++i)
+    by_target[write_spec(reproducers[i].spec, ".")].push_back(i);
   std::vector<std::vector<size_t>> groups;
   groups.reserve(by_target.size());
   for (auto& entry : by_target) groups.push_back(std::move(entry.second));
@@ -91,15 +98,18 @@ std::vector<Result> replay(Workshop& workshop, const std::vector<Reproducer>& re
       const Clock::time_point start = Clock::now();
       Result& result = results[i] = job.result;
       result.reproducer = reproducers[i].file;
-      if (result.verdict == Verdict::Error) result.reason = result.reproducer + ": " + result.reason;
-      if (supervisor) attempt(result, false, [&] { replay_pair(*supervisor, reproducers[i].pair, result); });
+      if (result.verdict == Verdict::Error)
+        result.reason = result.reproducer + ": " + result.reason;
+      if (supervisor)
+        attempt(result, false, [&] { replay_pair(*supervisor, reproducers[i].pair, result); });
       result.seconds = seconds_since(start);
     }
   });
   return results;
 }
 
-std::vector<Result> replay_fuzz_inputs(Workshop& workshop, const std::vector<fs::path>& files, const TargetSpec& spec) {
+std::vector<Result> replay_fuzz_inputs(Workshop& workshop, const std::vector<fs::path>& files,
+                                       const TargetSpec& spec) {
   std::vector<Result> results;
   for (Job& job : workshop.expand(spec)) {
     workshop.build(job);

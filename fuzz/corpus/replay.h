@@ -15,10 +15,13 @@ LoadedCorpus load_reproducers(const std::vector<std::filesystem::path>& files);
 
 /// One result for each reproducer: Refuted while it still fails, and Tested once it is fixed. Each
 /// target is built once.
-std::vector<Result> replay(Workshop& workshop, const std::vector<Reproducer>& reproducers, unsigned threads);
+std::vector<Result> replay(Workshop& workshop, const std::vector<Reproducer>& reproducers,
+                           unsigned threads);
 
-/// Replays libFuzzer inputs, such as `crash-*` files, on a target. One result for each input and type.
-std::vector<Result> replay_fuzz_inputs(Workshop& workshop, const std::vector<std::filesystem::path>& files,
+/// Replays libFuzzer inputs, such as `crash-*` files, on a target. One result for each input and
+/// type.
+std::vector<Result> replay_fuzz_inputs(Workshop& workshop,
+                                       const std::vector<std::filesystem::path>& files,
                                        const TargetSpec& spec);
 
 }  // namespace modcheck

@@ -18,7 +18,8 @@ namespace fs = std::filesystem;
 constexpr auto kExtension = ".repro";
 
 const std::vector<std::string_view>& finding_keys() {
-  static const std::vector<std::string_view> kKeys{"kind", "cause", "location", "inputs", "expected", "actual"};
+  static const std::vector<std::string_view> kKeys{"kind",   "cause",    "location",
+                                                   "inputs", "expected", "actual"};
   return kKeys;
 }
 
@@ -27,7 +28,8 @@ const std::vector<std::string_view>& recording_keys() {
   return kKeys;
 }
 
-std::vector<NamedValue> read_notes(const TomlTable& top, std::string_view name, const std::vector<std::string_view>& keys) {
+std::vector<NamedValue> read_notes(const TomlTable& top, std::string_view name,
+                                   const std::vector<std::string_view>& keys) {
   std::vector<NamedValue> notes;
   if (!top.has(name)) return notes;
   const TomlTable table = top.table(name, keys);
@@ -47,7 +49,8 @@ std::string write_notes(std::string_view name, const std::vector<NamedValue>& no
 std::string device_to_ask_for(const Result& result, const Finding& finding) {
   const std::string& asked = result.spec.value().device;
   const std::optional<Device>& device = result.device;
-  if (!device || device->backend == "cpu" || finding.kind == Kind::Undefined) return asked == "none" ? asked : "";
+  if (!device || device->backend == "cpu" || finding.kind == Kind::Undefined)
+    return asked == "none" ? asked : "";
   if (device->is_gpu && finding.blames_backend) return device->name;
   return asked.empty() ? device->backend : asked;
 }
@@ -58,8 +61,10 @@ Reproducer read_reproducer(const fs::path& file) {
   const toml::table document = parse_toml(file);
   const std::optional<int> format = document["format"].value<int>();
   if (format != Reproducer::kFormat) {
-    throw InputError(format ? fmt::format("{} has format {}, and this release reads {}: upgrade modcheck", file.string(), *format, Reproducer::kFormat)
-                            : fmt::format("{} is not a reproducer: it has no `format` number", file.string()));
+    throw InputError(
+        format ? fmt::format("{} has format {}, and this release reads {}: upgrade modcheck",
+                             file.string(), *format, Reproducer::kFormat)
+               : fmt::format("{} is not a reproducer: it has no `format` number", file.string()));
   }
   const TomlTable top(document, file, {"format", "target", "finding", "recorded_with", "operands"});
   const TomlTable target = top.table("target", spec_keys());
@@ -91,7 +96,8 @@ Reproducer make_reproducer(const Result& result, const Finding& finding) {
                         {"inputs", assignments(finding.inputs)}};
   if (finding.expected) reproducer.finding.push_back({"expected", *finding.expected});
   if (finding.actual) reproducer.finding.push_back({"actual", *finding.actual});
-  if (result.device) reproducer.recorded_with = {{"device", result.device->name}, {"driver", result.device->driver}};
+  if (result.device)
+    reproducer.recorded_with = {{"device", result.device->name}, {"driver", result.device->driver}};
   std::ranges::copy(tool_versions(), std::back_inserter(reproducer.recorded_with));
   return reproducer;
 }
@@ -101,18 +107,22 @@ fs::path save_reproducer(const Reproducer& reproducer, const fs::path& folder) {
   const Type type = spec.types.at(0);
   const std::string target = "\n[target]\n" + write_spec(spec, folder);
   // The operands come last, so that a file that is cut short cannot be read.
-  const std::string operands = "\n[operands]\n" + toml_line("a", format_bits(type, reproducer.pair.a)) +
+  const std::string operands = "\n[operands]\n" +
+                               toml_line("a", format_bits(type, reproducer.pair.a)) +
                                toml_line("b", format_bits(type, reproducer.pair.b));
   boost::crc_optimal<64, 0x42F0E1EBA9EA3693> checksum;
-  for (const std::string& part : {target, operands}) checksum.process_bytes(part.data(), part.size());
-  const std::string label = spec.name.empty() ? fs::path(spec.source.path).filename().string() : spec.name;
+  for (const std::string& part : {target, operands})
+    checksum.process_bytes(part.data(), part.size());
+  const std::string label =
+      spec.name.empty() ? fs::path(spec.source.path).filename().string() : spec.name;
   const std::string kind = reproducer.finding.empty() ? "" : reproducer.finding[0].value;
-  fs::path file = folder / fmt::format("{}-{}-{}-{:012x}{}", file_stem(label), name(type), file_stem(kind),
-                                       checksum.checksum() >> 16, kExtension);
+  fs::path file = folder / fmt::format("{}-{}-{}-{:012x}{}", file_stem(label), name(type),
+                                       file_stem(kind), checksum.checksum() >> 16, kExtension);
   if (!fs::exists(file)) {
-    write_file(file, fmt::format("# Replay with `modcheck repro FILE`.\nformat = {}\n{}{}{}{}", Reproducer::kFormat, target,
-                                 write_notes("finding", reproducer.finding),
-                                 write_notes("recorded_with", reproducer.recorded_with), operands));
+    write_file(file,
+               fmt::format("# Replay with `modcheck repro FILE`.\nformat = {}\n{}{}{}{}",
+                           Reproducer::kFormat, target, write_notes("finding", reproducer.finding),
+                           write_notes("recorded_with", reproducer.recorded_with), operands));
   }
   return file;
 }

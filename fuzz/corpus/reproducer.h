@@ -24,7 +24,8 @@ Reproducer make_reproducer(const Result& result, const Finding& finding);
 
 /// Writes into `folder`, under a name that depends only on the target, the contract and the pair. A
 /// file of that name is never replaced. Returns its path.
-std::filesystem::path save_reproducer(const Reproducer& reproducer, const std::filesystem::path& folder);
+std::filesystem::path save_reproducer(const Reproducer& reproducer,
+                                      const std::filesystem::path& folder);
 
 /// The reproducers under a folder, in the order of their names.
 std::vector<std::filesystem::path> find_reproducers(const std::filesystem::path& folder);

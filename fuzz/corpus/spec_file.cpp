@@ -11,9 +11,11 @@ namespace fs = std::filesystem;
 /// Applies `move` to each path among a compiler's flags.
 template <class Move>
 std::vector<std::string> with_paths_moved(std::vector<std::string> flags, Move move) {
-  constexpr std::array kPathOptions{"-I", "-L", "-isystem", "-iquote", "-idirafter", "-include", "-imacros"};
+  constexpr std::array kPathOptions{"-I",         "-L",       "-isystem", "-iquote",
+                                    "-idirafter", "-include", "-imacros"};
   for (size_t i = 0; i < flags.size(); ++i) {
-    const auto* option = std::ranges::find_if(kPathOptions, [&](const char* name) { return flags[i].starts_with(name); });
+    const auto* option = std::ranges::find_if(
+        kPathOptions, [&](const char* name) { return flags[i].starts_with(name); });
     const fs::path extension = fs::path(flags[i]).extension();
     if (option == kPathOptions.end()) {
       const bool is_library = extension == ".a" || extension == ".o" || extension == ".so";
@@ -44,26 +46,33 @@ std::string path_for(const fs::path& folder, const std::string& path) {
   const fs::path base = fs::weakly_canonical(fs::absolute(folder / "."));
   const fs::path full = fs::absolute(path).lexically_normal();
   const fs::path top = *std::next(full.begin());
-  const bool is_installed = fs::path(path).is_absolute() && (top == "usr" || top == "opt") && top != *std::next(base.begin());
-  return is_installed ? full : (fs::weakly_canonical(full.parent_path()) / full.filename()).lexically_relative(base);
+  const bool is_installed = fs::path(path).is_absolute() && (top == "usr" || top == "opt") &&
+                            top != *std::next(base.begin());
+  return is_installed ? full
+                      : (fs::weakly_canonical(full.parent_path()) / full.filename())
+                            .lexically_relative(base);
 }
 
 std::vector<std::string_view> spec_keys() {
-  return {"name", "source", "cxx", "fn", "op", "type", "assume", "allow", "divisor", "env", "exceptional", "device", "flags"};
+  return {"name",  "source",  "cxx", "fn",          "op",     "type", "assume",
+          "allow", "divisor", "env", "exceptional", "device", "flags"};
 }
 
 TargetSpec read_spec(const TomlTable& table) {
   const fs::path folder = table.file().parent_path();
-  if (table.has("source") == table.has("cxx")) table.fail("source", "a target needs either 'source' or 'cxx'");
+  if (table.has("source") == table.has("cxx"))
+    table.fail("source", "a target needs either 'source' or 'cxx'");
   TargetSpec spec{.name = table.text("name").value_or(""),
-                  .source = {.expression = table.text("cxx").value_or(""), .function = table.text("fn").value_or("")},
+                  .source = {.expression = table.text("cxx").value_or(""),
+                             .function = table.text("fn").value_or("")},
                   .contract = {.assume = table.text("assume").value_or("")},
                   .divisors = table.words("divisor"),
                   .device = table.text("device").value_or("")};
   if (const auto source = table.text("source")) spec.source.path = path_from(folder, *source);
-  spec.source.flags = with_paths_moved(table.words("flags", false), [&](const std::string& path, bool may_be_header) {
-    return may_be_header && !fs::exists(folder / path) ? path : path_from(folder, path);
-  });
+  spec.source.flags = with_paths_moved(
+      table.words("flags", false), [&](const std::string& path, bool may_be_header) {
+        return may_be_header && !fs::exists(folder / path) ? path : path_from(folder, path);
+      });
   read_name(table, "op", spec.contract.op);
   read_name(table, "env", spec.contract.env);
   read_name(table, "exceptional", spec.contract.exceptional);
@@ -96,7 +105,8 @@ std::string write_spec(const TargetSpec& spec, const fs::path& folder) {
   put("env", name(contract.env));
   put("exceptional", name(contract.exceptional));
   put("device", spec.device);
-  put("flags", with_paths_moved(spec.source.flags, [&](const std::string& path, bool may_be_header) {
+  put("flags",
+      with_paths_moved(spec.source.flags, [&](const std::string& path, bool may_be_header) {
         return may_be_header && !fs::exists(path) ? path : path_for(folder, path);
       }));
   return text;

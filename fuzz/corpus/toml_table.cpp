@@ -18,7 +18,8 @@ size_t edit_distance(std::string_view from, std::string_view to) {
   for (const char c : from) {
     size_t diagonal = row[0]++;
     for (size_t j = 1; j < row.size(); ++j) {
-      diagonal = std::exchange(row[j], std::min({row[j] + 1, row[j - 1] + 1, diagonal + size_t{c != to[j - 1]}}));
+      diagonal = std::exchange(
+          row[j], std::min({row[j] + 1, row[j - 1] + 1, diagonal + size_t{c != to[j - 1]}}));
     }
   }
   return row.back();
@@ -37,12 +38,13 @@ toml::table parse_toml(const std::filesystem::path& file) {
   try {
     return toml::parse(read_file(file));
   } catch (const toml::parse_error& error) {
-    throw InputError(fmt::format("{}:{}:{}: {}", file.string(), error.source().begin.line, error.source().begin.column,
-                                 error.description()));
+    throw InputError(fmt::format("{}:{}:{}: {}", file.string(), error.source().begin.line,
+                                 error.source().begin.column, error.description()));
   }
 }
 
-TomlTable::TomlTable(const toml::table& table, std::filesystem::path file, const std::vector<std::string_view>& keys)
+TomlTable::TomlTable(const toml::table& table, std::filesystem::path file,
+                     const std::vector<std::string_view>& keys)
     : table_(table), file_(std::move(file)) {
   for (const auto& entry : table) {
     const std::string_view key = entry.first.str();
@@ -51,14 +53,17 @@ TomlTable::TomlTable(const toml::table& table, std::filesystem::path file, const
       return lower.starts_with(known) ? 1 : edit_distance(lower, known);
     };
     const std::string_view nearest = std::ranges::min(keys, {}, distance);
-    fail(key, distance(nearest) <= 2 ? fmt::format("unknown key '{}': did you mean '{}'?", key, nearest)
-                                     : fmt::format("unknown key '{}': the keys here are {}", key, fmt::join(keys, ", ")));
+    fail(key,
+         distance(nearest) <= 2
+             ? fmt::format("unknown key '{}': did you mean '{}'?", key, nearest)
+             : fmt::format("unknown key '{}': the keys here are {}", key, fmt::join(keys, ", ")));
   }
 }
 
 void TomlTable::fail(std::string_view key, std::string_view message) const {
   const toml::node* node = table_.get(key);
-  throw InputError(fmt::format("{}:{}: {}", file_.string(), (node != nullptr ? *node : table_).source().begin.line, message));
+  throw InputError(fmt::format("{}:{}: {}", file_.string(),
+                               (node != nullptr ? *node : table_).source().begin.line, message));
 }
 
 std::string TomlTable::text_of(std::string_view key, const toml::node& node) const {
@@ -93,7 +98,8 @@ TomlTable TomlTable::table(std::string_view key, const std::vector<std::string_v
   return {*inner, file_, keys};
 }
 
-std::vector<TomlTable> TomlTable::tables(std::string_view key, const std::vector<std::string_view>& keys) const {
+std::vector<TomlTable> TomlTable::tables(std::string_view key,
+                                         const std::vector<std::string_view>& keys) const {
   std::vector<TomlTable> result;
   if (!has(key)) return result;
   const toml::array* array = table_[key].as_array();

@@ -18,7 +18,8 @@ toml::table parse_toml(const std::filesystem::path& file);
 class TomlTable {
  public:
   /// Any key that is not one of `keys` is an error.
-  TomlTable(const toml::table& table, std::filesystem::path file, const std::vector<std::string_view>& keys);
+  TomlTable(const toml::table& table, std::filesystem::path file,
+            const std::vector<std::string_view>& keys);
 
   const std::filesystem::path& file() const { return file_; }
   bool has(std::string_view key) const { return table_.contains(key); }
@@ -30,7 +31,8 @@ class TomlTable {
   std::vector<std::string> words(std::string_view key, bool commas = true) const;
 
   TomlTable table(std::string_view key, const std::vector<std::string_view>& keys) const;
-  std::vector<TomlTable> tables(std::string_view key, const std::vector<std::string_view>& keys) const;
+  std::vector<TomlTable> tables(std::string_view key,
+                                const std::vector<std::string_view>& keys) const;
 
   /// Runs `use` if the key is there, and places any error of its at the key.
   template <class Use>

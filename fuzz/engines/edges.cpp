@@ -38,7 +38,8 @@ void run_edges(const Plan& plan, uint64_t seed, size_t batch_size, const BatchSi
     pairs = cross_product(values);
   }
   for (size_t start = 0; start < pairs.size(); start += batch_size) {
-    Batch batch(contract.type, std::span(pairs).subspan(start, std::min(batch_size, pairs.size() - start)));
+    Batch batch(contract.type,
+                std::span(pairs).subspan(start, std::min(batch_size, pairs.size() - start)));
     if (!sink(batch)) return;
   }
 
@@ -47,8 +48,10 @@ void run_edges(const Plan& plan, uint64_t seed, size_t batch_size, const BatchSi
   for (int i = 0; i < kStrategyCount * (contract.divisor ? kRoundsWithDivisor : 1); ++i) {
     std::vector<Pair> literals = plan.seeds;
     literals.resize(64);
-    std::generate(literals.begin() + std::ssize(plan.seeds), literals.end(), [&] { return random.pick(pairs); });
-    generate({static_cast<Strategy>(i % kStrategyCount), random(), kSamplePerStrategy}, literals, contract.divisor, batch);
+    std::generate(literals.begin() + std::ssize(plan.seeds), literals.end(),
+                  [&] { return random.pick(pairs); });
+    generate({static_cast<Strategy>(i % kStrategyCount), random(), kSamplePerStrategy}, literals,
+             contract.divisor, batch);
     if (!sink(batch)) return;
   }
 }

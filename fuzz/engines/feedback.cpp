@@ -22,8 +22,11 @@ struct alignas(64) Counters {
 /// The sign, and one of eight sizes from zero to the very largest.
 size_t operand_class(Type type, Bits bits) {
   const Bits size = magnitude(type, bits);
-  const Bits top = is_float(type) ? infinity(type) : is_signed(type) ? sign_bit(type) - 1 : all_ones(type);
-  size_t rank = is_float(type) ? 2 + size / (top / 4 + 1) : 2 + 4 * (std::bit_width(size | 1) - 1) / width(type);
+  const Bits top = is_float(type)    ? infinity(type)
+                   : is_signed(type) ? sign_bit(type) - 1
+                                     : all_ones(type);
+  size_t rank = is_float(type) ? 2 + size / (top / 4 + 1)
+                               : 2 + 4 * (std::bit_width(size | 1) - 1) / width(type);
   if (size <= 1) rank = size;
   if (size >= top) rank = size == top ? 6 : 7;
   return 2 * rank + size_t{is_negative(type, bits)};
@@ -36,8 +39,10 @@ Formula comparison_bits(const Formula& formula, Type type) {
   const Term a = builder.input(type);
   builder.import(formula, {a, builder.input(type)}, [&](Term term) {
     const Op op = term.node().op;
-    const bool compares = op == Op::Eq || op == Op::ULess || op == Op::SLess || op == Op::FEq || op == Op::FLess;
-    if (compares && count < int{kBranches}) bits = bits | select(term, bits.like(two_to(count++)), bits.like(0));
+    const bool compares =
+        op == Op::Eq || op == Op::ULess || op == Op::SLess || op == Op::FEq || op == Op::FLess;
+    if (compares && count < int{kBranches})
+      bits = bits | select(term, bits.like(two_to(count++)), bits.like(0));
     return term;
   });
   return builder.extract({bits});
@@ -56,7 +61,8 @@ Feedback::Feedback(const Plan& plan) : type_(plan.contract.type), results_(type_
 void Feedback::observe(std::span<const Pair> literals) {
   const Batch batch(type_, literals);
   for (size_t i = 0; i < batch.size(); ++i) {
-    counters.operand_classes[operand_class(type_, batch.a[i])][operand_class(type_, batch.b[i])] = 1;
+    counters.operand_classes[operand_class(type_, batch.a[i])][operand_class(type_, batch.b[i])] =
+        1;
   }
   if (traced_) {
     results_.values.resize(batch.size());

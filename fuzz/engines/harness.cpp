@@ -20,7 +20,8 @@ std::vector<Bits> joint_dictionary(std::span<const Plan> plans) {
 // A quarter of the backend's best size trades a little speed for four times the steering.
 Harness::Harness(std::span<const Plan> plans, size_t batch_size)
     : divisor_(plans.front().contract.divisor),
-      mutator_(plans.front().contract.type, joint_dictionary(plans), batch_size / 4, LLVMFuzzerMutate),
+      mutator_(plans.front().contract.type, joint_dictionary(plans), batch_size / 4,
+               LLVMFuzzerMutate),
       feedback_(plans.begin(), plans.end()),
       batch_(plans.front().contract.type) {
   current_harness = this;
@@ -34,7 +35,8 @@ Batch* Harness::expand(std::span<const uint8_t> bytes) {
   return &batch_;
 }
 
-extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size, unsigned seed) {
+extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size,
+                                          unsigned seed) {
   return current_harness->mutator().mutate(data, size, max_size, seed);
 }
 

@@ -6,8 +6,8 @@
 
 namespace modcheck {
 
-/// What libFuzzer drives, in the worker and in the standalone binaries alike. A process has one, and
-/// it supplies LLVMFuzzerCustomMutator.
+/// What libFuzzer drives, in the worker and in the standalone binaries alike. A process has one,
+/// and it supplies LLVMFuzzerCustomMutator.
 class Harness {
  public:
   /// The plans share a type and a divisor. `batch_size` is that of the slowest backend.

@@ -23,11 +23,13 @@ std::vector<Bits> steps_from(Type type, Bits value) {
   if (is_float(type)) {
     const double x = to_double(type, size);
     for (int digits = 0; digits < 16; ++digits) {
-      sizes.push_back(from_double(type, std::strtod(fmt::format("{:.{}e}", x, digits).c_str(), nullptr)));
+      sizes.push_back(
+          from_double(type, std::strtod(fmt::format("{:.{}e}", x, digits).c_str(), nullptr)));
     }
     for (int k = 1; k < precision(type); ++k) sizes.push_back(size >> k << k);
     for (int k = 1; k < max_exponent(type); k *= 2) {
-      for (const double scaled : {std::ldexp(x, k), std::ldexp(x, -k), x * std::pow(10, k), x / std::pow(10, k)}) {
+      for (const double scaled :
+           {std::ldexp(x, k), std::ldexp(x, -k), x * std::pow(10, k), x / std::pow(10, k)}) {
         sizes.push_back(from_double(type, scaled));
       }
     }
@@ -38,7 +40,8 @@ std::vector<Bits> steps_from(Type type, Bits value) {
     }
   }
   std::vector<Bits> values;
-  for (const Bits candidate : sizes) values.insert(values.end(), {candidate, negated(type, candidate)});
+  for (const Bits candidate : sizes)
+    values.insert(values.end(), {candidate, negated(type, candidate)});
   return values;
 }
 
@@ -47,7 +50,8 @@ void add_joint_steps(Type type, Pair pair, std::vector<Pair>& pairs) {
   if (is_float(type)) {
     const double a = to_double(type, pair.a);
     const double b = to_double(type, pair.b);
-    for (const double scale : {b, std::exp2(std::logb(b)), std::exp2(std::logb(a)), 2.0, 0.5, 10.0, 0.1}) {
+    for (const double scale :
+         {b, std::exp2(std::logb(b)), std::exp2(std::logb(a)), 2.0, 0.5, 10.0, 0.1}) {
       pairs.push_back({from_double(type, a / scale), from_double(type, b / scale)});
     }
     return;
@@ -67,7 +71,8 @@ void add_joint_steps(Type type, Pair pair, std::vector<Pair>& pairs) {
   }
 }
 
-std::vector<Pair> simpler_pairs(const Contract& contract, Pair pair, const std::vector<Bits>& boundaries) {
+std::vector<Pair> simpler_pairs(const Contract& contract, Pair pair,
+                                const std::vector<Bits>& boundaries) {
   const Type type = contract.type;
   std::vector<Pair> pairs;
   for (const auto& values : {steps_from(type, pair.a), boundaries}) {
@@ -86,7 +91,8 @@ std::vector<Pair> simpler_pairs(const Contract& contract, Pair pair, const std::
   const Complexity limit = complexity(type, pair);
   for (const Pair candidate : pairs) {
     const Complexity own = complexity(type, candidate);
-    if (own < limit && candidate.b == contract.divisor.value_or(candidate.b)) sorted.emplace(own, candidate);
+    if (own < limit && candidate.b == contract.divisor.value_or(candidate.b))
+      sorted.emplace(own, candidate);
   }
   pairs.clear();
   for (const auto& entry : sorted) pairs.push_back(entry.second);
@@ -106,7 +112,8 @@ std::optional<Failure> shrink(Examiner& examiner, const Failure& failure) {
   examiner.limits = {after(kMaxSeconds), RunLimits::kShortPatience};
   Pair best = failure.pair;
   for (int round = 0; round < kMaxRounds && !passed(examiner.limits.deadline); ++round) {
-    const auto simpler = first_with_cause(examiner.examine(simpler_pairs(contract, best, boundaries)), failure.cause);
+    const auto simpler = first_with_cause(
+        examiner.examine(simpler_pairs(contract, best, boundaries)), failure.cause);
     if (!simpler) break;
     best = simpler->pair;
   }
@@ -114,7 +121,8 @@ std::optional<Failure> shrink(Examiner& examiner, const Failure& failure) {
   if (best == failure.pair && failure.cause.kind == Kind::Hang) return failure;
   for (const Pair pair : {best, failure.pair}) {
     examiner.limits = {};
-    if (auto confirmed = first_with_cause(examiner.examine(std::array{pair}), failure.cause)) return confirmed;
+    if (auto confirmed = first_with_cause(examiner.examine(std::array{pair}), failure.cause))
+      return confirmed;
   }
   return std::nullopt;
 }

@@ -35,7 +35,8 @@ std::optional<FuzzInput> FuzzInput::decode(std::span<const uint8_t> bytes) {
       header.strategy >= kStrategyCount || header.log2_count > kMaxLog2Count) {
     return std::nullopt;
   }
-  FuzzInput input{{static_cast<Strategy>(header.strategy), header.seed, size_t{1} << header.log2_count}};
+  FuzzInput input{
+      {static_cast<Strategy>(header.strategy), header.seed, size_t{1} << header.log2_count}};
   input.literals.resize((bytes.size() - kHeaderSize) / sizeof(Pair));
   std::memcpy(input.literals.data(), &bytes[kHeaderSize], bytes.size() - kHeaderSize);
   return input;
@@ -50,7 +51,8 @@ size_t FuzzInput::encode(uint8_t* out) const {
   return kHeaderSize + literals.size() * sizeof(Pair);
 }
 
-Mutator::Mutator(Type type, std::vector<Bits> dictionary, size_t batch_size, MutateBytes* mutate_bytes)
+Mutator::Mutator(Type type, std::vector<Bits> dictionary, size_t batch_size,
+                 MutateBytes* mutate_bytes)
     : type_(type),
       boundaries_(boundary_values(type)),
       dictionary_(std::move(dictionary)),
@@ -69,7 +71,8 @@ void Mutator::mutate_literal(Pair& pair, Random& random) const {
     case 2: operand = negated(type_, operand); break;
     case 3: {
       Batch drawn(type_);
-      generate({static_cast<Strategy>(random.below(kStrategyCount)), random(), 1}, std::array{pair}, std::nullopt, drawn);
+      generate({static_cast<Strategy>(random.below(kStrategyCount)), random(), 1}, std::array{pair},
+               std::nullopt, drawn);
       pair = drawn[1];
       break;
     }

@@ -37,12 +37,15 @@ class Operands {
       // A short significand at an everyday exponent, or else a short decimal.
       if ((r & 6) == 0) {
         constexpr std::array kScales{1.0, 10.0, 100.0, 1000.0};
-        return with_sign(from_double(kType, static_cast<double>(r >> 32 & 1023) / kScales[r >> 8 & 3]), r);
+        return with_sign(
+            from_double(kType, static_cast<double>(r >> 32 & 1023) / kScales[r >> 8 & 3]), r);
       }
       constexpr int kSpread = std::min(max_exponent(kType), 2 * precision(kType));
-      const Bits field = max_exponent(kType) - kSpread / 2 + (r >> 16 & 0xFFFF) % (kSpread + kSpread / 2);
+      const Bits field =
+          max_exponent(kType) - kSpread / 2 + (r >> 16 & 0xFFFF) % (kSpread + kSpread / 2);
       const int unused = (r & 8) != 0 ? 0 : static_cast<int>((r >> 32) % precision(kType));
-      return with_sign(field << fraction_bits() | random_() % smallest_normal(kType) >> unused << unused, r);
+      return with_sign(
+          field << fraction_bits() | random_() % smallest_normal(kType) >> unused << unused, r);
     } else {
       return with_sign(random_() >> (64 - kWidth) >> (r >> 8) % kWidth, r);
     }
@@ -59,11 +62,13 @@ class Operands {
     const Bits size = magnitude(kType, b & all_ones(kType));
     if constexpr (kIsFloat) {
       const auto q = static_cast<double>(random_() >> (63 - (r >> 16) % (precision(kType) + 3)));
-      return with_sign(from_double(kType, q * to_double(kType, size)) + (r >> 8 & 1) - (r >> 9 & 1), r);
+      return with_sign(from_double(kType, q * to_double(kType, size)) + (r >> 8 & 1) - (r >> 9 & 1),
+                       r);
     } else {
       constexpr Bits kLargest = is_signed(kType) ? sign_bit(kType) : all_ones(kType);
       const Bits most = kLargest / std::max<Bits>(size, 1);
-      const Bits q = (r & 6) == 0 ? most - (r >> 24 & 1) : random_.below(most) >> (r >> 16) % kWidth * (r >> 3 & 1);
+      const Bits q = (r & 6) == 0 ? most - (r >> 24 & 1)
+                                  : random_.below(most) >> (r >> 16) % kWidth * (r >> 3 & 1);
       const Bits half = (r & 0x70) == 0 ? size / 2 : 0;
       return with_sign(q * size + half + (r >> 8 & 1) - (r >> 9 & 1), r);
     }
@@ -76,13 +81,16 @@ class Operands {
   static constexpr Bits infinity_field() { return kIsFloat ? 2 * max_exponent(kType) + 1 : 0; }
 
   /// Unsigned types get negated values too: they are the ones near the top.
-  static Bits with_sign(Bits value, uint64_t r) { return (r & 1) != 0 ? negated(kType, value) : value; }
+  static Bits with_sign(Bits value, uint64_t r) {
+    return (r & 1) != 0 ? negated(kType, value) : value;
+  }
 
   Random random_;
 };
 
 template <Type kType, class T>
-void fill(const Recipe& recipe, std::span<const Pair> literals, std::optional<Bits> divisor, T* a, T* b) {
+void fill(const Recipe& recipe, std::span<const Pair> literals, std::optional<Bits> divisor, T* a,
+          T* b) {
   Operands<kType> draw(recipe.seed);
   const auto literal = [&] { return literals[draw.index(literals.size())]; };
   const auto each = [&](auto make) {
@@ -101,7 +109,8 @@ void fill(const Recipe& recipe, std::span<const Pair> literals, std::optional<Bi
       });
     case Strategy::MultiplesOfLiteral: return each([&] { return multiple(literal().b); });
     case Strategy::Multiples: return each([&] { return multiple(draw.any_size()); });
-    case Strategy::PowersOfTwo: return each([&] { return Pair{draw.power_of_two(), draw.power_of_two()}; });
+    case Strategy::PowersOfTwo:
+      return each([&] { return Pair{draw.power_of_two(), draw.power_of_two()}; });
     case Strategy::Magnitudes: return each([&] { return Pair{draw.any_size(), draw.any_size()}; });
     case Strategy::Uniform: return each([&] { return Pair{draw.uniform(), draw.uniform()}; });
     case Strategy::LiteralDividend: return each([&] { return Pair{literal().a, draw.mixed()}; });
@@ -110,9 +119,11 @@ void fill(const Recipe& recipe, std::span<const Pair> literals, std::optional<Bi
 }
 
 template <Type kType>
-void generate_at(const Recipe& recipe, std::span<const Pair> literals, std::optional<Bits> divisor, Batch& batch) {
+void generate_at(const Recipe& recipe, std::span<const Pair> literals, std::optional<Bits> divisor,
+                 Batch& batch) {
   using T = Storage<kType>;
-  fill<kType>(recipe, literals, divisor, batch.a.data<T>() + literals.size(), batch.b.data<T>() + literals.size());
+  fill<kType>(recipe, literals, divisor, batch.a.data<T>() + literals.size(),
+              batch.b.data<T>() + literals.size());
   if (divisor) std::fill_n(batch.b.data<T>(), batch.size(), static_cast<T>(*divisor));
 }
 
@@ -123,7 +134,8 @@ constexpr auto generators(std::index_sequence<kTypes...> /*types*/) {
 
 }  // namespace
 
-void generate(const Recipe& recipe, std::span<const Pair> literals, std::optional<Bits> divisor, Batch& batch) {
+void generate(const Recipe& recipe, std::span<const Pair> literals, std::optional<Bits> divisor,
+              Batch& batch) {
   batch.resize(literals.size() + recipe.count);
   for (size_t i = 0; i < literals.size(); ++i) batch.set(i, literals[i]);
   constexpr auto kGenerators = generators(std::make_index_sequence<all_of<Type>().size()>());

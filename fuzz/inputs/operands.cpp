@@ -40,16 +40,20 @@ void add_around(std::set<Bits>& values, Type type, Bits centre) {
 
 void add_float_boundaries(std::set<Bits>& values, Type type) {
   const int p = precision(type);
-  for (const Bits bits : {Bits{1}, smallest_normal(type), infinity(type) - 1}) add_around(values, type, bits);
+  for (const Bits bits : {Bits{1}, smallest_normal(type), infinity(type) - 1})
+    add_around(values, type, bits);
   values.insert(quiet_nan(type));
-  for (const int exponent : {-p, -1, 0, 1, p - 2, p - 1, p, p + 1, 31, 32, 63, 64, max_exponent(type) / 2,
-                             -max_exponent(type) / 2, max_exponent(type)}) {
-    if (std::abs(exponent) <= max_exponent(type)) add_around(values, type, from_double(type, std::ldexp(1.0, exponent)));
+  for (const int exponent : {-p, -1, 0, 1, p - 2, p - 1, p, p + 1, 31, 32, 63, 64,
+                             max_exponent(type) / 2, -max_exponent(type) / 2, max_exponent(type)}) {
+    if (std::abs(exponent) <= max_exponent(type))
+      add_around(values, type, from_double(type, std::ldexp(1.0, exponent)));
   }
-  for (const double value : {0.1, 0.2, 0.25, 0.3, 0.7, 0.75, 1.5, 2.5, 3.0, 4.0, 5.0, 6.0, 7.0, 9.0, 10.0, 13.0,
-                             100.0, 255.0, 360.0, 1e3, 1e4, 1e5, 1e7, 1e8, 1e10, 1e16, 1e20, 1e30, 1e38, 1e100,
-                             1e300, 1e-3, 1e-5, 1e-8, 1e-10, 1e-20, 1e-30, 1e-40, 1e-300, 1e-310,
-                             1.0 / 3, std::numbers::pi}) {
+  for (const double value : {0.1,   0.2,   0.25,  0.3,    0.7,    0.75,    1.5,
+                             2.5,   3.0,   4.0,   5.0,    6.0,    7.0,     9.0,
+                             10.0,  13.0,  100.0, 255.0,  360.0,  1e3,     1e4,
+                             1e5,   1e7,   1e8,   1e10,   1e16,   1e20,    1e30,
+                             1e38,  1e100, 1e300, 1e-3,   1e-5,   1e-8,    1e-10,
+                             1e-20, 1e-30, 1e-40, 1e-300, 1e-310, 1.0 / 3, std::numbers::pi}) {
     values.insert({from_double(type, value), from_double(type, -value)});
   }
 }
@@ -72,7 +76,8 @@ void add_constants(std::set<Bits>& values, Type type, const Formula& formula) {
     } else if (node.width == width(type)) {
       add_around(values, type, bits);
     } else if (node.width == 32 || node.width == 64) {
-      add_around(values, type, from_double(type, to_double(node.width == 32 ? Type::F32 : Type::F64, bits)));
+      add_around(values, type,
+                 from_double(type, to_double(node.width == 32 ? Type::F32 : Type::F64, bits)));
     }
   }
 }

@@ -4,7 +4,8 @@
 
 namespace modcheck {
 
-/// The wyrand generator. Stored fuzz inputs expand through it, so its sequence is part of their format.
+/// The wyrand generator. Stored fuzz inputs expand through it, so its sequence is part of their
+/// format.
 class Random {
  public:
   explicit Random(uint64_t seed) : state_(seed) {}

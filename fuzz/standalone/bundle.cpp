@@ -17,7 +17,8 @@ fs::path folder_of(const fs::path& program) { return program.string() + ".target
 
 template <class Visit>
 void for_each_program(Plan& plan, Visit visit) {
-  for (std::optional<Program>* program : {&plan.target.subject, &plan.target.monitor, &plan.target.traced}) {
+  for (std::optional<Program>* program :
+       {&plan.target.subject, &plan.target.monitor, &plan.target.traced}) {
     if (*program) visit(**program);
   }
 }
@@ -33,13 +34,15 @@ void write_bundle(std::vector<Plan> plans, const fs::path& program) {
     });
   }
   write_file(folder_of(program) / kPlans, encode(plans));
-  fs::copy_file(beside_executable("modcheck-fuzzer"), program, fs::copy_options::overwrite_existing);
+  fs::copy_file(beside_executable("modcheck-fuzzer"), program,
+                fs::copy_options::overwrite_existing);
 }
 
 std::vector<Plan> read_bundle(const fs::path& program) {
   auto plans = decode<std::vector<Plan>>(read_file(folder_of(program) / kPlans));
   for (Plan& plan : plans) {
-    for_each_program(plan, [&](Program& part) { part.artefact = folder_of(program) / part.artefact; });
+    for_each_program(plan,
+                     [&](Program& part) { part.artefact = folder_of(program) / part.artefact; });
   }
   return plans;
 }

@@ -17,7 +17,8 @@ class Differential {
   explicit Differential(const std::vector<Plan>& plans) {
     size_t batch_size = 0;
     for (const Plan& plan : plans) {
-      batch_size = std::max(batch_size, examiners_.emplace_back(std::make_unique<Examiner>(plan))->batch_size());
+      batch_size = std::max(
+          batch_size, examiners_.emplace_back(std::make_unique<Examiner>(plan))->batch_size());
     }
     harness_ = std::make_unique<Harness>(plans, batch_size);
   }
@@ -28,7 +29,8 @@ class Differential {
     for (const auto& examiner : examiners_) {
       Batch copy = *batch;
       for (const Failure& failure : examiner->examine(copy)) {
-        if (!failure.cause.is_excused_by(examiner->plan().contract)) fail(examiner->plan(), failure);
+        if (!failure.cause.is_excused_by(examiner->plan().contract))
+          fail(examiner->plan(), failure);
       }
     }
     return 0;
@@ -38,9 +40,11 @@ class Differential {
   [[noreturn]] static void fail(const Plan& plan, const Failure& failure) {
     const Contract& contract = plan.contract;
     const auto text = [&](Bits bits) { return format_value(contract.type, bits); };
-    fmt::print(stderr, "modcheck: {} is {} at a = {}, b = {}. Python: {}. Replay the input with `modcheck repro --target`.\n",
-               plan.target.name, name(failure.cause.kind), text(failure.pair.a), text(failure.pair.b),
-               text(reference(contract.op, contract.type, failure.pair)));
+    fmt::print(stderr,
+               "modcheck: {} is {} at a = {}, b = {}. Python: {}. Replay the input with `modcheck "
+               "repro --target`.\n",
+               plan.target.name, name(failure.cause.kind), text(failure.pair.a),
+               text(failure.pair.b), text(reference(contract.op, contract.type, failure.pair)));
     std::abort();
   }
 
@@ -62,6 +66,8 @@ extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
   }
 }
 
-extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) { return differential->test({data, size}); }
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  return differential->test({data, size});
+}
 
 }  // namespace modcheck

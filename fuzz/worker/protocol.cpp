@@ -39,7 +39,8 @@ FIELDS(SiteTable, sites)
 FIELDS(KnownFinding, kind, where, reason)
 FIELDS(Contract, op, type, assume, allowed, exceptional, env, divisor, known)
 FIELDS(Program, backend, artefact, entry, device, flags)
-FIELDS(Target, name, location, subject, monitor, traced, stand_in, why_not_run, formula, sites, open_bits_site)
+FIELDS(Target, name, location, subject, monitor, traced, stand_in, why_not_run, formula, sites,
+       open_bits_site)
 FIELDS(Plan, contract, target, seeds, quarantined)
 FIELDS(Stop, index, reason, code)
 FIELDS(Device, backend, name, driver, is_gpu, capabilities)
@@ -89,7 +90,9 @@ template Reply decode(std::string_view);
 template std::vector<Plan> decode(std::string_view);
 
 bool send_message(int socket, std::string_view bytes) {
-  const auto put = [socket](const char* data, size_t size) { return send(socket, data, size, MSG_NOSIGNAL); };
+  const auto put = [socket](const char* data, size_t size) {
+    return send(socket, data, size, MSG_NOSIGNAL);
+  };
   const uint64_t size = bytes.size();
   return transfer_all(reinterpret_cast<const char*>(&size), sizeof size, put) &&
          transfer_all(bytes.data(), bytes.size(), put);
@@ -99,7 +102,8 @@ std::optional<std::string> receive_message(int socket) {
   constexpr uint64_t kLargest = uint64_t{1} << 30;
   const auto get = [socket](char* data, size_t size) { return recv(socket, data, size, 0); };
   uint64_t size = 0;
-  if (!transfer_all(reinterpret_cast<char*>(&size), sizeof size, get) || size > kLargest) return std::nullopt;
+  if (!transfer_all(reinterpret_cast<char*>(&size), sizeof size, get) || size > kLargest)
+    return std::nullopt;
   std::string bytes(size, '\0');
   return transfer_all(bytes.data(), size, get) ? std::optional(std::move(bytes)) : std::nullopt;
 }

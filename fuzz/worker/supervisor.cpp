@@ -16,7 +16,9 @@ constexpr size_t kMaxDeaths = 3;
 
 }  // namespace
 
-Supervisor::Supervisor(Plan plan) : plan_(std::move(plan)), sightings_(plan_.contract.type) { ready(worker_); }
+Supervisor::Supervisor(Plan plan) : plan_(std::move(plan)), sightings_(plan_.contract.type) {
+  ready(worker_);
+}
 
 WorkerProcess& Supervisor::ready(Slot& slot) {
   if (slot) return *slot;
@@ -27,7 +29,8 @@ WorkerProcess& Supervisor::ready(Slot& slot) {
   try {
     const Setup setup = worker->ask(open).setup;
     lock.lock();
-    if (setup_.device && !setup.device) throw Unavailable("the device was lost: " + setup.why_no_device);
+    if (setup_.device && !setup.device)
+      throw Unavailable("the device was lost: " + setup.why_no_device);
     setup_ = setup;
   } catch (const WorkerDied& death) {
     throw Unavailable(std::string(death.what()) + " while it loads the target");
@@ -37,16 +40,19 @@ WorkerProcess& Supervisor::ready(Slot& slot) {
 }
 
 bool Supervisor::refuted() const {
-  return std::ranges::any_of(sightings_.by_cause(),
-                             [&](const auto& entry) { return !entry.first.is_excused_by(plan_.contract); });
+  return std::ranges::any_of(sightings_.by_cause(), [&](const auto& entry) {
+    return !entry.first.is_excused_by(plan_.contract);
+  });
 }
 
 Failure Supervisor::failure_of(Pair pair, const WorkerDied& death) const {
-  Cause cause{death.stop.reason == Stop::Reason::Hang ? Kind::Hang : Kind::Crash, death.stop.reason, death.stop.code};
+  Cause cause{death.stop.reason == Stop::Reason::Hang ? Kind::Hang : Kind::Crash, death.stop.reason,
+              death.stop.code};
   Judge judge(plan_.contract);
   const Batch batch(plan_.contract.type, std::array{pair});
   for (uint32_t k = 0; k < plan_.contract.known.size() && !cause.known; ++k) {
-    if (plan_.contract.known[k].kind == cause.kind && judge.covered_by(k, batch)[0] != 0) cause.known = k;
+    if (plan_.contract.known[k].kind == cause.kind && judge.covered_by(k, batch)[0] != 0)
+      cause.known = k;
   }
   return {cause, pair};
 }
@@ -74,7 +80,8 @@ Tally Supervisor::run_one(const Command& command, Slot& slot,
     WorkerProcess& worker = ready(slot);
     try {
       watch(worker, {});
-      const Reply reply = worker.ask(command, [&](const Reply& progress) { watch(worker, progress); });
+      const Reply reply =
+          worker.ask(command, [&](const Reply& progress) { watch(worker, progress); });
       watch(worker, reply);
       if (command.verb == Verb::Fuzz) slot.reset();
       return reply.tally;
@@ -89,7 +96,8 @@ Tally Supervisor::run_one(const Command& command, Slot& slot,
       }
       sightings_.add(*killer);
       plan_.quarantined.push_back(killer->pair);
-      if (killer->cause.kind == Kind::Hang || plan_.quarantined.size() >= kMaxDeaths) return partial;
+      if (killer->cause.kind == Kind::Hang || plan_.quarantined.size() >= kMaxDeaths)
+        return partial;
     }
   }
 }
@@ -102,11 +110,13 @@ Tally Supervisor::run(const std::vector<Command>& commands, const EngineLimits& 
   for (size_t i = 0; i < commands.size(); ++i) {
     const auto watch = [&, i](WorkerProcess& worker, const Reply& reply) {
       const std::scoped_lock lock(mutex_);
-      for (const Sighting& sighting : reply.sightings) sightings_.add(sighting.failure, sighting.count);
+      for (const Sighting& sighting : reply.sightings)
+        sightings_.add(sighting.failure, sighting.count);
       if (limits.grace && refuted()) deadline = std::min(deadline, after(*limits.grace));
       worker.recorder().deadline = deadline;
       judged[i] = worker.recorder().judged;
-      if (i == 0 && limits.on_progress) limits.on_progress(std::reduce(judged.begin(), judged.end()));
+      if (i == 0 && limits.on_progress)
+        limits.on_progress(std::reduce(judged.begin(), judged.end()));
     };
     runs.push_back(std::async(std::launch::async, [&, i, watch] {
       Slot own;
@@ -126,7 +136,8 @@ Supervisor::Examined Supervisor::examine(const std::vector<Pair>& pairs) {
     return result;
   } catch (const WorkerDied& death) {
     worker_.reset();
-    const std::optional<Failure> killer = pairs.size() == 1 ? failure_of(pairs[0], death) : find_killer(pairs);
+    const std::optional<Failure> killer =
+        pairs.size() == 1 ? failure_of(pairs[0], death) : find_killer(pairs);
     if (killer) return {{*killer}, {.judged = 1, .skipped = pairs.size() - 1}};
     incident_ = std::string(death.what()) + ", and no single pair makes it do so again";
     return {.tally = {.skipped = pairs.size()}};

@@ -48,7 +48,8 @@ class Supervisor {
   using Slot = std::unique_ptr<WorkerProcess>;
 
   WorkerProcess& ready(Slot& slot);
-  Tally run_one(const Command& command, Slot& slot, const std::function<void(WorkerProcess&, const Reply&)>& watch);
+  Tally run_one(const Command& command, Slot& slot,
+                const std::function<void(WorkerProcess&, const Reply&)>& watch);
   std::optional<Failure> find_killer(std::vector<Pair> suspects);
   Failure failure_of(Pair pair, const WorkerDied& death) const;
 

@@ -15,7 +15,8 @@
 #include "fuzz/worker/protocol.h"
 #include "oracle/errors.h"
 
-extern "C" int LLVMFuzzerRunDriver(int* argc, char*** argv, int (*callback)(const uint8_t*, size_t));
+extern "C" int LLVMFuzzerRunDriver(int* argc, char*** argv,
+                                   int (*callback)(const uint8_t*, size_t));
 
 namespace modcheck {
 namespace {
@@ -53,7 +54,8 @@ class EngineRun {
     for (const Failure& failure : examiner_.examine(batch)) {
       hangs_ += failure.cause.kind == Kind::Hang ? 1 : 0;
       traps_ += failure.cause.kind == Kind::Crash && !failure.cause.site() ? 1 : 0;
-      if (sightings_.add(failure)) send({.status = Reply::Status::Progress, .sightings = {{failure}}});
+      if (sightings_.add(failure))
+        send({.status = Reply::Status::Progress, .sightings = {{failure}}});
     }
     recorder_.judged = examiner_.tally.judged;
     return !passed(recorder_.deadline) && hangs_ < kMaxHangs && traps_ < kMaxTraps;
@@ -86,18 +88,27 @@ class EngineRun {
     Batch* batch = harness.expand(bytes);
     if (batch == nullptr) return -1;
     const Reply outcome = attempt([&] {
-      return run.take(*batch) && ++runs != command.runs ? Reply{Reply::Status::Progress} : run.reply();
+      return run.take(*batch) && ++runs != command.runs ? Reply{Reply::Status::Progress}
+                                                        : run.reply();
     });
     if (outcome.status == Reply::Status::Progress) return 0;
     send(outcome);
     _exit(0);
   };
   // A seed of 0 would make libFuzzer pick its own. The guard, not libFuzzer, handles faults.
-  std::vector<std::string> words{"modcheck-worker", fmt::format("-seed={}", command.seed % INT32_MAX + 1),
-                                 fmt::format("-max_len={}", FuzzInput::kMaxSize), "-use_value_profile=1",
-                                 "-verbosity=0", "-print_funcs=0", "-timeout=0", "-rss_limit_mb=0",
-                                 "-reload=0", "-detect_leaks=0", "-report_slow_units=100000"};
-  for (const char* signal : {"segv", "bus", "abrt", "ill", "fpe", "trap", "int", "term", "xfsz", "usr1", "usr2"}) {
+  std::vector<std::string> words{"modcheck-worker",
+                                 fmt::format("-seed={}", command.seed % INT32_MAX + 1),
+                                 fmt::format("-max_len={}", FuzzInput::kMaxSize),
+                                 "-use_value_profile=1",
+                                 "-verbosity=0",
+                                 "-print_funcs=0",
+                                 "-timeout=0",
+                                 "-rss_limit_mb=0",
+                                 "-reload=0",
+                                 "-detect_leaks=0",
+                                 "-report_slow_units=100000"};
+  for (const char* signal :
+       {"segv", "bus", "abrt", "ill", "fpe", "trap", "int", "term", "xfsz", "usr1", "usr2"}) {
     words.push_back(fmt::format("-handle_{}=0", signal));
   }
   if (!command.corpus.empty()) words.push_back(command.corpus);
@@ -106,7 +117,8 @@ class EngineRun {
   for (std::string& word : words) arguments.push_back(word.data());
   int count = static_cast<int>(arguments.size());
   char** values = arguments.data();
-  _exit(LLVMFuzzerRunDriver(&count, &values, [](const uint8_t* data, size_t size) { return test_input({data, size}); }));
+  _exit(LLVMFuzzerRunDriver(
+      &count, &values, [](const uint8_t* data, size_t size) { return test_input({data, size}); }));
 }
 
 class Worker {
@@ -120,18 +132,22 @@ class Worker {
     EngineRun run(examiner, recorder_);
     Reply reply;
     switch (command.verb) {
-      case Command::Verb::Edges: run_edges(plan, command.seed, examiner.batch_size(), run.sink()); return run.reply();
+      case Command::Verb::Edges:
+        run_edges(plan, command.seed, examiner.batch_size(), run.sink());
+        return run.reply();
       case Command::Verb::Sweep:
         run_sweep(plan.contract, command.shard, command.part, examiner.batch_size(), run.sink());
         return run.reply();
       case Command::Verb::Fuzz: fuzz(command, examiner, run);
       case Command::Verb::Examine:
         examiner.limits = {};
-        for (const Failure& failure : examiner.examine(command.pairs)) reply.sightings.push_back({failure, 1});
+        for (const Failure& failure : examiner.examine(command.pairs))
+          reply.sightings.push_back({failure, 1});
         reply.tally = examiner.tally;
         return reply;
       case Command::Verb::Shrink:
-        if (const auto simplest = shrink(examiner, command.failure.value())) reply.sightings.push_back({*simplest});
+        if (const auto simplest = shrink(examiner, command.failure.value()))
+          reply.sightings.push_back({*simplest});
         return reply;
       default:
         for (const Pair pair : command.pairs) reply.observations.push_back(examiner.observe(pair));

@@ -26,24 +26,28 @@ std::string describe_stop(Stop stop) {
       const char* signal = sigabbrev_np(static_cast<int>(stop.code));
       return signal == nullptr ? "dies of a signal" : fmt::format("traps with SIG{}", signal);
     }
-    case Stop::Reason::Exit: return fmt::format("exits with status {}", static_cast<int>(stop.code));
+    case Stop::Reason::Exit:
+      return fmt::format("exits with status {}", static_cast<int>(stop.code));
     case Stop::Reason::Exception: return "throws an exception";
     case Stop::Reason::Hang: return "does not return";
     default: return "was not run";
   }
 }
 
-WorkerDied::WorkerDied(Stop how) : std::runtime_error("the worker " + describe_stop(how)), stop(how) {}
+WorkerDied::WorkerDied(Stop how)
+    : std::runtime_error("the worker " + describe_stop(how)), stop(how) {}
 
 WorkerProcess::WorkerProcess() : memory_(memfd_create("modcheck-recorder", MFD_CLOEXEC)) {
-  if (ftruncate(memory_.get(), sizeof(Recorder)) != 0) throw Unavailable("cannot share memory with a worker");
+  if (ftruncate(memory_.get(), sizeof(Recorder)) != 0)
+    throw Unavailable("cannot share memory with a worker");
   recorder_ = new (map_recorder(memory_.get())) Recorder;
   std::array<int, 2> ends{-1, -1};
   socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
   channel_.emplace(ends[0]);
   const Descriptor theirs(ends[1]);
-  child_.emplace(std::vector<std::string>{beside_executable("modcheck-worker")},
-                 std::map<int, int>{{kChannelDescriptor, theirs.get()}, {kRecorderDescriptor, memory_.get()}});
+  child_.emplace(
+      std::vector<std::string>{beside_executable("modcheck-worker")},
+      std::map<int, int>{{kChannelDescriptor, theirs.get()}, {kRecorderDescriptor, memory_.get()}});
 }
 
 WorkerProcess::~WorkerProcess() { munmap(recorder_, sizeof(Recorder)); }
@@ -51,7 +55,8 @@ WorkerProcess::~WorkerProcess() { munmap(recorder_, sizeof(Recorder)); }
 void WorkerProcess::died(bool hung) {
   const int status = child_.value().finish();
   if (hung) throw WorkerDied({.reason = Stop::Reason::Hang});
-  if (WIFEXITED(status)) throw WorkerDied({0, Stop::Reason::Exit, static_cast<uint32_t>(WEXITSTATUS(status))});
+  if (WIFEXITED(status))
+    throw WorkerDied({0, Stop::Reason::Exit, static_cast<uint32_t>(WEXITSTATUS(status))});
   throw WorkerDied({0, Stop::Reason::Signal, static_cast<uint32_t>(WTERMSIG(status))});
 }
 

@@ -104,9 +104,10 @@ Term Lowering::faultless() const {
 void Lowering::add_fault(Term condition, std::string_view what, const Expression& where) {
   if (condition.is(0)) return;
   const std::string_view text(&source_.text[where.begin], where.end - where.begin);
-  faults_.push_back({reached_ & condition,
-                     {.cause = fmt::format("{} in `{}`", what, text),
-                      .location = {source_.origin, source_.line, static_cast<int>(where.anchor) + 1}}});
+  faults_.push_back(
+      {reached_ & condition,
+       {.cause = fmt::format("{} in `{}`", what, text),
+        .location = {source_.origin, source_.line, static_cast<int>(where.anchor) + 1}}});
 }
 
 Number Lowering::lower(const Expression& expression) {
@@ -158,8 +159,9 @@ Term Lowering::as_real(const Expression& origin, Number value) const {
   if (value.sort == Sort::Real) return value.term;
   const std::optional<BigInt> constant = as_integer(value).constant();
   if (!constant) {
-    source_.fail(origin.anchor, "integers do not mix with fractions: use whole numbers, and // "
-                                "or truncdiv() to divide");
+    source_.fail(origin.anchor,
+                 "integers do not mix with fractions: use whole numbers, and // "
+                 "or truncdiv() to divide");
   }
   return Floats(Type::F64).constant(builder_, std::strtod(constant->get_str().c_str(), nullptr));
 }
@@ -227,7 +229,8 @@ Term Lowering::power(const Expression& call, Term base, Term exponent) const {
   const std::optional<BigInt> value = base.constant();
   const size_t bits = value ? std::max<size_t>(mpz_sizeinbase(value->get_mpz_t(), 2), 2) - 1 : 64;
   if (!count || *count < 0 || *count * bits > kMaxBits) {
-    source_.fail(call.anchor, "a shift or power needs a small, constant amount that is not negative");
+    source_.fail(call.anchor,
+                 "a shift or power needs a small, constant amount that is not negative");
   }
   Term result = base.like(1);
   for (int i = 0; i < *count; ++i) result = result * base;
@@ -290,8 +293,8 @@ Number Lowering::real_call(std::string_view function, const Expression& call,
   if (function == "min" || function == "max") {
     Term result = x;
     for (const Term next : operands) {
-      result = select(function == "min" ? f64.less(next, result) : f64.less(result, next), next,
-                      result);
+      result =
+          select(function == "min" ? f64.less(next, result) : f64.less(result, next), next, result);
     }
     return real_of(result);
   }

@@ -10,7 +10,19 @@ namespace {
 
 constexpr int kMaxNesting = 200;
 
-enum Level : uint8_t { kOr, kAnd, kNot, kCompare, kBitOr, kXor, kBitAnd, kShift, kSum, kTerm, kUnary };
+enum Level : uint8_t {
+  kOr,
+  kAnd,
+  kNot,
+  kCompare,
+  kBitOr,
+  kXor,
+  kBitAnd,
+  kShift,
+  kSum,
+  kTerm,
+  kUnary
+};
 
 struct Infix {
   std::string_view token;

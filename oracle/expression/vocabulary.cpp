@@ -20,8 +20,26 @@ const std::map<std::string, size_t, std::less<>>& operand_counts() {
                              "isinf", "isfinite"}) {
       counts[name] = 1;
     }
-    for (const char* name : {"or", "and", "==", "!=", "<", "<=", ">", ">=", "|", "^", "&", "<<",
-                             ">>", "+", "-", "*", "/", "**", "affine floordiv", "affine ceildiv",
+    for (const char* name : {"or",
+                             "and",
+                             "==",
+                             "!=",
+                             "<",
+                             "<=",
+                             ">",
+                             ">=",
+                             "|",
+                             "^",
+                             "&",
+                             "<<",
+                             ">>",
+                             "+",
+                             "-",
+                             "*",
+                             "/",
+                             "**",
+                             "affine floordiv",
+                             "affine ceildiv",
                              "affine floormod"}) {
       counts[name] = 2;
     }
@@ -34,16 +52,32 @@ const std::map<std::string, size_t, std::less<>>& operand_counts() {
 
 std::string canonical(const std::string& spelling) {
   // TVM's Div and Mod are C's. A bare Mod is SymPy's, as Inductor prints it, and floors.
-  static const std::map<std::string, std::string, std::less<>> kSynonyms{
-      {"t.div", "truncdiv"},     {"t.mod", "truncmod"},     {"tir.div", "truncdiv"},
-      {"tir.mod", "truncmod"},   {"mod", "floormod"},       {"pythonmod", "floormod"},
-      {"cleandiv", "floordiv"},  {"indexdiv", "floordiv"},  {"indexmod", "floormod"},
-      {"fmod", "truncmod"},      {"where", "select"},       {"shift_left", "<<"},
-      {"shift_right", ">>"},     {"bitwise_and", "&"},      {"bitwise_or", "|"},
-      {"bitwise_xor", "^"},      {"bitwise_not", "~"},      {"eq", "=="},
-      {"ne", "!="},              {"likely", "identity"},    {"fabs", "abs"},
-      {"pow", "**"},             {"powbynatural", "**"},    {"add", "+"},
-      {"sub", "-"},              {"mul", "*"}};
+  static const std::map<std::string, std::string, std::less<>> kSynonyms{{"t.div", "truncdiv"},
+                                                                         {"t.mod", "truncmod"},
+                                                                         {"tir.div", "truncdiv"},
+                                                                         {"tir.mod", "truncmod"},
+                                                                         {"mod", "floormod"},
+                                                                         {"pythonmod", "floormod"},
+                                                                         {"cleandiv", "floordiv"},
+                                                                         {"indexdiv", "floordiv"},
+                                                                         {"indexmod", "floormod"},
+                                                                         {"fmod", "truncmod"},
+                                                                         {"where", "select"},
+                                                                         {"shift_left", "<<"},
+                                                                         {"shift_right", ">>"},
+                                                                         {"bitwise_and", "&"},
+                                                                         {"bitwise_or", "|"},
+                                                                         {"bitwise_xor", "^"},
+                                                                         {"bitwise_not", "~"},
+                                                                         {"eq", "=="},
+                                                                         {"ne", "!="},
+                                                                         {"likely", "identity"},
+                                                                         {"fabs", "abs"},
+                                                                         {"pow", "**"},
+                                                                         {"powbynatural", "**"},
+                                                                         {"add", "+"},
+                                                                         {"sub", "-"},
+                                                                         {"mul", "*"}};
   std::string name = lower_case(spelling);
   for (const std::string_view prefix : {"", "t.", "tir.", "math."}) {
     if (name.starts_with(prefix)) name.erase(0, prefix.size());

@@ -50,7 +50,9 @@ Term Builder::make(Op op, int width, const std::vector<Term>& operands, Type fro
 
 Term Builder::add(Node node) {
   if (commutes(node.op)) {
-    const auto rank = [&](Ref ref) { return std::pair(formula_.nodes[ref].op == Op::Constant, ref); };
+    const auto rank = [&](Ref ref) {
+      return std::pair(formula_.nodes[ref].op == Op::Constant, ref);
+    };
     if (rank(node.args[1]) < rank(node.args[0])) std::swap(node.args[0], node.args[1]);
   }
   if (const auto folded = fold(node)) return *folded;
@@ -77,7 +79,8 @@ std::optional<Term> Builder::fold(const Node& node) {
   return constant(node.width, value);
 }
 
-std::vector<Term> Builder::import(const Formula& formula, std::vector<Term> inputs, const std::function<Term(Term)>& replace) {
+std::vector<Term> Builder::import(const Formula& formula, std::vector<Term> inputs,
+                                  const std::function<Term(Term)>& replace) {
   std::vector<Term> terms;
   for (Node node : formula.nodes) {
     if (node.op == Op::Input) {

@@ -46,9 +46,7 @@ inline Term maximum(Term x, Term y, bool has_sign) { return select(less(x, y, ha
 inline Term absolute(Term x) { return select(negative(x), -x, x); }
 
 /// The pair whose signed quotient overflows.
-inline Term is_min_by_minus_one(Term a, Term b) {
-  return eq(a, two_to(a.width() - 1)) & eq(b, -1);
-}
+inline Term is_min_by_minus_one(Term a, Term b) { return eq(a, two_to(a.width() - 1)) & eq(b, -1); }
 
 /// True if a value, read as signed, is one that a narrower integer can hold.
 inline Term fits(Term wide, int width, bool has_sign) {

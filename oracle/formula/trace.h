@@ -13,8 +13,8 @@ struct TraceStep {
   std::string value;
 };
 
-/// The steps that lead to a formula's first output at one pair, without the arms of a choice that are
-/// not taken. Integers read as signed unless `type` is unsigned.
+/// The steps that lead to a formula's first output at one pair, without the arms of a choice that
+/// are not taken. Integers read as signed unless `type` is unsigned.
 std::vector<TraceStep> trace(const Formula& formula, Type type, Pair pair);
 
 }  // namespace modcheck

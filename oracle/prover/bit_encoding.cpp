@@ -116,10 +116,11 @@ expr BitEncoding::to_integer(const Node& node, const expr& x) const {
   const bool has_sign = node.op == Op::ToSigned;
   const expr toward_zero = wrap(Z3_mk_fpa_rtz(context_));
   const expr whole = wrap(Z3_mk_fpa_round_to_integral(context_, toward_zero, x));
-  const expr wide = wrap(Z3_mk_fpa_to_fp_float(context_, toward_zero, whole, float_sort(Type::F64)));
+  const expr wide =
+      wrap(Z3_mk_fpa_to_fp_float(context_, toward_zero, whole, float_sort(Type::F64)));
   const double limit = std::ldexp(1.0, has_sign ? node.width - 1 : node.width);
-  const expr fits = wide >= context_.fpa_val(has_sign ? -limit : 0.0) &&
-                    wide < context_.fpa_val(limit);
+  const expr fits =
+      wide >= context_.fpa_val(has_sign ? -limit : 0.0) && wide < context_.fpa_val(limit);
   const auto convert = has_sign ? Z3_mk_fpa_to_sbv : Z3_mk_fpa_to_ubv;
   return z3::ite(fits, wrap(convert(context_, toward_zero, x, node.width)),
                  context_.bv_val(0, node.width));

@@ -46,7 +46,8 @@ Formula FloatAbstraction::goal_without_reduction() const {
   Term goal = goal_;
   for (const FloatUse& use : uses_) {
     const Floats floats(use.type);
-    if (use.op == Op::FMod) goal = goal & ult(floats.abs(use.operands[0]), floats.abs(use.operands[1]));
+    if (use.op == Op::FMod)
+      goal = goal & ult(floats.abs(use.operands[0]), floats.abs(use.operands[1]));
   }
   return builder_.extract({goal});
 }
@@ -60,7 +61,8 @@ void FloatAbstraction::refine(std::span<const BigInt> model) {
       point.push_back(use.operands[i].like(values[i]));
       here = here & eq(use.operands[i], point.back());
     }
-    goal_ = goal_ & (~here | same_value(use.type, use.result, Floats(use.type).apply(use.op, point)));
+    goal_ =
+        goal_ & (~here | same_value(use.type, use.result, Floats(use.type).apply(use.op, point)));
   }
 }
 

@@ -47,37 +47,37 @@ Term add_axioms(const Parts& p) {
                        implies(p.f.is_zero(v) | p.f.is_infinite(u), eq(p.r, u)) &
                        select(same_sign(u, v), ~p.smaller(p.r, u), ~p.smaller(u, p.r)));
   };
-  return p.unless_nan(f.is_infinite(x) & cancels,
-                      implies(cancels, eq(r, 0)) & where_first_leads(x, y) & where_first_leads(y, x));
+  return p.unless_nan(f.is_infinite(x) & cancels, implies(cancels, eq(r, 0)) &
+                                                      where_first_leads(x, y) &
+                                                      where_first_leads(y, x));
 }
 
 Term multiply_axioms(const Parts& p) {
   const auto& [f, x, y, r] = p;
   const Term has_zero = f.is_zero(x) | f.is_zero(y);
   const Term has_infinity = f.is_infinite(x) | f.is_infinite(y);
-  return p.unless_nan(has_zero & has_infinity,
-                      same_sign(r, x ^ y) & implies(has_zero, f.is_zero(r)) &
-                          implies(has_infinity, f.is_infinite(r)) &
-                          implies(p.is_one(x), p.same_size(r, y)) &
-                          implies(p.is_one(y), p.same_size(r, x)));
+  return p.unless_nan(has_zero & has_infinity, same_sign(r, x ^ y) &
+                                                   implies(has_zero, f.is_zero(r)) &
+                                                   implies(has_infinity, f.is_infinite(r)) &
+                                                   implies(p.is_one(x), p.same_size(r, y)) &
+                                                   implies(p.is_one(y), p.same_size(r, x)));
 }
 
 Term divide_axioms(const Parts& p) {
   const auto& [f, x, y, r] = p;
   const Term vanishes = f.is_zero(x) | f.is_infinite(y);
   const Term explodes = f.is_infinite(x) | f.is_zero(y);
-  return p.unless_nan(vanishes & explodes,
-                      same_sign(r, x ^ y) & implies(vanishes, f.is_zero(r)) &
-                          implies(explodes, f.is_infinite(r)) &
-                          implies(p.is_one(y), p.same_size(r, x)) &
-                          implies(p.same_size(x, y), p.is_one(r)));
+  return p.unless_nan(vanishes & explodes, same_sign(r, x ^ y) & implies(vanishes, f.is_zero(r)) &
+                                               implies(explodes, f.is_infinite(r)) &
+                                               implies(p.is_one(y), p.same_size(r, x)) &
+                                               implies(p.same_size(x, y), p.is_one(r)));
 }
 
 Term rounding_axioms(const Parts& p) {
   const auto& [f, x, y, r] = p;
-  return p.unless_nan(x.builder().boolean(false),
-                      same_sign(r, x) & iff(f.is_infinite(r), f.is_infinite(x)) &
-                          implies(f.is_zero(x), f.is_zero(r)));
+  return p.unless_nan(x.builder().boolean(false), same_sign(r, x) &
+                                                      iff(f.is_infinite(r), f.is_infinite(x)) &
+                                                      implies(f.is_zero(x), f.is_zero(r)));
 }
 
 /// Two uses at one type. `settle` rounds the second result where the first was computed narrower.

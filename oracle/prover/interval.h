@@ -41,8 +41,8 @@ inline Bounds sum_bounds(const Bounds& x, const Bounds& y) {
 
 inline Bounds product_bounds(const Bounds& x, const Bounds& y) {
   if (!x || !y) return std::nullopt;
-  const auto [low, high] = std::minmax<BigInt>(
-      {x->low * y->low, x->low * y->high, x->high * y->low, x->high * y->high});
+  const auto [low, high] =
+      std::minmax<BigInt>({x->low * y->low, x->low * y->high, x->high * y->low, x->high * y->high});
   return Interval{low, high};
 }
 

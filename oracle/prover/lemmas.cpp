@@ -62,7 +62,7 @@ expr leading_zeros_lemma(const expr& x, const expr& count, int width) {
 
 expr remainder_range(const expr& a, const expr& b, const expr& r) {
   return implies(a >= 0, r >= 0) && implies(a <= 0, r <= 0) && implies(b > 0, r < b && r > -b) &&
-         implies(b < 0, r > b && r < -b);
+         implies(b<0, r> b && r < -b);
 }
 
 }  // namespace modcheck

@@ -147,14 +147,15 @@ QuotientAndRemainder LinearArithmetic::truncating_division(const Integer& a, con
   Bounds quotients;
   if (a.bounds) {
     const BigInt largest = a.bounds->largest_magnitude();
-    quotients = non_negative(b.bounds) ? hull(a.bounds, Interval{0, 0}) : Interval{-largest, largest};
+    quotients =
+        non_negative(b.bounds) ? hull(a.bounds, Interval{0, 0}) : Interval{-largest, largest};
   }
   const QuotientAndRemainder result{fresh("q", quotients),
                                     fresh("r", remainder_bounds(a.bounds, b.bounds))};
   const z3::expr product = opaque_product(result.q, b, true).term;
-  require(z3::ite(b.term == 0, result.q.term == 0 && result.r.term == 0,
-                  a.term == product + result.r.term &&
-                      remainder_range(a.term, b.term, result.r.term)));
+  require(
+      z3::ite(b.term == 0, result.q.term == 0 && result.r.term == 0,
+              a.term == product + result.r.term && remainder_range(a.term, b.term, result.r.term)));
   divisions_.try_emplace(key, Memo<QuotientAndRemainder>{a.term, b.term, result});
   return result;
 }
@@ -173,7 +174,8 @@ QuotientAndRemainder LinearArithmetic::divide(const Integer& a, const Integer& b
 Integer LinearArithmetic::power_of_two(const Integer& amount, int limit) {
   const Bounds bounds = Interval{0, two_to(limit - 1)};
   for (const Power& known : powers_) {
-    if (z3::eq(known.amount.term, amount.term) && known.limit == limit) return {known.value, bounds};
+    if (z3::eq(known.amount.term, amount.term) && known.limit == limit)
+      return {known.value, bounds};
   }
   Integer power = fresh("p", bounds);
   for (int k = 0; k < limit; ++k) {

@@ -68,7 +68,8 @@ void LinearArithmetic::relate_products() {
     for (size_t j = i + 1; j < count; ++j) {
       relate_pair(products_[i], products_[j]);
       if (count > kMaxForTriples || !products_[i].of_division) continue;
-      for (size_t k = j + 1; k < count; ++k) relate_triple(products_[i], products_[j], products_[k]);
+      for (size_t k = j + 1; k < count; ++k)
+        relate_triple(products_[i], products_[j], products_[k]);
     }
   }
 }
@@ -147,7 +148,8 @@ z3::expr LinearArithmetic::pin_products(const z3::model& model, bool pin_first) 
 }
 
 bool LinearArithmetic::multiply_exactly() {
-  for (const Product& product : products_) require(product.value == product.x.term * product.y.term);
+  for (const Product& product : products_)
+    require(product.value == product.x.term * product.y.term);
   return !products_.empty();
 }
 

@@ -16,8 +16,8 @@ constexpr int kSamplesBeforeProof = 24;
 constexpr int kSamplesWithoutProof = 20'000;
 constexpr double kShareWhenRefuted = 0.05;
 
-/// The outputs of a rule's formula. `kFailure` is 0 for none, 1 for a wrong value, and 2 + i for the
-/// right side's i-th fault.
+/// The outputs of a rule's formula. `kFailure` is 0 for none, 1 for a wrong value, and 2 + i for
+/// the right side's i-th fault.
 enum Output : uint8_t { kApplies, kFailure, kLeft, kRight };
 
 class RuleProver {
@@ -25,7 +25,8 @@ class RuleProver {
   RuleProver(const SourceLine& source, std::optional<Type> machine, Solver& solver)
       : source_(source), machine_(machine), solver_(solver) {
     const RuleSyntax rule = parse_rule(source);
-    for (const Expression* side : {&rule.left, &rule.right}) collect_variables(*side, outcome_.variables);
+    for (const Expression* side : {&rule.left, &rule.right})
+      collect_variables(*side, outcome_.variables);
     if (rule.condition) collect_variables(*rule.condition, outcome_.variables);
     Scope scope;
     for (const std::string& name : outcome_.variables) {
@@ -41,7 +42,8 @@ class RuleProver {
     applies_ = holds & condition.faultless() & left.faultless();
     faults_ = right.faults();
     failure_ = zext(~eq(left_value, right_value), kSiteWidth);
-    for (size_t i = faults_.size(); i-- > 0;) failure_ = select(faults_[i].condition, failure_.like(2 + i), failure_);
+    for (size_t i = faults_.size(); i-- > 0;)
+      failure_ = select(faults_[i].condition, failure_.like(2 + i), failure_);
     formula_ = builder_.extract({applies_, failure_, left_value, right_value});
   }
 
@@ -49,14 +51,18 @@ class RuleProver {
     sample(kSamplesBeforeProof);
     if (outcome_.points == 0) {
       const Answer anywhere = solver_.find(builder_.extract({applies_}));
-      if (anywhere.impossible()) source_.fail(0, "this rule applies nowhere: no values meet its condition and give its left side a value");
+      if (anywhere.impossible())
+        source_.fail(0,
+                     "this rule applies nowhere: no values meet its condition and give its left "
+                     "side a value");
       if (anywhere.found()) judge(anywhere.inputs);
     }
     const bool defined = exhaust([&] { return ult(failure_.like(1), failure_); });
     const bool equal = exhaust([&] { return eq(failure_, 1); });
     outcome_.proved = defined && equal && found_.empty() && outcome_.points > 0;
     if (!outcome_.proved && found_.empty()) sample(kSamplesWithoutProof);
-    for (const auto& [failure, point] : found_) outcome_.violations.push_back(violation(failure, shrink(failure, point)));
+    for (const auto& [failure, point] : found_)
+      outcome_.violations.push_back(violation(failure, shrink(failure, point)));
     return outcome_;
   }
 
@@ -67,7 +73,8 @@ class RuleProver {
     while (true) {
       Term goal = applies_ & in_class();
       for (const auto& entry : found_) goal = goal & ~eq(failure_, entry.first);
-      const Answer answer = solver_.find(builder_.extract({goal}), found_.empty() ? 1 : kShareWhenRefuted);
+      const Answer answer =
+          solver_.find(builder_.extract({goal}), found_.empty() ? 1 : kShareWhenRefuted);
       if (!answer.found()) return answer.impossible();
       judge(answer.inputs);
     }
@@ -114,7 +121,9 @@ class RuleProver {
       moved = false;
       for (BigInt& value : point) {
         const auto try_value = [&](const BigInt& other) {
-          if (abs(other) > abs(value) || (abs(other) == abs(value) && other <= value) || in_range(other) != other) return false;
+          if (abs(other) > abs(value) || (abs(other) == abs(value) && other <= value) ||
+              in_range(other) != other)
+            return false;
           const BigInt before = std::exchange(value, other);
           if (failure_at(point) == failure) return moved = true;
           value = before;
@@ -122,7 +131,8 @@ class RuleProver {
         };
         for (int small = 0; small <= 16 && !try_value(small) && !try_value(-small); ++small) {
         }
-        for (int k = LaneTraits<BigInt>::bit_length(abs(value)); k-- > 0;) try_value(value - sgn(value) * two_to(k));
+        for (int k = LaneTraits<BigInt>::bit_length(abs(value)); k-- > 0;)
+          try_value(value - sgn(value) * two_to(k));
       }
     }
     return point;

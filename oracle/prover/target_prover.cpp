@@ -103,7 +103,8 @@ Answer TargetProver::find_known(size_t index, double share) {
 
 Behaviour TargetProver::on_zero_divisor() {
   const Term b = owed_.b();
-  return behaviour_at(owed_.a(), b & b.like(is_float(contract_.type) ? sign_bit(contract_.type) : 0));
+  return behaviour_at(owed_.a(),
+                      b & b.like(is_float(contract_.type) ? sign_bit(contract_.type) : 0));
 }
 
 Behaviour TargetProver::on_quotient_overflow() {

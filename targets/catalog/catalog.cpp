@@ -27,7 +27,11 @@ std::string section(Operation op, Type type, Language language) {
                            : language == Language::Llvm ? kLlvm
                            : language == Language::Mlir ? kMlir
                                                         : kCLike;
-  const std::string key = fmt::format(" {} {}", is_float(type) ? "float" : is_signed(type) ? "signed" : "unsigned", name(op));
+  const std::string key = fmt::format(" {} {}",
+                                      is_float(type)    ? "float"
+                                      : is_signed(type) ? "signed"
+                                                        : "unsigned",
+                                      name(op));
   std::string text;
   bool inside = false;
   for (const std::string& line : split_lines(file)) {
@@ -53,7 +57,8 @@ std::string preamble(Operation op, Type type, Language language) {
   }
   if (language == Language::OpenCl && is_float(type)) {
     const bool doubles = type == Type::F64 || op == Operation::FloorDiv;
-    return fmt::format("{}{}", type == Type::F16 ? "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" : "",
+    return fmt::format("{}{}",
+                       type == Type::F16 ? "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" : "",
                        doubles ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "");
   }
   if (!uses_c_headers(language)) return {};
@@ -65,12 +70,15 @@ std::string preamble(Operation op, Type type, Language language) {
 
 std::optional<std::string> why_not_emitted(Operation op, Type type, Language language) {
   if (language == Language::Glsl && is_float(type)) {
-    return fmt::format("GLSL's float arithmetic cannot give an exact {}: Vulkan promises neither correct "
-                       "rounding nor subnormals, and has no exact fmod", name(op));
+    return fmt::format(
+        "GLSL's float arithmetic cannot give an exact {}: Vulkan promises neither correct "
+        "rounding nor subnormals, and has no exact fmod",
+        name(op));
   }
   if (language == Language::OpenCl && type == Type::BF16) return "OpenCL C has no bf16";
   if (language == Language::Cuda && is_float(type) && width(type) == 16) {
-    return fmt::format("CUDA has no built-in {}: emit the f64 version, and round its result once", name(type));
+    return fmt::format("CUDA has no built-in {}: emit the f64 version, and round its result once",
+                       name(type));
   }
   return std::nullopt;
 }
@@ -86,8 +94,12 @@ std::string emit(Operation op, Type type, Language language) {
       {"$QUALIFIER", language == Language::Cuda || language == Language::Hip ? "__device__ inline "
                      : language == Language::Cxx                             ? "inline "
                                                                              : ""},
-      {"$WIDEN", is_double ? "bitcast" : is_mlir ? "extf" : "fpext"},
-      {"$NARROW", is_double ? "bitcast" : is_mlir ? "truncf" : "fptrunc"},
+      {"$WIDEN", is_double ? "bitcast"
+                 : is_mlir ? "extf"
+                           : "fpext"},
+      {"$NARROW", is_double ? "bitcast"
+                  : is_mlir ? "truncf"
+                            : "fptrunc"},
       {"$SHORT", std::string(name(type))},
       {"$U", type_name(integer_type(width(type), false).value(), language)},
       {"$W", is_double ? "double" : "float"},
@@ -96,11 +108,14 @@ std::string emit(Operation op, Type type, Language language) {
   std::string text = section(op, type, language);
   for (const auto& [word, meaning] : words) text = replace_all(text, word, meaning);
   if (is_float(type) && language <= Language::OpenCl) {
-    for (const char* operand : {"a", "b"}) text = replace_all(text, fmt::format("({}){}", own, operand), operand);
+    for (const char* operand : {"a", "b"})
+      text = replace_all(text, fmt::format("({}){}", own, operand), operand);
   }
   const bool overflows = is_signed(type) && !is_remainder(op);
-  return fmt::format("{} {} on {}, for b != 0{}. Proved by modcheck.\n{}{}", language == Language::Llvm ? ";" : "//",
-                     name(op), name(type), overflows ? " and a quotient that fits" : "", preamble(op, type, language), text);
+  return fmt::format("{} {} on {}, for b != 0{}. Proved by modcheck.\n{}{}",
+                     language == Language::Llvm ? ";" : "//", name(op), name(type),
+                     overflows ? " and a quotient that fits" : "", preamble(op, type, language),
+                     text);
 }
 
 }  // namespace modcheck

@@ -25,7 +25,8 @@ constexpr char kOpenClBuiltins[] = {
 #embed "targets/gpu/opencl_builtins.cl"
     , 0};
 
-/// Parsing <cmath> takes longer than a whole proof, so only an expression that names something pays.
+/// Parsing <cmath> takes longer than a whole proof, so only an expression that names something
+/// pays.
 std::string headers_for(const std::string& expression) {
   static const std::regex kLongName(R"(\b[A-Za-z_]\w)");
   if (!std::regex_search(expression, kLongName)) return {};
@@ -33,7 +34,8 @@ std::string headers_for(const std::string& expression) {
   for (const char* header : {"climits", "cmath", "cstdint", "cstdlib", "limits", "type_traits"}) {
     text += fmt::format("#include <{}>\n", header);
   }
-  if (expression.find("std::") != std::string::npos) text += "#include <algorithm>\n#include <bit>\n";
+  if (expression.find("std::") != std::string::npos)
+    text += "#include <algorithm>\n#include <bit>\n";
   return text;
 }
 
@@ -46,7 +48,7 @@ class ClangSource : public Source {
       flags_.insert(flags_.end(), {"-include", folder / "prelude.h"});
     }
     std::ranges::copy(request_.flags, std::back_inserter(flags_));
-    flags_.insert(flags_.end(), {"-w", "-ferror-limit=5"});
+    flags_.insert(flags_.end(), {"-w", "-ferror-limit=5", "-fno-crash-diagnostics"});
     if (request_.path.empty()) {
       functions_.push_back({.location = {kExpressionFile, 1}, .shape = Function::Shape::Scalar});
       return;
@@ -66,8 +68,10 @@ class ClangSource : public Source {
   Target build(const Function& function, const Contract& contract,
                const fs::path& folder) const override {
     if (function.shape == Function::Shape::Array) {
-      throw InputError(fmt::format("{} is in array form, which cannot be checked yet: pick a function "
-                                   "like `T f(T a, T b)` with --fn", function.signature));
+      throw InputError(
+          fmt::format("{} is in array form, which cannot be checked yet: pick a function "
+                      "like `T f(T a, T b)` with --fn",
+                      function.signature));
     }
     write_file(folder / "entry", entry_source(function, contract.type));
     IrRequest ir{.file = folder / "entry.bc",
@@ -97,7 +101,8 @@ class ClangSource : public Source {
   static ToolResult clang(const fs::path& unit, const std::vector<std::string>& flags,
                           const std::vector<std::string>& more_flags) {
     std::vector<std::string> command{llvm_tool("clang")};
-    for (const auto* list : {&flags, &more_flags}) std::ranges::copy(*list, std::back_inserter(command));
+    for (const auto* list : {&flags, &more_flags})
+      std::ranges::copy(*list, std::back_inserter(command));
     command.push_back(unit);
     return run_tool(command);
   }
@@ -111,26 +116,30 @@ class ClangSource : public Source {
 
   fs::path build_builtins(const fs::path& folder) const {
     write_file(folder / "builtins.cl", kOpenClBuiltins);
-    const ToolResult result = compile(folder / "builtins.cl", dialect_.flags, folder / "builtins.bc");
+    const ToolResult result =
+        compile(folder / "builtins.cl", dialect_.flags, folder / "builtins.bc");
     if (!result.succeeded) throw Unavailable(result.output);
     return folder / "builtins.bc";
   }
 
   std::string compile_error(const ToolResult& result, std::string_view where) const {
     static const std::regex kOwnInclude("In file included from <built-in>:\\d+:\n");
-    return fmt::format("{} does not compile{}. Fix it, or give the compiler's flags after `--`:\n{}",
-                       request_.label(), where, trim(std::regex_replace(result.output, kOwnInclude, "")));
+    return fmt::format(
+        "{} does not compile{}. Fix it, or give the compiler's flags after `--`:\n{}",
+        request_.label(), where, trim(std::regex_replace(result.output, kOwnInclude, "")));
   }
 
   std::string entry_source(const Function& function, Type type) const {
-    const std::string_view spelling =
-        function.operand_spelling.empty() ? modcheck::spelling(type, dialect_.language) : function.operand_spelling;
+    const std::string_view spelling = function.operand_spelling.empty()
+                                          ? modcheck::spelling(type, dialect_.language)
+                                          : function.operand_spelling;
     const std::string head =
         fmt::format("__attribute__((nodebug)) {0} {1}({0} a, {0} b)", spelling, kEntryName);
     if (request_.path.empty()) {
-      return fmt::format("{}using T = {};\nextern \"C\" T {}(T a, T b) {{ return (\n#line 1 \"{}\"\n{}\n); }}\n",
-                         headers_for(request_.expression), spelling, kEntryName, kExpressionFile,
-                         request_.expression);
+      return fmt::format(
+          "{}using T = {};\nextern \"C\" T {}(T a, T b) {{ return (\n#line 1 \"{}\"\n{}\n); }}\n",
+          headers_for(request_.expression), spelling, kEntryName, kExpressionFile,
+          request_.expression);
     }
     if (!dialect_.is_cxx) return fmt::format("{} {{ return {}(a, b); }}\n", head, function.name);
     const size_t arguments = request_.function.find('<');

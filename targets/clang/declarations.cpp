@@ -28,7 +28,8 @@ CXType value_type(CXType type) {
 }
 
 std::optional<Type> number_type(CXType type) {
-  const int bits = 8 * static_cast<int>(type.kind < CXType_LastBuiltin ? clang_Type_getSizeOf(type) : 0);
+  const int bits =
+      8 * static_cast<int>(type.kind < CXType_LastBuiltin ? clang_Type_getSizeOf(type) : 0);
   switch (type.kind) {
     case CXType_Char_S:
     case CXType_SChar:
@@ -76,14 +77,16 @@ void classify(CXCursor cursor, Function& function) {
   } else {
     return;
   }
-  if (cursor.kind == CXCursor_FunctionTemplate && std::ranges::all_of(operands, is_dependent)) return;
+  if (cursor.kind == CXCursor_FunctionTemplate && std::ranges::all_of(operands, is_dependent))
+    return;
   if (count == 2) operands.push_back(value_type(clang_getResultType(type)));
   function.type = number_type(operands[0]);
   function.operand_spelling = take(clang_getTypeSpelling(operands[0]));
   const auto differs = [&](CXType operand) { return number_type(operand) != function.type; };
   // A deduced result is unknown while bodies are skipped. The compiler checks it later.
   if (operands.back().kind == CXType_Auto) operands.pop_back();
-  if (!function.type || std::ranges::any_of(operands, differs)) function.shape = Function::Shape::Other;
+  if (!function.type || std::ranges::any_of(operands, differs))
+    function.shape = Function::Shape::Other;
 }
 
 std::string qualified_name(CXCursor cursor) {
@@ -127,9 +130,12 @@ class Collector {
   }
 
   std::vector<Function> functions() const {
-    const auto is_wanted = [&](const Function& function) { return names_function(wanted_, function.name); };
+    const auto is_wanted = [&](const Function& function) {
+      return names_function(wanted_, function.name);
+    };
     std::vector<Function> result = own_;
-    if (std::ranges::none_of(own_, is_wanted)) std::ranges::copy(included_, std::back_inserter(result));
+    if (std::ranges::none_of(own_, is_wanted))
+      std::ranges::copy(included_, std::back_inserter(result));
     return result;
   }
 
@@ -142,15 +148,18 @@ class Collector {
     if (!is_own && wanted_.empty()) return;
     Function function{.name = qualified_name(cursor)};
     if (!is_own && !names_function(wanted_, function.name)) return;
-    function.signature = function.name + ": " + take(clang_getTypeSpelling(clang_getCursorType(cursor)));
+    function.signature =
+        function.name + ": " + take(clang_getTypeSpelling(clang_getCursorType(cursor)));
     function.location = {display_path(take(clang_getFileName(file))), static_cast<int>(line)};
-    function.is_helper = clang_getCursorLinkage(cursor) != CXLinkage_External || is_prototype(cursor);
+    function.is_helper =
+        clang_getCursorLinkage(cursor) != CXLinkage_External || is_prototype(cursor);
     const bool in_class = clang_getCursorSemanticParent(cursor).kind == CXCursor_StructDecl ||
                           clang_getCursorSemanticParent(cursor).kind == CXCursor_ClassDecl;
     if (!in_class || clang_CXXMethod_isStatic(cursor) != 0) classify(cursor, function);
 
     std::vector<Function>& list = is_own ? own_ : included_;
-    const auto [place, is_new] = places_.try_emplace({is_own, take(clang_getCursorUSR(cursor))}, list.size());
+    const auto [place, is_new] =
+        places_.try_emplace({is_own, take(clang_getCursorUSR(cursor))}, list.size());
     if (is_new) list.push_back(function);
     if (!is_prototype(cursor)) list[place->second] = function;
   }

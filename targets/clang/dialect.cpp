@@ -8,8 +8,8 @@ constexpr char kDevicePrelude[] = {
     , 0};
 
 Dialect device_dialect(Language language, std::vector<std::string> flags) {
-  flags.insert(flags.end(), {"-std=c++20", "--cuda-device-only", "-nogpuinc", "-nogpulib",
-                             "-fno-math-errno"});
+  flags.insert(flags.end(),
+               {"-std=c++20", "--cuda-device-only", "-nogpuinc", "-nogpulib", "-fno-math-errno"});
   return {.language = language,
           .platform = Platform::Gpu,
           .flags = std::move(flags),
@@ -22,13 +22,18 @@ Dialect device_dialect(Language language, std::vector<std::string> flags) {
 Dialect c_dialect() { return {.language = Language::C, .is_cxx = false, .flags = {"-x", "c"}}; }
 
 Dialect cxx_dialect() {
-  return {.language = Language::Cxx, .flags = {"-x", "c++", "-std=gnu++20"}, .entry_prefix = "extern \"C\""};
+  return {.language = Language::Cxx,
+          .flags = {"-x", "c++", "-std=gnu++20"},
+          .entry_prefix = "extern \"C\""};
 }
 
-Dialect cuda_dialect() { return device_dialect(Language::Cuda, {"-x", "cuda", "--cuda-gpu-arch=sm_80"}); }
+Dialect cuda_dialect() {
+  return device_dialect(Language::Cuda, {"-x", "cuda", "--cuda-gpu-arch=sm_80"});
+}
 
 Dialect hip_dialect() {
-  return device_dialect(Language::Hip, {"-x", "hip", "--offload-arch=gfx90a", "--no-gpu-bundle-output"});
+  return device_dialect(Language::Hip,
+                        {"-x", "hip", "--offload-arch=gfx90a", "--no-gpu-bundle-output"});
 }
 
 Dialect opencl_dialect() {
@@ -38,7 +43,8 @@ Dialect opencl_dialect() {
           .flags = {"-x", "cl", "--target=spir64"}};
 }
 
-std::vector<std::string> bitcode_flags(const Dialect& dialect, const std::vector<std::string>& user_flags) {
+std::vector<std::string> bitcode_flags(const Dialect& dialect,
+                                       const std::vector<std::string>& user_flags) {
   std::string checks = "float-cast-overflow,builtin,return,unreachable,array-bounds,bool,enum";
   bool wraps = false;
   for (const std::string& flag : user_flags) {
@@ -47,11 +53,23 @@ std::vector<std::string> bitcode_flags(const Dialect& dialect, const std::vector
   }
   if (!wraps) checks += ",signed-integer-overflow";
   // OpenCL defines every shift.
-  if (dialect.platform != Platform::OpenCl) checks += wraps ? ",shift-exponent" : ",shift-base,shift-exponent";
+  if (dialect.platform != Platform::OpenCl)
+    checks += wraps ? ",shift-exponent" : ",shift-base,shift-exponent";
   // The driver offers no sanitizer for a device, but the front end has them all.
-  return {"-O1", "-fPIC", "-gline-tables-only", "-gcolumn-info", "-fno-sanitize=all", "-fno-stack-protector",
-          "-Xclang", "-disable-llvm-passes", "-Xclang", "-fsanitize=" + checks, "-Xclang",
-          "-fsanitize-trap=" + checks, "-emit-llvm", "-c"};
+  return {"-O1",
+          "-fPIC",
+          "-gline-tables-only",
+          "-gcolumn-info",
+          "-fno-sanitize=all",
+          "-fno-stack-protector",
+          "-Xclang",
+          "-disable-llvm-passes",
+          "-Xclang",
+          "-fsanitize=" + checks,
+          "-Xclang",
+          "-fsanitize-trap=" + checks,
+          "-emit-llvm",
+          "-c"};
 }
 
 }  // namespace modcheck

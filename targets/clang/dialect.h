@@ -22,7 +22,9 @@ Dialect cuda_dialect();
 Dialect hip_dialect();
 Dialect opencl_dialect();
 
-/// Flags that keep all undefined behaviour visible in unoptimised bitcode. They go after the user's.
-std::vector<std::string> bitcode_flags(const Dialect& dialect, const std::vector<std::string>& user_flags);
+/// Flags that keep all undefined behaviour visible in unoptimised bitcode. They go after the
+/// user's.
+std::vector<std::string> bitcode_flags(const Dialect& dialect,
+                                       const std::vector<std::string>& user_flags);
 
 }  // namespace modcheck

@@ -7,8 +7,8 @@
 
 namespace modcheck {
 
-/// Runs target code on this thread. Returns why it stopped early, at the pair that `progress` names,
-/// if it trapped, threw, exited, hung, reached a site or ran past the deadline.
+/// Runs target code on this thread. Returns why it stopped early, at the pair that `progress`
+/// names, if it trapped, threw, exited, hung, reached a site or ran past the deadline.
 std::optional<Stop> run_guarded(const std::function<void()>& work, const volatile size_t& progress,
                                 const RunLimits& limits);
 

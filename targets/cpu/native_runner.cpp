@@ -47,7 +47,8 @@ class NativeRunner : public Runner {
         remaining.patience = RunLimits::kShortPatience;
       }
     }
-    for (size_t i = progress; i < batch.size(); ++i) results.stops.push_back({static_cast<uint32_t>(i)});
+    for (size_t i = progress; i < batch.size(); ++i)
+      results.stops.push_back({static_cast<uint32_t>(i)});
   }
 
   Device device() const override { return native_devices().front(); }

@@ -33,13 +33,13 @@ __device__ void free(void*);
 }
 MODCHECK_DEVICE void __trap() { __builtin_trap(); }
 
-#define MODCHECK_MATH(name, parameters, arguments)                                  \
+#define MODCHECK_MATH(name, parameters, arguments)                                          \
   MODCHECK_DEVICE float name##f parameters(float) { return __builtin_##name##f arguments; } \
   MODCHECK_DEVICE float name parameters(float) { return __builtin_##name##f arguments; }    \
   MODCHECK_DEVICE double name parameters(double) { return __builtin_##name arguments; }     \
-  namespace std {                                                                   \
-  using ::name;                                                                     \
-  using ::name##f;                                                                  \
+  namespace std {                                                                           \
+  using ::name;                                                                             \
+  using ::name##f;                                                                          \
   }
 #define MODCHECK_ONE(T) (T x)
 #define MODCHECK_TWO(T) (T x, T y)
@@ -60,11 +60,11 @@ MODCHECK_MATH(fmax, MODCHECK_TWO, (x, y))
 MODCHECK_MATH(nextafter, MODCHECK_TWO, (x, y))
 MODCHECK_MATH(fma, MODCHECK_THREE, (x, y, z))
 
-#define MODCHECK_CLASSIFY(name)                                      \
+#define MODCHECK_CLASSIFY(name)                                       \
   MODCHECK_DEVICE bool name(float x) { return __builtin_##name(x); }  \
   MODCHECK_DEVICE bool name(double x) { return __builtin_##name(x); } \
-  namespace std {                                                    \
-  using ::name;                                                      \
+  namespace std {                                                     \
+  using ::name;                                                       \
   }
 MODCHECK_CLASSIFY(isnan)
 MODCHECK_CLASSIFY(isinf)
@@ -82,7 +82,7 @@ namespace std {
 using ::abs;
 }
 
-#define MODCHECK_ORDER(T)                                  \
+#define MODCHECK_ORDER(T)                                   \
   MODCHECK_DEVICE T min(T x, T y) { return y < x ? y : x; } \
   MODCHECK_DEVICE T max(T x, T y) { return x < y ? y : x; }
 MODCHECK_ORDER(int)
@@ -97,7 +97,9 @@ MODCHECK_DEVICE double min(double x, double y) { return fmin(x, y); }
 MODCHECK_DEVICE double max(double x, double y) { return fmax(x, y); }
 
 MODCHECK_DEVICE int __mulhi(int x, int y) { return (long long)x * y >> 32; }
-MODCHECK_DEVICE unsigned __umulhi(unsigned x, unsigned y) { return (unsigned long long)x * y >> 32; }
+MODCHECK_DEVICE unsigned __umulhi(unsigned x, unsigned y) {
+  return (unsigned long long)x * y >> 32;
+}
 MODCHECK_DEVICE long long __mul64hi(long long x, long long y) { return (__int128)x * y >> 64; }
 MODCHECK_DEVICE unsigned long long __umul64hi(unsigned long long x, unsigned long long y) {
   return (unsigned __int128)x * y >> 64;
@@ -113,7 +115,9 @@ MODCHECK_DEVICE int __float_as_int(float x) { return __builtin_bit_cast(int, x);
 MODCHECK_DEVICE unsigned __float_as_uint(float x) { return __builtin_bit_cast(unsigned, x); }
 MODCHECK_DEVICE float __int_as_float(int x) { return __builtin_bit_cast(float, x); }
 MODCHECK_DEVICE float __uint_as_float(unsigned x) { return __builtin_bit_cast(float, x); }
-MODCHECK_DEVICE long long __double_as_longlong(double x) { return __builtin_bit_cast(long long, x); }
+MODCHECK_DEVICE long long __double_as_longlong(double x) {
+  return __builtin_bit_cast(long long, x);
+}
 MODCHECK_DEVICE double __longlong_as_double(long long x) { return __builtin_bit_cast(double, x); }
 
 // These round on their own, and are never fused.

@@ -20,7 +20,8 @@ std::vector<std::string> build_options(const SourceRequest& request) {
     const std::string option = flags[i].substr(0, 2);
     if (flags[i].starts_with("-cl-")) options.push_back(flags[i]);
     if (option != "-D" && option != "-I") continue;
-    const std::string value = flags[i] == option && i + 1 < flags.size() ? flags[++i] : flags[i].substr(2);
+    const std::string value =
+        flags[i] == option && i + 1 < flags.size() ? flags[++i] : flags[i].substr(2);
     options.insert(options.end(), {option, option == "-I" ? fs::absolute(value).string() : value});
   }
   return options;
@@ -31,9 +32,9 @@ std::vector<std::string> build_options(const SourceRequest& request) {
 void run_on_opencl(Target& target, const SourceRequest& request, const Function& function,
                    const Contract& contract, const fs::path& folder) {
   const std::string divisor =
-      contract.divisor
-          ? fmt::format("((union {{ ulong bits; {} value; }}){{{}ul}}).value", function.operand_spelling, *contract.divisor)
-          : "b[i]";
+      contract.divisor ? fmt::format("((union {{ ulong bits; {} value; }}){{{}ul}}).value",
+                                     function.operand_spelling, *contract.divisor)
+                       : "b[i]";
   write_file(folder / "kernel.cl", fmt::format(R"({0}
 
 __kernel void modcheck_kernel(__global const {1}* a, __global const {1}* b, __global {1}* out, uint n) {{
@@ -41,8 +42,8 @@ __kernel void modcheck_kernel(__global const {1}* a, __global const {1}* b, __gl
   if (i < n) out[i] = {2}(a[i], {3});
 }}
 )",
-                         join(split_lines(read_file(request.path)), "\n"), function.operand_spelling,
-                         function.name, divisor));
+                                               join(split_lines(read_file(request.path)), "\n"),
+                                               function.operand_spelling, function.name, divisor));
   target.subject = Program{.backend = "opencl",
                            .artefact = folder / "kernel.cl",
                            .entry = "modcheck_kernel",

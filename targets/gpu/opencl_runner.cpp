@@ -25,7 +25,8 @@ constexpr size_t kBatchSize = 1 << 17;
 constexpr size_t kGroupSize = 64;
 
 void require(cl_int status, std::string_view step) {
-  if (status != CL_SUCCESS) throw Unavailable(fmt::format("OpenCL error {} while {}", status, step));
+  if (status != CL_SUCCESS)
+    throw Unavailable(fmt::format("OpenCL error {} while {}", status, step));
 }
 
 template <class Query>
@@ -77,7 +78,8 @@ Device describe(cl_device_id id) {
                                     {Type::F64, CL_DEVICE_DOUBLE_FP_CONFIG}}) {
     const auto config = device_value<cl_device_fp_config>(id, query);
     if (config != 0) device.capabilities.emplace_back(name(type));
-    if ((config & CL_FP_DENORM) != 0) device.capabilities.push_back(fmt::format("{} subnormals", name(type)));
+    if ((config & CL_FP_DENORM) != 0)
+      device.capabilities.push_back(fmt::format("{} subnormals", name(type)));
   }
   return device;
 }
@@ -99,9 +101,12 @@ class OpenClRunner : public Runner {
     kernel_ = CL(clCreateKernel)(build(context, id, program), program.entry.c_str(), &status);
     require(status, "finding the kernel");
     for (cl_uint i = 0; i < buffers_.size(); ++i) {
-      buffers_[i] = CL(clCreateBuffer)(context, CL_MEM_READ_WRITE, kBatchSize * byte_size(type), nullptr, &status);
+      buffers_[i] = CL(clCreateBuffer)(context, CL_MEM_READ_WRITE, kBatchSize * byte_size(type),
+                                       nullptr, &status);
       require(status, "creating a buffer");
-      require(CL(clSetKernelArg)(kernel_, i, sizeof(cl_mem), static_cast<const void*>(&buffers_[i])), "binding a buffer");
+      require(
+          CL(clSetKernelArg)(kernel_, i, sizeof(cl_mem), static_cast<const void*>(&buffers_[i])),
+          "binding a buffer");
     }
   }
 
@@ -109,14 +114,16 @@ class OpenClRunner : public Runner {
     const size_t size = byte_size(batch.type());
     for (size_t start = 0; start < batch.size(); start += kBatchSize) {
       const auto count = static_cast<cl_uint>(std::min(kBatchSize, batch.size() - start));
-      for (const auto& [buffer, column] : {std::pair{buffers_[0], &batch.a}, {buffers_[1], &batch.b}}) {
+      for (const auto& [buffer, column] :
+           {std::pair{buffers_[0], &batch.a}, {buffers_[1], &batch.b}}) {
         require(CL(clEnqueueWriteBuffer)(queue_, buffer, CL_FALSE, 0, count * size,
                                          column->data() + start * size, 0, nullptr, nullptr),
                 "copying operands");
       }
       require(CL(clSetKernelArg)(kernel_, 3, sizeof count, &count), "setting the length");
       const size_t items = (count + kGroupSize - 1) / kGroupSize * kGroupSize;
-      require(CL(clEnqueueNDRangeKernel)(queue_, kernel_, 1, nullptr, &items, &kGroupSize, 0, nullptr, nullptr),
+      require(CL(clEnqueueNDRangeKernel)(queue_, kernel_, 1, nullptr, &items, &kGroupSize, 0,
+                                         nullptr, nullptr),
               "starting the kernel");
       require(CL(clEnqueueReadBuffer)(queue_, buffers_[2], CL_TRUE, 0, count * size,
                                       results.values.data() + start * size, 0, nullptr, nullptr),
@@ -138,9 +145,10 @@ class OpenClRunner : public Runner {
     for (const std::string& flag : program.flags) {
       options += flag.find(' ') == std::string::npos ? flag + " " : fmt::format("\"{}\" ", flag);
     }
-    if (CL(clBuildProgram)(built, 1, &id, options.c_str(), nullptr, nullptr) == CL_SUCCESS) return built;
-    const std::string log =
-        text_from([&](auto... out) { CL(clGetProgramBuildInfo)(built, id, CL_PROGRAM_BUILD_LOG, out...); });
+    if (CL(clBuildProgram)(built, 1, &id, options.c_str(), nullptr, nullptr) == CL_SUCCESS)
+      return built;
+    const std::string log = text_from(
+        [&](auto... out) { CL(clGetProgramBuildInfo)(built, id, CL_PROGRAM_BUILD_LOG, out...); });
     throw InputError(fmt::format("the target does not build on {}:\n{}", device_.name, log));
   }
 

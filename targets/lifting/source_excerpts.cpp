@@ -30,8 +30,8 @@ std::vector<int> bindings(std::string_view line) {
     const int level = binding(rest);
     result[i] = level >= 2 && expects_operand ? -1 : level;
     if (level == 1 || rest.starts_with("::") || rest.starts_with("->")) result[++i] = level;
-    expects_operand = level >= 0 || line[i] == '(' || line[i] == '[' ||
-                      line.substr(0, i + 1).ends_with("return");
+    expects_operand =
+        level >= 0 || line[i] == '(' || line[i] == '[' || line.substr(0, i + 1).ends_with("return");
   }
   return result;
 }
@@ -57,7 +57,8 @@ std::string expression_around(std::string_view line, int column) {
   if (assigns) ++end;
   for (int depth = 0; end < line.size(); ++end) {
     depth += nesting_change(line[end]);
-    if (depth < 0 || (depth == 0 && levels[end] >= 0 && levels[end] <= (assigns ? 0 : level))) break;
+    if (depth < 0 || (depth == 0 && levels[end] >= 0 && levels[end] <= (assigns ? 0 : level)))
+      break;
   }
   std::string_view text = line.substr(begin, end - begin);
   constexpr std::string_view kReturn = "return ";

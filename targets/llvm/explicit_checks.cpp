@@ -46,8 +46,8 @@ std::optional<std::string> abort_cause(const llvm::Function& callee) {
   return std::nullopt;
 }
 
-/// Each visit adds the checks that go before its instruction, and returns the poison that the result
-/// inherits, or null if there is no result.
+/// Each visit adds the checks that go before its instruction, and returns the poison that the
+/// result inherits, or null if there is no result.
 class FunctionChecker : public llvm::InstVisitor<FunctionChecker, Value*> {
  public:
   FunctionChecker(llvm::Function& function, Platform platform, SiteMaker& sites)
@@ -73,7 +73,8 @@ class FunctionChecker : public llvm::InstVisitor<FunctionChecker, Value*> {
     for (Instruction* instruction : needs_freezing_) {
       builder_.SetInsertPoint(instruction->getNextNode());
       Value* frozen = builder_.CreateFreeze(instruction);
-      instruction->replaceUsesWithIf(frozen, [&](llvm::Use& use) { return use.getUser() != frozen; });
+      instruction->replaceUsesWithIf(frozen,
+                                     [&](llvm::Use& use) { return use.getUser() != frozen; });
     }
   }
 
@@ -93,17 +94,17 @@ class FunctionChecker : public llvm::InstVisitor<FunctionChecker, Value*> {
     Value* b = instruction.getOperand(1);
     const unsigned opcode = instruction.getOpcode();
     const Hazard hazard = platform_ == Platform::OpenCl ? Hazard::Unspecified : Hazard::Undefined;
-    Value* fault = shadows_.first(
-        shadow_of(instruction.getOperandUse(1)),
-        shadows_.where(builder_.CreateIsNull(b), site("division by zero", hazard)));
+    Value* fault =
+        shadows_.first(shadow_of(instruction.getOperandUse(1)),
+                       shadows_.where(builder_.CreateIsNull(b), site("division by zero", hazard)));
     if (opcode == Instruction::SDiv || opcode == Instruction::SRem) {
       const SiteId overflow =
           site(opcode == Instruction::SDiv ? "INT_MIN / -1" : "INT_MIN % -1", hazard);
       // A poison dividend may be any number, the lowest included.
       Value* dividend = shadows_.first(inherited, shadows_.where(is_lowest(builder_, a), overflow));
       Value* minus_one = builder_.CreateICmpEQ(b, llvm::Constant::getAllOnesValue(b->getType()));
-      fault = shadows_.first(fault,
-                             builder_.CreateSelect(minus_one, dividend, Shadows::clean(b->getType())));
+      fault = shadows_.first(
+          fault, builder_.CreateSelect(minus_one, dividend, Shadows::clean(b->getType())));
     }
     if (platform_ != Platform::OpenCl) {
       check(fault);
@@ -118,9 +119,10 @@ class FunctionChecker : public llvm::InstVisitor<FunctionChecker, Value*> {
     Value* condition = shadows_.reshape(operand_shadow(0), select.getType());
     Value* if_true = operand_shadow(1);
     Value* if_false = operand_shadow(2);
-    return shadows_.first(condition, if_true == if_false ? if_true
-                                                         : builder_.CreateSelect(select.getCondition(),
-                                                                                 if_true, if_false));
+    return shadows_.first(condition,
+                          if_true == if_false
+                              ? if_true
+                              : builder_.CreateSelect(select.getCondition(), if_true, if_false));
   }
 
   Value* visitPHINode(llvm::PHINode& phi) {
@@ -153,8 +155,9 @@ class FunctionChecker : public llvm::InstVisitor<FunctionChecker, Value*> {
 
   Value* visitInsertElementInst(llvm::InsertElementInst& insert) {
     Value* bad_index = shadows_.reshape(guard_lane(2), insert.getType());
-    return shadows_.first(bad_index, builder_.CreateInsertElement(
-                                         operand_shadow(0), operand_shadow(1), insert.getOperand(2)));
+    return shadows_.first(
+        bad_index,
+        builder_.CreateInsertElement(operand_shadow(0), operand_shadow(1), insert.getOperand(2)));
   }
 
   Value* visitShuffleVectorInst(llvm::ShuffleVectorInst& shuffle) {
@@ -254,7 +257,8 @@ class FunctionChecker : public llvm::InstVisitor<FunctionChecker, Value*> {
     for (llvm::Use& argument : call.args()) {
       const unsigned i = argument.getOperandNo();
       const llvm::AttributeSet attributes = call.getAttributes().getParamAttrs(i);
-      Value* shadow = with_rules(shadow_of(argument), attribute_rules(builder_, argument, attributes));
+      Value* shadow =
+          with_rules(shadow_of(argument), attribute_rules(builder_, argument, attributes));
       if (callee != nullptr && i < callee->arg_size() && passes_poison(*callee, attributes)) {
         builder_.CreateStore(shadow, mailbox(*callee, static_cast<int>(i)));
       } else if (!is_pure || attributes.hasAttribute(llvm::Attribute::NoUndef)) {
@@ -277,12 +281,14 @@ class FunctionChecker : public llvm::InstVisitor<FunctionChecker, Value*> {
     if (Value* known = use_shadows_.lookup(&use)) return known;
     if (Value* known = value_shadows_.lookup(use.get())) return known;
     auto* constant = llvm::dyn_cast<llvm::Constant>(use.get());
-    if (constant == nullptr || Shadows::of_constant(constant, builder_.getInt32(1))->isNullValue()) {
+    if (constant == nullptr ||
+        Shadows::of_constant(constant, builder_.getInt32(1))->isNullValue()) {
       return Shadows::clean(use->getType());
     }
     llvm::Constant* zero = llvm::Constant::getNullValue(use->getType()->getScalarType());
-    use.set(llvm::isa<llvm::UndefValue>(constant) ? llvm::Constant::getNullValue(use->getType())
-                                                  : llvm::Constant::replaceUndefsWith(constant, zero));
+    use.set(llvm::isa<llvm::UndefValue>(constant)
+                ? llvm::Constant::getNullValue(use->getType())
+                : llvm::Constant::replaceUndefsWith(constant, zero));
     return use_shadows_[&use] =
                Shadows::of_constant(constant, builder_.getInt32(site("an undef or poison value")));
   }
@@ -301,11 +307,13 @@ class FunctionChecker : public llvm::InstVisitor<FunctionChecker, Value*> {
   Value* guard_lane(unsigned i) {
     Value* inherited = operand_shadow(i);
     Value* index = builder_.CreateZExt(current_->getOperand(i), builder_.getIntNTy(128));
-    const unsigned lanes =
-        llvm::cast<llvm::VectorType>(current_->getOperand(0)->getType())->getElementCount().getKnownMinValue();
+    const unsigned lanes = llvm::cast<llvm::VectorType>(current_->getOperand(0)->getType())
+                               ->getElementCount()
+                               .getKnownMinValue();
     Value* past_end = builder_.CreateICmpUGE(index, builder_.getIntN(128, lanes));
-    current_->setOperand(i, builder_.CreateSelect(past_end, builder_.getInt32(0),
-                                                  builder_.CreateTrunc(index, builder_.getInt32Ty())));
+    current_->setOperand(i,
+                         builder_.CreateSelect(past_end, builder_.getInt32(0),
+                                               builder_.CreateTrunc(index, builder_.getInt32Ty())));
     return shadows_.first(inherited, shadows_.where(past_end, site("a lane index out of range")));
   }
 
@@ -341,11 +349,14 @@ class FunctionChecker : public llvm::InstVisitor<FunctionChecker, Value*> {
   }
 
   void receive(llvm::Argument& argument) {
-    const llvm::AttributeSet attributes = function_.getAttributes().getParamAttrs(argument.getArgNo());
-    Value* shadow = passes_poison(function_, {})
-                        ? collect(function_, static_cast<int>(argument.getArgNo()), argument.getType())
-                        : Shadows::clean(argument.getType());
-    settle(argument, with_rules(shadow, attribute_rules(builder_, &argument, attributes)), attributes);
+    const llvm::AttributeSet attributes =
+        function_.getAttributes().getParamAttrs(argument.getArgNo());
+    Value* shadow =
+        passes_poison(function_, {})
+            ? collect(function_, static_cast<int>(argument.getArgNo()), argument.getType())
+            : Shadows::clean(argument.getType());
+    settle(argument, with_rules(shadow, attribute_rules(builder_, &argument, attributes)),
+           attributes);
   }
 
   void settle(Value& value, Value* shadow, llvm::AttributeSet attributes) {
@@ -372,7 +383,8 @@ class FunctionChecker : public llvm::InstVisitor<FunctionChecker, Value*> {
       if (call != nullptr) {
         attributes = call->getAttributes().getRetAttrs();
         llvm::Function* callee = call->getCalledFunction();
-        if (callee != nullptr && passes_poison(*callee, {})) shadow = collect(*callee, -1, call->getType());
+        if (callee != nullptr && passes_poison(*callee, {}))
+          shadow = collect(*callee, -1, call->getType());
       }
       shadow = with_rules(shadow, poison_rules(builder_, instruction));
       settle(instruction, with_rules(shadow, attribute_rules(builder_, &instruction, attributes)),

@@ -31,7 +31,8 @@ std::optional<Op> arithmetic_op(std::string_view name) {
 Term saturated(Op op, Term x, Term y, bool has_sign) {
   const auto [value, overflows] = with_overflow(op, x, y, has_sign);
   const Term lowest = x.like(two_to(x.width() - 1));
-  const Term limit = has_sign ? select(negative(x), lowest, ~lowest) : x.like(op == Op::Add ? -1 : 0);
+  const Term limit =
+      has_sign ? select(negative(x), lowest, ~lowest) : x.like(op == Op::Add ? -1 : 0);
   return select(overflows, limit, value);
 }
 
@@ -68,13 +69,15 @@ std::optional<Term> integer_intrinsic(std::string_view name, const Scalars& oper
     return zext(less(y, x, has_sign), width) - zext(less(x, y, has_sign), width);
   }
   const std::optional<Op> op = arithmetic_op(name);
-  return op && name.ends_with(".sat") ? std::optional(saturated(*op, x, y, has_sign)) : std::nullopt;
+  return op && name.ends_with(".sat") ? std::optional(saturated(*op, x, y, has_sign))
+                                      : std::nullopt;
 }
 
 Term in_float_class(const Floats& floats, Term x, uint64_t mask) {
   const Term is_normal = floats.is_finite(x) & ~floats.is_subnormal(x) & ~floats.is_zero(x);
   const Term no = x.builder().boolean(false);
-  const auto with_sign = [&](llvm::FPClassTest if_negative, llvm::FPClassTest if_positive, Term is) {
+  const auto with_sign = [&](llvm::FPClassTest if_negative, llvm::FPClassTest if_positive,
+                             Term is) {
     return is & (((mask & if_negative) != 0 ? negative(x) : no) |
                  ((mask & if_positive) != 0 ? ~negative(x) : no));
   };
@@ -96,7 +99,8 @@ Term float_extreme(const Floats& floats, std::string_view name, Term x, Term y) 
   if (name.ends_with("imum")) {
     return select(floats.is_nan(x), x, select(opposite_zeros, either_zero, ordered));
   }
-  return select(floats.is_nan(y), x, select(opposite_zeros, apply(Op::Loose, either_zero), ordered));
+  return select(floats.is_nan(y), x,
+                select(opposite_zeros, apply(Op::Loose, either_zero), ordered));
 }
 
 Term saturating_conversion(const Floats& floats, Term x, int width, bool has_sign) {
@@ -106,16 +110,17 @@ Term saturating_conversion(const Floats& floats, Term x, int width, bool has_sig
   const BigInt lowest = has_sign ? BigInt(-limit) : BigInt(0);
   const Term value = floats.to_integer(x, width, has_sign);
   const auto bound = [&](const BigInt& n) { return f64.constant(x.builder(), n.get_d()); };
-  return select(f64.less(wide, bound(lowest)), value.like(lowest),
-                select(f64.less(wide, bound(limit)) | floats.is_nan(x), value, value.like(limit - 1)));
+  return select(
+      f64.less(wide, bound(lowest)), value.like(lowest),
+      select(f64.less(wide, bound(limit)) | floats.is_nan(x), value, value.like(limit - 1)));
 }
 
 std::optional<Term> float_function(std::string_view name, const Floats& floats,
                                    const Scalars& operands, int width) {
   static const std::map<std::string_view, Op> kOps{
-      {"fmod", Op::FMod},        {"remainder", Op::FRemainder},  {"fma", Op::FMulAdd},
-      {"floor", Op::FFloor},     {"ceil", Op::FCeil},            {"trunc", Op::FTrunc},
-      {"round", Op::FRoundAway}, {"roundeven", Op::FRoundEven},  {"rint", Op::FRoundEven},
+      {"fmod", Op::FMod},           {"remainder", Op::FRemainder}, {"fma", Op::FMulAdd},
+      {"floor", Op::FFloor},        {"ceil", Op::FCeil},           {"trunc", Op::FTrunc},
+      {"round", Op::FRoundAway},    {"roundeven", Op::FRoundEven}, {"rint", Op::FRoundEven},
       {"nearbyint", Op::FRoundEven}};
   const Term x = operands.front();
   const Term y = operands.back();
@@ -127,7 +132,8 @@ std::optional<Term> float_function(std::string_view name, const Floats& floats,
   if (count == 2 && llvm::is_contained(kExtremes, name)) return float_extreme(floats, name, x, y);
   if (count == 1 && name == "fabs") return floats.abs(x);
   if (count == 2 && name == "copysign") return floats.copy_sign(x, y);
-  if (count == 3 && name == "fmuladd") return floats.add(apply(Op::Loose, floats.mul(x, operands[1])), y);
+  if (count == 3 && name == "fmuladd")
+    return floats.add(apply(Op::Loose, floats.mul(x, operands[1])), y);
   if (name == "is.fpclass") return in_float_class(floats, x, y.constant().value().get_ui());
   if (name == "fptosi.sat" || name == "fptoui.sat") {
     return saturating_conversion(floats, x, width, name == "fptosi.sat");
@@ -155,7 +161,9 @@ Lanes lift_known_call(const llvm::CallBase& call, const std::vector<Lanes>& oper
     if (!result) throw Unmodelled("calls " + llvm::demangle(callee.getName()));
     return *result;
   };
-  const auto has_result_type = [&](const llvm::Use& use) { return use->getType() == call.getType(); };
+  const auto has_result_type = [&](const llvm::Use& use) {
+    return use->getType() == call.getType();
+  };
   if (name.empty() || operands.empty() || call.getType()->isVoidTy() ||
       (!callee.isIntrinsic() && !llvm::all_of(call.args(), has_result_type))) {
     require(std::nullopt);

@@ -19,7 +19,8 @@ using llvm::Instruction;
 
 size_t lane_count(const llvm::Type* type) {
   if (const auto* vector = dyn_cast<llvm::FixedVectorType>(type)) return vector->getNumElements();
-  if (type->isArrayTy()) return type->getArrayNumElements() * lane_count(type->getArrayElementType());
+  if (type->isArrayTy())
+    return type->getArrayNumElements() * lane_count(type->getArrayElementType());
   if (!type->isStructTy()) return 1;
   size_t count = 0;
   for (const llvm::Type* part : type->subtypes()) count += lane_count(part);
@@ -30,7 +31,8 @@ size_t lane_count(const llvm::Type* type) {
 std::ptrdiff_t first_lane(llvm::Type* type, llvm::ArrayRef<unsigned> indices) {
   size_t lane = 0;
   for (const unsigned index : indices) {
-    for (unsigned i = 0; i < index; ++i) lane += lane_count(llvm::ExtractValueInst::getIndexedType(type, i));
+    for (unsigned i = 0; i < index; ++i)
+      lane += lane_count(llvm::ExtractValueInst::getIndexedType(type, i));
     type = llvm::ExtractValueInst::getIndexedType(type, index);
   }
   return static_cast<std::ptrdiff_t>(lane);
@@ -169,7 +171,8 @@ class Lifter {
       Lanes lanes;
       for (unsigned i = 0; lanes.size() < lane_count(type); ++i) {
         const llvm::Constant* part = constant->getAggregateElement(i);
-        if (part == nullptr || i > kMaxBlockVisits) throw Unmodelled("uses a large or computed constant");
+        if (part == nullptr || i > kMaxBlockVisits)
+          throw Unmodelled("uses a large or computed constant");
         llvm::append_range(lanes, value(state, part));
       }
       return lanes;
@@ -178,19 +181,23 @@ class Lifter {
   }
 
   Term number(const llvm::APInt& bits) {
-    return builder_.constant(static_cast<int>(bits.getBitWidth()), BigInt(llvm::toString(bits, 10, false)));
+    return builder_.constant(static_cast<int>(bits.getBitWidth()),
+                             BigInt(llvm::toString(bits, 10, false)));
   }
 
   Term scalar_constant(const IrState& state, const llvm::Constant& constant) {
     const int width = scalar_width(constant.getType());
     if (llvm::isa<llvm::UndefValue>(constant)) return builder_.input(width);
     if (constant.isNullValue()) return builder_.constant(width, 0);
-    if (const auto* integer = dyn_cast<llvm::ConstantInt>(&constant)) return number(integer->getValue());
+    if (const auto* integer = dyn_cast<llvm::ConstantInt>(&constant))
+      return number(integer->getValue());
     if (const auto* real = dyn_cast<llvm::ConstantFP>(&constant)) {
       return number(real->getValueAPF().bitcastToAPInt());
     }
-    if (const auto* global = dyn_cast<llvm::GlobalVariable>(&constant)) return space_.address_of(*global);
-    if (const auto* element = dyn_cast<llvm::GEPOperator>(&constant)) return address(state, *element);
+    if (const auto* global = dyn_cast<llvm::GlobalVariable>(&constant))
+      return space_.address_of(*global);
+    if (const auto* element = dyn_cast<llvm::GEPOperator>(&constant))
+      return address(state, *element);
     if (const auto* cast = dyn_cast<llvm::AddrSpaceCastOperator>(&constant)) {
       return scalar(state, cast->getPointerOperand());
     }
@@ -205,7 +212,8 @@ class Lifter {
     llvm::MapVector<llvm::Value*, llvm::APInt> scaled;
 #endif
     llvm::APInt offset(kWidth, 0);
-    if (!element.collectOffset(layout_, kWidth, scaled, offset)) throw Unmodelled("uses scalable vectors");
+    if (!element.collectOffset(layout_, kWidth, scaled, offset))
+      throw Unmodelled("uses scalable vectors");
     Term result = scalar(state, element.getPointerOperand()) + number(offset);
     for (const auto& [index, scale] : scaled) {
       result = result + resize(scalar(state, index), kWidth, true) * number(scale);
@@ -216,8 +224,9 @@ class Lifter {
   /// Ends the path where an access went astray.
   void require_access(IrState& state, Term valid) {
     if (valid.is(1)) return;
-    hazards_.add(state.reached & ~valid,
-                 sites_.add(Hazard::Unmodelled, "may access memory outside its variables", *current_));
+    hazards_.add(
+        state.reached & ~valid,
+        sites_.add(Hazard::Unmodelled, "may access memory outside its variables", *current_));
     state.reached = state.reached & valid;
   }
 
@@ -246,12 +255,15 @@ class Lifter {
     }
     if (const auto* load = dyn_cast<llvm::LoadInst>(&instruction)) {
       Lanes lanes;
-      require_access(state, state.load(scalar(state, load->getPointerOperand()), load->getType(), lanes));
+      require_access(state,
+                     state.load(scalar(state, load->getPointerOperand()), load->getType(), lanes));
       return lanes;
     }
-    if (const auto* element = dyn_cast<llvm::GEPOperator>(&instruction)) return {address(state, *element)};
+    if (const auto* element = dyn_cast<llvm::GEPOperator>(&instruction))
+      return {address(state, *element)};
     std::vector<Lanes> operands;
-    for (const llvm::Value* operand : instruction.operands()) operands.push_back(value(state, operand));
+    for (const llvm::Value* operand : instruction.operands())
+      operands.push_back(value(state, operand));
     if (auto moved = rearrange(instruction, operands)) return *moved;
     return lift_operation(instruction, operands);
   }
@@ -261,7 +273,8 @@ class Lifter {
   }
 
   /// The instructions that only move lanes about.
-  static std::optional<Lanes> rearrange(const Instruction& instruction, const std::vector<Lanes>& operands) {
+  static std::optional<Lanes> rearrange(const Instruction& instruction,
+                                        const std::vector<Lanes>& operands) {
     if (operands.empty()) return std::nullopt;
     Lanes lanes = operands.front();
     llvm::Type* type = instruction.getOperand(0)->getType();
@@ -276,7 +289,8 @@ class Lifter {
     }
     if (llvm::isa<llvm::ExtractElementInst>(instruction)) {
       Term chosen = lanes.front();
-      for (size_t i = 1; i < lanes.size(); ++i) chosen = select(eq(operands[1][0], i), lanes[i], chosen);
+      for (size_t i = 1; i < lanes.size(); ++i)
+        chosen = select(eq(operands[1][0], i), lanes[i], chosen);
       return Lanes{chosen};
     }
     if (llvm::isa<llvm::InsertElementInst>(instruction)) {
@@ -303,15 +317,18 @@ class Lifter {
       return {};
     }
     if (const auto* intrinsic = dyn_cast<llvm::IntrinsicInst>(&invocation);
-        intrinsic != nullptr && intrinsic->isAssumeLikeIntrinsic() && invocation.getType()->isVoidTy()) {
+        intrinsic != nullptr && intrinsic->isAssumeLikeIntrinsic() &&
+        invocation.getType()->isVoidTy()) {
       return {};
     }
     if (callee->isDeclaration() && invocation.getType()->isPointerTy()) {
-      throw Unmodelled(callee->getName() == "__cxa_allocate_exception" ? "throws an exception"
-                                                                       : "calls " + callee->getName().str());
+      throw Unmodelled(callee->getName() == "__cxa_allocate_exception"
+                           ? "throws an exception"
+                           : "calls " + callee->getName().str());
     }
     std::vector<Lanes> arguments;
-    for (const llvm::Value* argument : invocation.args()) arguments.push_back(value(state, argument));
+    for (const llvm::Value* argument : invocation.args())
+      arguments.push_back(value(state, argument));
     if (llvm::isa<llvm::MemIntrinsic>(invocation)) {
       const auto fill = llvm::isa<llvm::MemSetInst>(invocation) ? &IrState::fill : &IrState::copy;
       require_access(state, (state.*fill)(arguments[0][0], arguments[1][0], arguments[2][0]));

@@ -4,8 +4,8 @@
 
 namespace modcheck {
 
-/// The formula of a module's entry, once `make_checks_explicit` has run on it. Whatever has no exact
-/// meaning here becomes an Unmodelled site.
+/// The formula of a module's entry, once `make_checks_explicit` has run on it. Whatever has no
+/// exact meaning here becomes an Unmodelled site.
 Formula lift_ir(const llvm::Module& module, Type type, SiteMaker& sites);
 
 }  // namespace modcheck

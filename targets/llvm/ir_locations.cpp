@@ -42,7 +42,7 @@ bool starts_instruction(std::string_view line) {
   const std::string_view code = trim(line.substr(0, line.find(';')));
   if (code.empty() || code.ends_with(':')) return false;
   if (code.starts_with('%')) return true;
-  constexpr std::array kOpeners{"ret",  "br",       "switch", "store",  "call",       "tail",
+  constexpr std::array kOpeners{"ret",   "br",       "switch", "store",  "call",       "tail",
                                 "fence", "musttail", "invoke", "resume", "unreachable"};
   return std::ranges::count(kOpeners, code.substr(0, code.find_first_of(" \t,"))) > 0;
 }
@@ -77,7 +77,8 @@ void attach_text_locations(llvm::Module& module, const std::vector<std::string>&
     // In an unusual layout, no location is better than a wrong one.
     if (places.size() != function->getInstructionCount()) continue;
     auto next = places.begin();
-    for (llvm::Instruction& instruction : llvm::instructions(*function)) attach(instruction, *next++);
+    for (llvm::Instruction& instruction : llvm::instructions(*function))
+      attach(instruction, *next++);
   }
 }
 

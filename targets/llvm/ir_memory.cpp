@@ -50,7 +50,8 @@ bool AddressSpace::is_writable(uint64_t address) {
 }
 
 /// Maps each constant that an address is built from to whether nothing is added to it.
-void AddressSpace::find_bases(Term address, int depth, std::map<uint64_t, bool>& bases, bool exact) {
+void AddressSpace::find_bases(Term address, int depth, std::map<uint64_t, bool>& bases,
+                              bool exact) {
   if (const auto value = address.constant()) {
     bases.try_emplace(value->get_ui(), true).first->second &= exact;
   } else if (depth > 0 && address.node().op == Op::Select) {
@@ -97,10 +98,12 @@ Term AddressSpace::initial_byte(uint64_t address) {
 Term Memory::load(uint64_t address, uint64_t size) const {
   auto cell = cells_.upper_bound(address);
   Term piece;
-  if (cell != cells_.begin() && address < std::prev(cell)->first + size_of(std::prev(cell)->second)) {
+  if (cell != cells_.begin() &&
+      address < std::prev(cell)->first + size_of(std::prev(cell)->second)) {
     const auto& [start, value] = *std::prev(cell);
     const uint64_t available = std::min(size, start + size_of(value) - address);
-    piece = bit_field(value, static_cast<int>(8 * (address - start)), static_cast<int>(8 * available));
+    piece =
+        bit_field(value, static_cast<int>(8 * (address - start)), static_cast<int>(8 * available));
   } else {
     piece = space_->initial_byte(address);
   }

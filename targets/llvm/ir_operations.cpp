@@ -54,7 +54,9 @@ Term lift_scalar(const Instruction& instruction, const std::vector<Term>& operan
   const unsigned opcode = instruction.getOpcode();
   if (const auto op = integer_op(opcode)) return apply(*op, x, y);
   const llvm::Type* type = instruction.getType();
-  const auto floats = [&] { return Floats(required_float_type(instruction.getOperand(0)->getType())); };
+  const auto floats = [&] {
+    return Floats(required_float_type(instruction.getOperand(0)->getType()));
+  };
   switch (opcode) {
     case Instruction::Select: return select(x, operands[1], y);
     case Instruction::ICmp:
@@ -117,7 +119,8 @@ Term join_bits(const Lanes& lanes) {
 Lanes split_bits(Term bits, const llvm::Type* type) {
   const int lane_width = scalar_width(type);
   Lanes lanes;
-  for (int low = 0; low < bits.width(); low += lane_width) lanes.push_back(bit_field(bits, low, lane_width));
+  for (int low = 0; low < bits.width(); low += lane_width)
+    lanes.push_back(bit_field(bits, low, lane_width));
   return lanes;
 }
 

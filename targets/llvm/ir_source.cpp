@@ -18,9 +18,11 @@ class IrSource : public Source {
   Target build(const Function& function, const Contract& contract,
                const std::filesystem::path& folder) const override {
     SourceExcerpts excerpts;
-    Target target = build_ir_target(
-        {.file = file_, .entry = function.name, .flags = request_.flags, .location = function.location},
-        contract, excerpts, folder);
+    Target target = build_ir_target({.file = file_,
+                                     .entry = function.name,
+                                     .flags = request_.flags,
+                                     .location = function.location},
+                                    contract, excerpts, folder);
     target.language = language_;
     return target;
   }

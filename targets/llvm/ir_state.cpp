@@ -34,7 +34,8 @@ void add_fields(const llvm::DataLayout& layout, llvm::Type* type, uint64_t offse
   } else if (auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type)) {
     const int width = scalar_width(type);
     if (width % 8 != 0) throw Unmodelled("keeps a vector of bits in memory");
-    for (uint64_t i = 0; i < vector->getNumElements(); ++i) fields.push_back({offset + i * width / 8, width});
+    for (uint64_t i = 0; i < vector->getNumElements(); ++i)
+      fields.push_back({offset + i * width / 8, width});
   } else {
     fields.push_back({offset, scalar_width(type)});
   }
@@ -48,7 +49,8 @@ std::vector<Field> fields_of(const llvm::DataLayout& layout, llvm::Type* type) {
 
 uint64_t transfer_size(Term size) {
   const std::optional<BigInt> bytes = size.constant();
-  if (!bytes || *bytes > kLargestTransfer) throw Unmodelled("copies a large or variable amount of memory");
+  if (!bytes || *bytes > kLargestTransfer)
+    throw Unmodelled("copies a large or variable amount of memory");
   return bytes->get_ui();
 }
 
@@ -79,9 +81,9 @@ Term IrState::store_bytes(Term address, Term value) {
   Term valid = address.builder().boolean(false);
   for (const AddressSpace::Place& place : space->resolve(address, size)) {
     if (!space->is_writable(place.address)) continue;
-    memory.store(place.address, place.condition.is(1)
-                                    ? value
-                                    : select(place.condition, value, memory.load(place.address, size)));
+    memory.store(place.address, place.condition.is(1) ? value
+                                                      : select(place.condition, value,
+                                                               memory.load(place.address, size)));
     valid = valid | place.condition;
   }
   return valid;

@@ -70,9 +70,9 @@ Target build_ir_target(const IrRequest& request, const Contract& contract, Sourc
   convert_ubsan_traps(*checked, sites);
   make_checks_explicit(*checked, request.platform, sites);
   target.formula = lift_ir(*checked, contract.type, sites);
-  target.open_bits_site = target.sites.add(
-      {.cause = "the result depends on uninitialised memory or on frozen poison",
-       .location = request.location});
+  target.open_bits_site =
+      target.sites.add({.cause = "the result depends on uninitialised memory or on frozen poison",
+                        .location = request.location});
 
   if (const std::optional<std::string> obstacle = why_not_native(*plain, request.platform)) {
     target.why_not_run = *obstacle;

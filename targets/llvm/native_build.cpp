@@ -33,7 +33,8 @@ void define_check(llvm::Module& module) {
   builder.SetInsertPoint(clean);
   builder.CreateRetVoid();
   builder.SetInsertPoint(reached);
-  builder.CreateCall(module.getOrInsertFunction(kSiteHook, check->getFunctionType()), check->getArg(0))
+  builder
+      .CreateCall(module.getOrInsertFunction(kSiteHook, check->getFunctionType()), check->getArg(0))
       ->setDoesNotReturn();
   builder.CreateUnreachable();
 }
@@ -43,7 +44,8 @@ void redirect_exits(llvm::Module& module) {
   for (const char* name : {"exit", "_exit", "_Exit", "quick_exit"}) {
     llvm::Function* exit = module.getFunction(name);
     if (exit == nullptr || !exit->isDeclaration()) continue;
-    exit->replaceAllUsesWith(module.getOrInsertFunction(kExitHook, exit->getFunctionType()).getCallee());
+    exit->replaceAllUsesWith(
+        module.getOrInsertFunction(kExitHook, exit->getFunctionType()).getCallee());
   }
 }
 
@@ -56,7 +58,8 @@ void share_processor_features(llvm::Module& module) {
     const auto model = llvm::find_if(module, has_it);
     if (model == module.end()) continue;
     for (llvm::Function& function : module) {
-      if (!function.isDeclaration() && !has_it(function)) function.addFnAttr(model->getFnAttribute(attribute));
+      if (!function.isDeclaration() && !has_it(function))
+        function.addFnAttr(model->getFnAttribute(attribute));
     }
   }
 }
@@ -71,7 +74,8 @@ void add_loop(llvm::Module& module, const std::string& name) {
   llvm::Type* size = builder.getInt64Ty();
   llvm::Type* element = entry->getReturnType();
   llvm::Function* loop = llvm::Function::Create(
-      llvm::FunctionType::get(builder.getVoidTy(), {pointer, pointer, pointer, size, pointer}, false),
+      llvm::FunctionType::get(builder.getVoidTy(), {pointer, pointer, pointer, size, pointer},
+                              false),
       llvm::GlobalValue::ExternalLinkage, name, module);
   loop->setUWTableKind(llvm::UWTableKind::Default);
   BasicBlock* start = BasicBlock::Create(context, "", loop);
@@ -86,7 +90,9 @@ void add_loop(llvm::Module& module, const std::string& name) {
 
   builder.SetInsertPoint(body);
   llvm::PHINode* i = builder.CreatePHI(size, 2);
-  const auto place = [&](int column) { return builder.CreateGEP(element, loop->getArg(column), i); };
+  const auto place = [&](int column) {
+    return builder.CreateGEP(element, loop->getArg(column), i);
+  };
   // Volatile accesses keep a pair's work between the two updates of `progress`.
   llvm::Value* a = builder.CreateLoad(element, place(0), true);
   llvm::Value* b = builder.CreateLoad(element, place(1), true);
@@ -108,7 +114,8 @@ void prepare(llvm::Module& module, const std::string& loop_name, bool traced) {
   share_processor_features(module);
   for (llvm::Function& function : module) {
     if (function.isDeclaration()) continue;
-    function.addFnAttr(traced ? llvm::Attribute::OptForFuzzing : llvm::Attribute::NoSanitizeCoverage);
+    function.addFnAttr(traced ? llvm::Attribute::OptForFuzzing
+                              : llvm::Attribute::NoSanitizeCoverage);
   }
 }
 
@@ -119,8 +126,9 @@ std::vector<std::string> link_flags(const std::vector<std::string>& flags) {
     const llvm::StringRef flag = flags[i];
     const bool takes_value = flag == "-l" || flag == "-L" || flag == "-mllvm";
     const bool is_library = flag.ends_with(".a") || flag.ends_with(".o") || flag.ends_with(".so");
-    if (is_library || flag.starts_with("-l") || flag.starts_with("-L") || flag.starts_with("-Wl,") ||
-        flag.starts_with("-O") || flag.starts_with("-m") || flag.starts_with("-stdlib=")) {
+    if (is_library || flag.starts_with("-l") || flag.starts_with("-L") ||
+        flag.starts_with("-Wl,") || flag.starts_with("-O") || flag.starts_with("-m") ||
+        flag.starts_with("-stdlib=")) {
       kept.push_back(flags[i]);
     }
     if (takes_value && i + 1 < flags.size()) kept.push_back(flags[++i]);
@@ -133,7 +141,8 @@ std::vector<std::string> link_flags(const std::vector<std::string>& flags) {
 std::optional<std::string> why_not_native(const llvm::Module& module, Platform platform) {
   for (const llvm::Function& function : module) {
     const llvm::StringRef name = function.getName();
-    const bool is_device_only = name.starts_with("llvm.nvvm.") || name.starts_with("llvm.amdgcn.") ||
+    const bool is_device_only = name.starts_with("llvm.nvvm.") ||
+                                name.starts_with("llvm.amdgcn.") ||
                                 (platform == Platform::OpenCl && name.starts_with("_Z"));
     if (function.isDeclaration() && !function.use_empty() && is_device_only) {
       return "it calls " + llvm::demangle(name) + ", which only a device has";
@@ -165,11 +174,12 @@ NativePrograms build_native(std::unique_ptr<llvm::Module> plain,
   std::string complaint;
   llvm::raw_string_ostream complaints(complaint);
   if (llvm::Linker::linkModules(*plain, std::move(checked)) ||
-      llvm::Linker::linkModules(*plain, std::move(traced)) || llvm::verifyModule(*plain, &complaints)) {
+      llvm::Linker::linkModules(*plain, std::move(traced)) ||
+      llvm::verifyModule(*plain, &complaints)) {
     throw Unavailable("the target cannot be instrumented: " + complaint);
   }
-  plain->setPICLevel(llvm::PICLevel::BigPIC);
-  plain->setPIELevel(llvm::PIELevel::Default);
+  plain->setModuleFlag(llvm::Module::Min, "PIC Level", uint32_t{llvm::PICLevel::BigPIC});
+  plain->setModuleFlag(llvm::Module::Max, "PIE Level", uint32_t{llvm::PIELevel::Default});
   for (llvm::GlobalValue& value : plain->global_values()) {
     if (value.isDeclaration()) value.setDSOLocal(false);
   }
@@ -179,12 +189,24 @@ NativePrograms build_native(std::unique_ptr<llvm::Module> plain,
   write_file(folder / "native.bc", bitcode);
 
   std::vector<std::string> command{
-      llvm_tool("clang++"), folder / "native.bc", "-o", library, "-shared", "-fPIC", "-O2", "-w",
+      llvm_tool("clang++"),
+      folder / "native.bc",
+      "-o",
+      library,
+      "-shared",
+      "-fPIC",
+      "-O2",
+      "-w",
       "-fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp,trace-div",
-      "-fno-sanitize-link-runtime", "-fuse-ld=lld", "--rtlib=compiler-rt", "--unwindlib=libgcc"};
+      "-fno-sanitize-link-runtime",
+      "-fno-crash-diagnostics",
+      "-fuse-ld=lld",
+      "--rtlib=compiler-rt",
+      "--unwindlib=libgcc"};
   llvm::append_range(command, link_flags(flags));
   const ToolResult result = run_tool(command);
-  if (!result.succeeded) throw InputError("the target cannot be built for this CPU:\n" + result.output);
+  if (!result.succeeded)
+    throw InputError("the target cannot be built for this CPU:\n" + result.output);
   return programs;
 }
 

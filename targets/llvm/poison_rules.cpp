@@ -37,8 +37,8 @@ void add_overflow_rules(Builder& builder, Instruction& instruction, llvm::Intrin
 void add_shift_rules(Builder& builder, Instruction& shift, Rules& rules) {
   Value* x = shift.getOperand(0);
   llvm::Type* type = x->getType();
-  Value* too_far = builder.CreateICmpUGE(
-      shift.getOperand(1), llvm::ConstantInt::get(type, type->getScalarSizeInBits()));
+  Value* too_far = builder.CreateICmpUGE(shift.getOperand(1),
+                                         llvm::ConstantInt::get(type, type->getScalarSizeInBits()));
   rules.push_back({too_far, kBadShift});
   const auto loses_bits = [&](Instruction::BinaryOps back) {
     Value* restored = builder.CreateFreeze(builder.CreateBinOp(back, &shift, shift.getOperand(1)));
@@ -49,7 +49,8 @@ void add_shift_rules(Builder& builder, Instruction& shift, Rules& rules) {
     return;
   }
   if (shift.hasNoSignedWrap()) rules.push_back({loses_bits(Instruction::AShr), kSignedOverflow});
-  if (shift.hasNoUnsignedWrap()) rules.push_back({loses_bits(Instruction::LShr), kUnsignedOverflow});
+  if (shift.hasNoUnsignedWrap())
+    rules.push_back({loses_bits(Instruction::LShr), kUnsignedOverflow});
 }
 
 Value* out_of_integer_range(Builder& builder, Instruction& conversion) {
@@ -70,10 +71,12 @@ void add_cast_rules(Builder& builder, Instruction& cast, Rules& rules) {
   Value* x = cast.getOperand(0);
   if (const auto* narrowing = llvm::dyn_cast<llvm::TruncInst>(&cast)) {
     if (narrowing->hasNoSignedWrap()) {
-      rules.push_back({builder.CreateICmpNE(builder.CreateSExt(&cast, x->getType()), x), kSignedOverflow});
+      rules.push_back(
+          {builder.CreateICmpNE(builder.CreateSExt(&cast, x->getType()), x), kSignedOverflow});
     }
     if (narrowing->hasNoUnsignedWrap()) {
-      rules.push_back({builder.CreateICmpNE(builder.CreateZExt(&cast, x->getType()), x), kUnsignedOverflow});
+      rules.push_back(
+          {builder.CreateICmpNE(builder.CreateZExt(&cast, x->getType()), x), kUnsignedOverflow});
     }
   }
   if (llvm::isa<llvm::PossiblyNonNegInst>(cast) && cast.hasNonNeg()) {
@@ -87,7 +90,8 @@ void add_cast_rules(Builder& builder, Instruction& cast, Rules& rules) {
 /// The flag is cleared here, so that the intrinsic is defined everywhere.
 void add_intrinsic_rules(Builder& builder, llvm::IntrinsicInst& call, Rules& rules) {
   const llvm::Intrinsic::ID id = call.getIntrinsicID();
-  if (id != llvm::Intrinsic::abs && id != llvm::Intrinsic::ctlz && id != llvm::Intrinsic::cttz) return;
+  if (id != llvm::Intrinsic::abs && id != llvm::Intrinsic::ctlz && id != llvm::Intrinsic::cttz)
+    return;
   if (call.getArgOperand(1) == builder.getFalse()) return;
   call.setArgOperand(1, builder.getFalse());
   Value* x = call.getArgOperand(0);
@@ -113,7 +117,9 @@ void add_fast_math_rules(Builder& builder, Instruction& instruction, Rules& rule
 }
 
 Value* outside(Builder& builder, Value* value, const llvm::ConstantRange& range) {
-  const auto constant = [&](const llvm::APInt& x) { return llvm::ConstantInt::get(value->getType(), x); };
+  const auto constant = [&](const llvm::APInt& x) {
+    return llvm::ConstantInt::get(value->getType(), x);
+  };
   return builder.CreateICmpUGE(builder.CreateSub(value, constant(range.getLower())),
                                constant(range.getUpper() - range.getLower()));
 }
@@ -121,15 +127,17 @@ Value* outside(Builder& builder, Value* value, const llvm::ConstantRange& range)
 }  // namespace
 
 Value* is_lowest(Builder& builder, Value* value) {
-  const llvm::APInt lowest = llvm::APInt::getSignedMinValue(value->getType()->getScalarSizeInBits());
+  const llvm::APInt lowest =
+      llvm::APInt::getSignedMinValue(value->getType()->getScalarSizeInBits());
   return builder.CreateICmpEQ(value, llvm::ConstantInt::get(value->getType(), lowest));
 }
 
 Rules attribute_rules(Builder& builder, Value* value, llvm::AttributeSet attributes) {
   Rules rules;
   if (attributes.hasAttribute(llvm::Attribute::Range)) {
-    rules.push_back({outside(builder, value, attributes.getAttribute(llvm::Attribute::Range).getRange()),
-                     "a value outside its range attribute"});
+    rules.push_back(
+        {outside(builder, value, attributes.getAttribute(llvm::Attribute::Range).getRange()),
+         "a value outside its range attribute"});
   }
   if (attributes.getNoFPClass() != llvm::fcNone && value->getType()->isFPOrFPVectorTy()) {
     rules.push_back({builder.createIsFPClass(value, attributes.getNoFPClass()),
@@ -177,7 +185,8 @@ Rules poison_rules(Builder& builder, Instruction& instruction) {
   }
   if (instruction.isShift()) add_shift_rules(builder, instruction, rules);
   if (instruction.isCast()) add_cast_rules(builder, instruction, rules);
-  if (llvm::isa<llvm::FPMathOperator>(instruction)) add_fast_math_rules(builder, instruction, rules);
+  if (llvm::isa<llvm::FPMathOperator>(instruction))
+    add_fast_math_rules(builder, instruction, rules);
   if (auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction)) {
     add_intrinsic_rules(builder, *call, rules);
   }

@@ -6,7 +6,8 @@ namespace {
 using llvm::Value;
 
 unsigned part_count(const llvm::Type* type) {
-  if (const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type)) return vector->getNumElements();
+  if (const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type))
+    return vector->getNumElements();
   if (type->isStructTy()) return type->getStructNumElements();
   return type->isArrayTy() ? type->getArrayNumElements() : 0;
 }
@@ -39,14 +40,16 @@ llvm::Constant* Shadows::of_constant(llvm::Constant* constant, llvm::Constant* s
   }
   if (parts.empty()) return llvm::Constant::getNullValue(type);
   if (type->isVectorTy()) return llvm::ConstantVector::get(parts);
-  if (auto* array = llvm::dyn_cast<llvm::ArrayType>(type)) return llvm::ConstantArray::get(array, parts);
+  if (auto* array = llvm::dyn_cast<llvm::ArrayType>(type))
+    return llvm::ConstantArray::get(array, parts);
   return llvm::ConstantStruct::get(llvm::cast<llvm::StructType>(type), parts);
 }
 
 Value* Shadows::first(Value* x, Value* y) const {
   if (is_clean(x) || x == y) return y;
   if (is_clean(y)) return x;
-  if (!x->getType()->isAggregateType()) return builder_.CreateSelect(builder_.CreateIsNull(x), y, x);
+  if (!x->getType()->isAggregateType())
+    return builder_.CreateSelect(builder_.CreateIsNull(x), y, x);
   Value* result = x;
   for (unsigned i = 0; i < part_count(x->getType()); ++i) {
     Value* part = first(builder_.CreateExtractValue(x, i), builder_.CreateExtractValue(y, i));
@@ -59,8 +62,9 @@ Value* Shadows::any(Value* shadow) const {
   if (shadow->getType()->isIntegerTy()) return shadow;
   Value* site = builder_.getInt32(0);
   for (unsigned i = 0; i < part_count(shadow->getType()); ++i) {
-    site = first(site, any(shadow->getType()->isVectorTy() ? builder_.CreateExtractElement(shadow, i)
-                                                           : builder_.CreateExtractValue(shadow, i)));
+    site =
+        first(site, any(shadow->getType()->isVectorTy() ? builder_.CreateExtractElement(shadow, i)
+                                                        : builder_.CreateExtractValue(shadow, i)));
   }
   return site;
 }
@@ -80,7 +84,8 @@ Value* Shadows::reshape(Value* shadow, llvm::Type* value_type) const {
       continue;
     }
     Value* site = shadow->getType()->isVectorTy() ? builder_.getInt32(0) : any(shadow);
-    for (unsigned k = i * from / to; shadow->getType()->isVectorTy() && k * to < (i + 1) * from; ++k) {
+    for (unsigned k = i * from / to; shadow->getType()->isVectorTy() && k * to < (i + 1) * from;
+         ++k) {
       site = first(site, builder_.CreateExtractElement(shadow, k));
     }
     result = builder_.CreateInsertElement(result, site, i);

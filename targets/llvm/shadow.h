@@ -4,7 +4,8 @@
 
 namespace modcheck {
 
-/// A shadow has its value's shape, with an i32 in each lane: the site that made the lane poison, or 0.
+/// A shadow has its value's shape, with an i32 in each lane: the site that made the lane poison, or
+/// 0.
 llvm::Type* shadow_type(llvm::Type* type);
 
 /// Arithmetic on shadows, emitted at the builder's position.

@@ -49,7 +49,8 @@ std::string rounding_division(const std::smatch& op, int number) {
   return text;
 }
 
-/// Some releases expand `floordivsi` and `ceildivsi` wrongly, so they get the dialect's meaning here.
+/// Some releases expand `floordivsi` and `ceildivsi` wrongly, so they get the dialect's meaning
+/// here.
 std::string define_rounding_divisions(const std::string& generic_form) {
   static const std::regex kOp(
       R"re(\s*(%\S+) = "(arith|index)\.(floor|ceil)divsi?"\((%\S+), (%\S+)\).* -> (\S+) (loc\(.*))re");
@@ -95,14 +96,16 @@ class Lowerer {
     run("mlir-opt", flags, fmt::format("step{}.mlir", ++steps_));
   }
 
-  void run(const std::string& tool, const std::vector<std::string>& flags, const std::string& output) {
+  void run(const std::string& tool, const std::vector<std::string>& flags,
+           const std::string& output) {
     std::vector<std::string> command{llvm_tool(tool), current_, "-o", folder_ / output};
     std::ranges::copy(flags, std::back_inserter(command));
     const ToolResult result = run_tool(command);
     if (!result.succeeded) {
-      throw InputError(fmt::format("{} does not lower to LLVM IR. It may use the arith, math, scf, cf, "
-                                   "affine, index and llvm dialects:\n{}",
-                                   request_.path, trim(with_users_path(result.output))));
+      throw InputError(
+          fmt::format("{} does not lower to LLVM IR. It may use the arith, math, scf, cf, "
+                      "affine, index and llvm dialects:\n{}",
+                      request_.path, trim(with_users_path(result.output))));
     }
     current_ = folder_ / output;
   }

@@ -28,8 +28,8 @@ class Descriptor {
 /// A process in a group of its own, started without a shell. The group is killed with this object.
 class Child {
  public:
-  /// `descriptors` maps the child's numbers to the parent's. A standard stream that it leaves out is
-  /// /dev/null. Throws Unavailable if the program cannot be started.
+  /// `descriptors` maps the child's numbers to the parent's. A standard stream that it leaves out
+  /// is /dev/null. Throws Unavailable if the program cannot be started.
   Child(const std::vector<std::string>& command, const std::map<int, int>& descriptors);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;

@@ -40,8 +40,8 @@ fs::path create_folder() {
   }
   std::string pattern = parent / fmt::format("{}XXXXXX", kPrefix);
   if (parent.empty() || mkdtemp(pattern.data()) == nullptr) {
-    throw Unavailable(fmt::format("cannot make a temporary folder: {}. Set TMPDIR to a writable one",
-                                  std::strerror(errno)));
+    throw Unavailable(fmt::format(
+        "cannot make a temporary folder: {}. Set TMPDIR to a writable one", std::strerror(errno)));
   }
   return pattern;
 }

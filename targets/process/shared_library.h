@@ -27,10 +27,10 @@ class SharedLibrary {
 };
 
 /// A function that a header declares, looked up once in `library`.
-#define MODCHECK_LOADED(library, function)                                        \
-  ([] {                                                                           \
+#define MODCHECK_LOADED(library, function)                                       \
+  ([] {                                                                          \
     static auto* const kAddress = (library).find<decltype(function)>(#function); \
-    return kAddress;                                                              \
+    return kAddress;                                                             \
   }())
 
 }  // namespace modcheck

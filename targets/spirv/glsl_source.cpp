@@ -35,14 +35,18 @@ Function describe(const SpirvModule& module, const SpirvFunction& function) {
                   .type = module.number_type(definition.type)};
   std::vector<std::string> operands;
   operands.reserve(function.parameters.size());
-  for (const SpirvInstruction* parameter : function.parameters) operands.push_back(type_name(parameter->type));
-  result.signature = fmt::format("{}: {} ({})", result.name, type_name(definition.type), join(operands, ", "));
-  if (result.type && operands == std::vector(2, type_name(definition.type))) result.shape = Function::Shape::Scalar;
+  for (const SpirvInstruction* parameter : function.parameters)
+    operands.push_back(type_name(parameter->type));
+  result.signature =
+      fmt::format("{}: {} ({})", result.name, type_name(definition.type), join(operands, ", "));
+  if (result.type && operands == std::vector(2, type_name(definition.type)))
+    result.shape = Function::Shape::Scalar;
   return result;
 }
 
 std::string literal(Type type, Bits bits) {
-  if (is_float(type)) return fmt::format("{}({:.17e}lf)", spelling(type, Language::Glsl), to_double(type, bits));
+  if (is_float(type))
+    return fmt::format("{}({:.17e}lf)", spelling(type, Language::Glsl), to_double(type, bits));
   return fmt::format("{}({}ul)", spelling(type, Language::Glsl), bits);
 }
 
@@ -51,13 +55,15 @@ class GlslSource : public Source {
   GlslSource(SourceRequest request, const fs::path& folder) : request_(std::move(request)) {
     const SpirvModule module(read_file(compile("void main() {}\n", folder, true)), request_.path);
     for (const auto& [id, function] : module.functions()) {
-      if (!source_name(module, id).ends_with("main")) functions_.push_back(describe(module, function));
+      if (!source_name(module, id).ends_with("main"))
+        functions_.push_back(describe(module, function));
     }
   }
 
   const std::vector<Function>& functions() const override { return functions_; }
 
-  Target build(const Function& function, const Contract& contract, const fs::path& folder) const override {
+  Target build(const Function& function, const Contract& contract,
+               const fs::path& folder) const override {
     const std::string kernel = fmt::format(
         R"(layout(local_size_x = 64) in;
 layout(binding = 0) readonly buffer ModcheckA {{ {0} modcheck_a[]; }};
@@ -80,8 +86,8 @@ void main() {{
     SourceExcerpts excerpts;
     for (const auto& entry : module.functions()) {
       if (source_name(module, entry.first) != kEntryName) continue;
-      target.formula =
-          SpirvLifter(module, contract.env, target.sites, excerpts).lift_function(entry.first, contract.type);
+      target.formula = SpirvLifter(module, contract.env, target.sites, excerpts)
+                           .lift_function(entry.first, contract.type);
     }
     return target;
   }
@@ -104,22 +110,30 @@ void main() {{
 #undef main
 #line 1 "modcheck"
 )",
-                       version, std::regex_replace(request_.path, std::regex("[\"\n\r]"), "?"), join(lines, "\n"));
+                       version, std::regex_replace(request_.path, std::regex("[\"\n\r]"), "?"),
+                       join(lines, "\n"));
   }
 
   fs::path compile(const std::string& own_part, const fs::path& folder, bool keep_uncalled) const {
     const fs::path shader = folder / "kernel.comp";
     fs::path binary = folder / "kernel.spv";
     write_file(shader, users_part() + own_part);
-    std::vector<std::string> command{"glslangValidator", "--target-env", "vulkan1.1", "-g", "--quiet",
-                                     "-I" + fs::absolute(request_.path).parent_path().string(), "-o", binary};
+    std::vector<std::string> command{"glslangValidator",
+                                     "--target-env",
+                                     "vulkan1.1",
+                                     "-g",
+                                     "--quiet",
+                                     "-I" + fs::absolute(request_.path).parent_path().string(),
+                                     "-o",
+                                     binary};
     if (keep_uncalled) command.emplace_back("--keep-uncalled");
     std::ranges::copy(request_.flags, std::back_inserter(command));
     command.push_back(shader);
     const ToolResult result = run_tool(command);
     if (result.succeeded) return binary;
-    throw InputError(fmt::format("{} does not compile. Fix it, or give glslang's flags after `--`:\n{}",
-                                 request_.path, trim(replace_all(result.output, shader.string() + "\n", ""))));
+    throw InputError(
+        fmt::format("{} does not compile. Fix it, or give glslang's flags after `--`:\n{}",
+                    request_.path, trim(replace_all(result.output, shader.string() + "\n", ""))));
   }
 
   SourceRequest request_;

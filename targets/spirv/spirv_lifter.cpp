@@ -14,13 +14,15 @@ Formula SpirvLifter::lift_function(SpirvId function, Type type) {
     arguments.push_back(by_pointer ? SpirvValue{.variable = parameter->result} : operand);
   }
   const SpirvState end = call(function, arguments, std::move(start));
-  if (end.reached.is(0)) return builder_.extract({builder_.constant(width(type), 0), values_.first_site()});
+  if (end.reached.is(0))
+    return builder_.extract({builder_.constant(width(type), 0), values_.first_site()});
   const SpirvScalar result = end.values.at(function).scalars.at(0);
   values_.stop_at(end, result.poison);
   return builder_.extract({result.bits, values_.first_site()});
 }
 
-SpirvState SpirvLifter::call(SpirvId function, const std::vector<SpirvValue>& arguments, SpirvState state) {
+SpirvState SpirvLifter::call(SpirvId function, const std::vector<SpirvValue>& arguments,
+                             SpirvState state) {
   Frame frame{module_.functions().at(function)};
   if (depth_ == kMaxCallDepth || frame.function.blocks.empty()) {
     throw Unmodelled("calls a function that is missing or too deeply nested");
@@ -29,7 +31,8 @@ SpirvState SpirvLifter::call(SpirvId function, const std::vector<SpirvValue>& ar
   for (const SpirvBlock& block : frame.function.blocks) {
     frame.numbers.emplace(block.label, frame.numbers.size());
   }
-  for (size_t i = 0; i < arguments.size(); ++i) state.values[frame.function.parameters[i]->result] = arguments[i];
+  for (size_t i = 0; i < arguments.size(); ++i)
+    state.values[frame.function.parameters[i]->result] = arguments[i];
   frame.worklist.send(0, std::move(state));
   while (auto item = frame.worklist.take()) run_block(frame, *item);
   --depth_;
@@ -58,7 +61,8 @@ void SpirvLifter::run_block(Frame& frame, Worklist<SpirvState>::Item& item) {
   }
 }
 
-void SpirvLifter::leave(Frame& frame, SpirvState& state, SpirvId label, const SpirvInstruction& terminator) {
+void SpirvLifter::leave(Frame& frame, SpirvState& state, SpirvId label,
+                        const SpirvInstruction& terminator) {
   const std::vector<uint32_t>& words = terminator.operands;
   const std::vector<SpirvId> targets = module_.successors(terminator);
   const auto selector = [&] {
@@ -86,19 +90,22 @@ void SpirvLifter::leave(Frame& frame, SpirvState& state, SpirvId label, const Sp
       Term unmatched = builder_.boolean(true);
       for (size_t i = 1; i < targets.size(); ++i) {
         const size_t word = 2 + (i - 1) * (is_wide ? 3 : 2);
-        const Term matches = eq(value, words[word] | (is_wide ? uint64_t{words[word + 1]} << 32 : 0));
+        const Term matches =
+            eq(value, words[word] | (is_wide ? uint64_t{words[word + 1]} << 32 : 0));
         jump(frame, state, label, targets[i], matches);
         unmatched = unmatched & ~matches;
       }
       return jump(frame, state, label, targets[0], unmatched);
     }
     case S::OpUnreachable:
-      return values_.stop_at(state, values_.site(Hazard::Undefined, "unreachable code is reached", terminator));
+      return values_.stop_at(
+          state, values_.site(Hazard::Undefined, "unreachable code is reached", terminator));
     default: throw Unmodelled("uses " + opcode_name(terminator.opcode));
   }
 }
 
-void SpirvLifter::jump(Frame& frame, const SpirvState& state, SpirvId from, SpirvId to, Term condition) {
+void SpirvLifter::jump(Frame& frame, const SpirvState& state, SpirvId from, SpirvId to,
+                       Term condition) {
   if (condition.is(0)) return;
   const int number = frame.numbers.at(to);
   SpirvState next = state;
@@ -106,7 +113,8 @@ void SpirvLifter::jump(Frame& frame, const SpirvState& state, SpirvId from, Spir
   for (const SpirvInstruction* phi : frame.function.blocks[number].instructions) {
     if (phi->opcode != S::OpPhi) continue;
     for (size_t i = 0; i < phi->operands.size(); i += 2) {
-      if (phi->operands[i + 1] == from) next.values[phi->result] = values_.get(state, phi->operands[i]);
+      if (phi->operands[i + 1] == from)
+        next.values[phi->result] = values_.get(state, phi->operands[i]);
     }
     if (next.values[phi->result].variable != 0) throw Unmodelled("chooses between pointers");
   }
@@ -121,18 +129,22 @@ void SpirvLifter::step(SpirvState& state, const SpirvInstruction& instruction) {
     case S::OpPhi:
     case S::OpSelectionMerge:
     case S::OpLoopMerge: return;
-    case S::OpVariable: state.variables[instruction.result] = initial_value(state, instruction); return;
+    case S::OpVariable:
+      state.variables[instruction.result] = initial_value(state, instruction);
+      return;
     case S::OpStore: return store(state, instruction);
     case S::OpLoad: result = load(state, instruction); break;
     case S::OpAccessChain:
     case S::OpInBoundsAccessChain:
       result = values_.get(state, words[0]);
-      for (const SpirvId index : words.subspan(1)) result.scalars.push_back(values_.get(state, index).scalars.at(0));
+      for (const SpirvId index : words.subspan(1))
+        result.scalars.push_back(values_.get(state, index).scalars.at(0));
       break;
     case S::OpFunctionCall: {
       std::vector<SpirvValue> arguments;
       for (const SpirvId id : words.subspan(1)) arguments.push_back(values_.get(state, id));
-      SpirvState end = call(words[0], arguments, {.reached = state.reached, .variables = state.variables});
+      SpirvState end =
+          call(words[0], arguments, {.reached = state.reached, .variables = state.variables});
       state.reached = end.reached;
       state.variables = std::move(end.variables);
       result = end.values[words[0]];
@@ -149,16 +161,19 @@ void SpirvLifter::step(SpirvState& state, const SpirvInstruction& instruction) {
 SpirvValue SpirvLifter::initial_value(const SpirvState& state, const SpirvInstruction& variable) {
   if (variable.operands.size() > 1) return values_.get(state, variable.operands[1]);
   return values_.undefined(module_.pointee(variable.type),
-                           "`" + module_.name_of(variable.result) + "` is used before it is set", variable);
+                           "`" + module_.name_of(variable.result) + "` is used before it is set",
+                           variable);
 }
 
 SpirvValue& SpirvLifter::contents(SpirvState& state, SpirvId variable) {
   const auto known = state.variables.find(variable);
-  if (known == state.variables.end()) throw Unmodelled("uses the global variable " + module_.name_of(variable));
+  if (known == state.variables.end())
+    throw Unmodelled("uses the global variable " + module_.name_of(variable));
   return known->second;
 }
 
-std::vector<SpirvLifter::Place> SpirvLifter::resolve(const SpirvState& state, const SpirvValue& pointer,
+std::vector<SpirvLifter::Place> SpirvLifter::resolve(const SpirvState& state,
+                                                     const SpirvValue& pointer,
                                                      const SpirvInstruction& access) {
   std::vector<Place> places{{builder_.boolean(true)}};
   SpirvId type = module_.pointee(module_[pointer.variable].type);
@@ -168,7 +183,9 @@ std::vector<SpirvLifter::Place> SpirvLifter::resolve(const SpirvState& state, co
     const Term inside = ult(wide, wide.like(count));
     values_.stop_at(state, poison);
     if (!inside.is(1)) {
-      values_.stop_at(state, select(inside, poison.like(0), values_.site(Hazard::Undefined, "an index out of bounds", access)));
+      values_.stop_at(state,
+                      select(inside, poison.like(0),
+                             values_.site(Hazard::Undefined, "an index out of bounds", access)));
     }
     std::vector<Place> members;
     for (const Place& place : places) {
@@ -187,10 +204,12 @@ SpirvValue SpirvLifter::load(SpirvState& state, const SpirvInstruction& instruct
   const SpirvValue pointer = values_.get(state, instruction.operands[0]);
   const SpirvValue& whole = contents(state, pointer.variable);
   SpirvValue result;
-  for (const int width : values_.widths(instruction.type)) result.scalars.push_back(values_.defined(builder_.constant(width, 0)));
+  for (const int width : values_.widths(instruction.type))
+    result.scalars.push_back(values_.defined(builder_.constant(width, 0)));
   for (const Place& place : resolve(state, pointer, instruction)) {
     for (size_t i = 0; i < result.scalars.size(); ++i) {
-      result.scalars[i] = select(place.condition, whole.scalars.at(place.offset + i), result.scalars[i]);
+      result.scalars[i] =
+          select(place.condition, whole.scalars.at(place.offset + i), result.scalars[i]);
     }
   }
   return result;

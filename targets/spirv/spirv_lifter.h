@@ -5,8 +5,8 @@
 
 namespace modcheck {
 
-/// Walks a module's functions symbolically. Whatever has no exact meaning here becomes an Unmodelled
-/// site.
+/// Walks a module's functions symbolically. Whatever has no exact meaning here becomes an
+/// Unmodelled site.
 class SpirvLifter {
  public:
   SpirvLifter(const SpirvModule& module, Env env, SiteTable& sites, SourceExcerpts& excerpts)
@@ -38,7 +38,8 @@ class SpirvLifter {
 
   SpirvValue initial_value(const SpirvState& state, const SpirvInstruction& variable);
   SpirvValue& contents(SpirvState& state, SpirvId variable);
-  std::vector<Place> resolve(const SpirvState& state, const SpirvValue& pointer, const SpirvInstruction& access);
+  std::vector<Place> resolve(const SpirvState& state, const SpirvValue& pointer,
+                             const SpirvInstruction& access);
   SpirvValue load(SpirvState& state, const SpirvInstruction& instruction);
   void store(SpirvState& state, const SpirvInstruction& instruction);
 

@@ -19,8 +19,8 @@ constexpr spv_target_env kEnvironment = SPV_ENV_VULKAN_1_3;
 void validate(const std::vector<uint32_t>& words, const std::string& file) {
   spvtools::SpirvTools tools(kEnvironment);
   std::string complaint;
-  tools.SetMessageConsumer(
-      [&](spv_message_level_t, const char*, const spv_position_t&, const char* text) { complaint += text; });
+  tools.SetMessageConsumer([&](spv_message_level_t, const char*, const spv_position_t&,
+                               const char* text) { complaint += text; });
   spvtools::ValidatorOptions options;
   options.SetScalarBlockLayout(true);
   if (!tools.Validate(words.data(), words.size(), options)) {
@@ -48,7 +48,8 @@ std::string opcode_name(S opcode) {
   return std::string("Op") + spvOpcodeString(static_cast<uint32_t>(opcode));
 }
 
-SpirvModule::SpirvModule(std::string_view binary, const std::string& file) : file_(display_path(file)) {
+SpirvModule::SpirvModule(std::string_view binary, const std::string& file)
+    : file_(display_path(file)) {
   if (binary.size() % 4 != 0) {
     throw InputError(file + " is not valid SPIR-V: it ends in the middle of a word");
   }

@@ -13,14 +13,14 @@ namespace {
 
 using S = spv::Op;
 
-/// Vulkan lets a device flush subnormals, ignore NaNs and the sign of zero, and pick its rounding, so
-/// no float result is promised.
+/// Vulkan lets a device flush subnormals, ignore NaNs and the sign of zero, and pick its rounding,
+/// so no float result is promised.
 Term loose(Term x) { return apply(Op::Loose, x); }
 
 class LaneLifter {
  public:
   LaneLifter(const SpirvModule& module, const SpirvInstruction& instruction,
-            const std::vector<Term>& operands, Env env)
+             const std::vector<Term>& operands, Env env)
       : module_(module),
         instruction_(instruction),
         operands_(operands),
@@ -56,10 +56,12 @@ class LaneLifter {
 
   Term wrapping(Op op, Term x, Term y) {
     if (module_.decoration(instruction_.result, spv::Decoration::NoSignedWrap)) {
-      fault(with_overflow(op, x, y, true).overflows, Hazard::Undefined, "signed overflow under NoSignedWrap");
+      fault(with_overflow(op, x, y, true).overflows, Hazard::Undefined,
+            "signed overflow under NoSignedWrap");
     }
     if (module_.decoration(instruction_.result, spv::Decoration::NoUnsignedWrap)) {
-      fault(with_overflow(op, x, y, false).overflows, Hazard::Undefined, "overflow under NoUnsignedWrap");
+      fault(with_overflow(op, x, y, false).overflows, Hazard::Undefined,
+            "overflow under NoUnsignedWrap");
     }
     return apply(op, x, y);
   }
@@ -68,7 +70,8 @@ class LaneLifter {
     const bool is_signed_remainder = op == Op::SRem || op == Op::FloorMod;
     fault(eq(y_, 0), Hazard::Undefined, "division by zero");
     if (op == Op::SDiv || is_signed_remainder) {
-      fault(is_min_by_minus_one(x_, y_), Hazard::Undefined, op == Op::SDiv ? "INT_MIN / -1" : "INT_MIN % -1");
+      fault(is_min_by_minus_one(x_, y_), Hazard::Undefined,
+            op == Op::SDiv ? "INT_MIN / -1" : "INT_MIN % -1");
     }
     if (is_signed_remainder && env_ != Env::VulkanMaintenance8) {
       fault(negative(x_) | negative(y_), Hazard::Unspecified,
@@ -140,11 +143,13 @@ class LaneLifter {
   /// The twelve comparisons come in pairs, ordered and then unordered.
   Term float_comparison() const {
     const Floats f = operand_floats();
-    const auto number = static_cast<size_t>(instruction_.opcode) - static_cast<size_t>(S::OpFOrdEqual);
+    const auto number =
+        static_cast<size_t>(instruction_.opcode) - static_cast<size_t>(S::OpFOrdEqual);
     const Term same = f.equal(x_, y_);
     const Term below = f.less(x_, y_);
     const Term above = f.less(y_, x_);
-    const Term ordered = std::array{same, below | above, below, above, below | same, above | same}[number / 2];
+    const Term ordered =
+        std::array{same, below | above, below, above, below | same, above | same}[number / 2];
     return number % 2 == 0 ? ordered : ordered | f.is_nan(x_) | f.is_nan(y_);
   }
 
@@ -166,7 +171,8 @@ class LaneLifter {
 
   std::optional<Term> on_floats() {
     const S opcode = instruction_.opcode;
-    if (opcode >= S::OpFOrdEqual && opcode <= S::OpFUnordGreaterThanEqual) return loose(float_comparison());
+    if (opcode >= S::OpFOrdEqual && opcode <= S::OpFUnordGreaterThanEqual)
+      return loose(float_comparison());
     switch (opcode) {
       case S::OpFNegate: return loose(operand_floats().negate(x_));
       case S::OpFAdd: return loose(operand_floats().add(x_, y_));
@@ -183,13 +189,15 @@ class LaneLifter {
       case S::OpConvertFToU: return loose(to_integer(opcode == S::OpConvertFToS));
       case S::OpConvertSToF:
       case S::OpConvertUToF:
-        return loose(Floats(float_type(instruction_.type)).from_integer(x_, opcode == S::OpConvertSToF));
+        return loose(
+            Floats(float_type(instruction_.type)).from_integer(x_, opcode == S::OpConvertSToF));
       default: return std::nullopt;
     }
   }
 
   Term clamp(bool has_sign) {
-    fault(less(operands_[2], y_, has_sign), Hazard::Unspecified, "a clamp whose bounds are reversed");
+    fault(less(operands_[2], y_, has_sign), Hazard::Unspecified,
+          "a clamp whose bounds are reversed");
     return minimum(maximum(x_, y_, has_sign), operands_[2], has_sign);
   }
 
@@ -212,7 +220,8 @@ class LaneLifter {
       case GLSLstd450FindUMsb: return highest_bit(x_);
       case GLSLstd450FindSMsb: return highest_bit(select(negative(x_), ~x_, x_));
       case GLSLstd450FindILsb:
-        return resize(select(eq(x_, 0), x_.like(-1), apply(Op::TrailingZeros, x_)), result_width(), true);
+        return resize(select(eq(x_, 0), x_.like(-1), apply(Op::TrailingZeros, x_)), result_width(),
+                      true);
       default: return loose(extended_on_floats());
     }
   }
@@ -221,7 +230,8 @@ class LaneLifter {
     const Floats f = operand_floats();
     switch (instruction_.operands[1]) {
       case GLSLstd450FAbs: return f.abs(x_);
-      case GLSLstd450FSign: return select(f.is_zero(x_), x_.like(0), f.copy_sign(f.constant(x_.builder(), 1), x_));
+      case GLSLstd450FSign:
+        return select(f.is_zero(x_), x_.like(0), f.copy_sign(f.constant(x_.builder(), 1), x_));
       case GLSLstd450Floor: return f.apply(Op::FFloor, {x_});
       case GLSLstd450Ceil: return f.apply(Op::FCeil, {x_});
       case GLSLstd450Trunc: return f.apply(Op::FTrunc, {x_});
@@ -231,7 +241,8 @@ class LaneLifter {
       case GLSLstd450FMin: return select(f.less(y_, x_), y_, x_);
       case GLSLstd450FMax: return select(f.less(x_, y_), y_, x_);
       case GLSLstd450Fma: return f.apply(Op::FMulAdd, operands_);
-      default: throw Unmodelled(fmt::format("uses GLSL.std.450 instruction {}", instruction_.operands[1]));
+      default:
+        throw Unmodelled(fmt::format("uses GLSL.std.450 instruction {}", instruction_.operands[1]));
     }
   }
 

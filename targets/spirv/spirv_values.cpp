@@ -49,7 +49,8 @@ Term SpirvValues::site(Hazard hazard, std::string_view cause, const SpirvInstruc
 uint32_t SpirvValues::member_count(SpirvId type) const {
   const SpirvInstruction& definition = module_[type];
   if (definition.opcode == S::OpTypeStruct) return definition.operands.size();
-  if (definition.opcode == S::OpTypeVector || definition.opcode == S::OpTypeMatrix) return definition.operands[1];
+  if (definition.opcode == S::OpTypeVector || definition.opcode == S::OpTypeMatrix)
+    return definition.operands[1];
   if (definition.opcode != S::OpTypeArray) return 0;
   const SpirvInstruction& length = module_[definition.operands[1]];
   if (length.opcode != S::OpConstant) throw Unmodelled("has an array whose length is not fixed");
@@ -68,7 +69,8 @@ std::vector<int> SpirvValues::widths(SpirvId type) const {
 }
 
 size_t SpirvValues::member_offset(SpirvId type, uint32_t index) const {
-  if (module_[type].opcode != S::OpTypeStruct) return index * widths(module_.member_type(type, 0)).size();
+  if (module_[type].opcode != S::OpTypeStruct)
+    return index * widths(module_.member_type(type, 0)).size();
   size_t offset = 0;
   for (uint32_t i = 0; i < index; ++i) offset += widths(module_.member_type(type, i)).size();
   return offset;
@@ -83,10 +85,12 @@ std::ptrdiff_t SpirvValues::path_offset(SpirvId type, std::span<const uint32_t> 
   return static_cast<std::ptrdiff_t>(offset);
 }
 
-SpirvValue SpirvValues::undefined(SpirvId type, std::string_view cause, const SpirvInstruction& where) {
+SpirvValue SpirvValues::undefined(SpirvId type, std::string_view cause,
+                                  const SpirvInstruction& where) {
   const Term poison = site(Hazard::Unspecified, cause, where);
   SpirvValue value;
-  for (const int width : widths(type)) value.scalars.push_back({builder_.constant(width, 0), poison});
+  for (const int width : widths(type))
+    value.scalars.push_back({builder_.constant(width, 0), poison});
   return value;
 }
 
@@ -111,7 +115,8 @@ SpirvValue SpirvValues::constant(const SpirvState& state, const SpirvInstruction
     case S::OpConstantFalse:
     case S::OpSpecConstantFalse:
     case S::OpConstantNull:
-      for (const int width : widths(definition.type)) value.scalars.push_back(defined(builder_.constant(width, 0)));
+      for (const int width : widths(definition.type))
+        value.scalars.push_back(defined(builder_.constant(width, 0)));
       return value;
     case S::OpConstantComposite:
     case S::OpSpecConstantComposite:
@@ -134,7 +139,8 @@ SpirvValue SpirvValues::compute(const SpirvState& state, const SpirvInstruction&
   return lane_by_lane(state, instruction);
 }
 
-std::optional<SpirvValue> SpirvValues::rearrange(const SpirvState& state, const SpirvInstruction& instruction) {
+std::optional<SpirvValue> SpirvValues::rearrange(const SpirvState& state,
+                                                 const SpirvInstruction& instruction) {
   const std::span<const uint32_t> words = instruction.operands;
   SpirvValue result;
   switch (instruction.opcode) {
@@ -158,9 +164,9 @@ std::optional<SpirvValue> SpirvValues::rearrange(const SpirvState& state, const 
       SpirvValue lanes = get(state, words[0]);
       append(lanes, get(state, words[1]));
       for (const uint32_t lane : words.subspan(2)) {
-        append(result, lane < lanes.scalars.size()
-                           ? SpirvValue{{lanes.scalars[lane]}}
-                           : undefined(lane_type(module_, instruction.type), "an undefined lane", instruction));
+        append(result, lane < lanes.scalars.size() ? SpirvValue{{lanes.scalars[lane]}}
+                                                   : undefined(lane_type(module_, instruction.type),
+                                                               "an undefined lane", instruction));
       }
       return result;
     }
@@ -169,9 +175,11 @@ std::optional<SpirvValue> SpirvValues::rearrange(const SpirvState& state, const 
       const SpirvScalar index = get(state, words[1]).scalars[0];
       stop_at(state, index.poison);
       const Term inside = ult(index.bits, index.bits.like(lanes.scalars.size()));
-      hazards_.add(state.reached & ~inside, site(Hazard::Undefined, "an index out of bounds", instruction));
+      hazards_.add(state.reached & ~inside,
+                   site(Hazard::Undefined, "an index out of bounds", instruction));
       SpirvScalar chosen = lanes.scalars[0];
-      for (size_t i = 1; i < lanes.scalars.size(); ++i) chosen = select(eq(index.bits, i), lanes.scalars[i], chosen);
+      for (size_t i = 1; i < lanes.scalars.size(); ++i)
+        chosen = select(eq(index.bits, i), lanes.scalars[i], chosen);
       return SpirvValue{{chosen}};
     }
     case S::OpSelect: {
@@ -191,7 +199,8 @@ std::optional<SpirvValue> SpirvValues::rearrange(const SpirvState& state, const 
   }
 }
 
-std::optional<SpirvValue> SpirvValues::across_lanes(const SpirvState& state, const SpirvInstruction& instruction) {
+std::optional<SpirvValue> SpirvValues::across_lanes(const SpirvState& state,
+                                                    const SpirvInstruction& instruction) {
   const S opcode = instruction.opcode;
   SpirvValue result;
   if (opcode == S::OpUMulExtended || opcode == S::OpSMulExtended) {
@@ -200,9 +209,12 @@ std::optional<SpirvValue> SpirvValues::across_lanes(const SpirvState& state, con
     for (const int half : {0, 1}) {
       for (size_t i = 0; i < x.scalars.size(); ++i) {
         const int width = x.scalars[i].bits.width();
-        const auto wide = [&](Term bits) { return extend(bits, 2 * width, opcode == S::OpSMulExtended); };
-        result.scalars.push_back({bit_field(wide(x.scalars[i].bits) * wide(y.scalars[i].bits), half * width, width),
-                                  first_poison(x.scalars[i].poison, y.scalars[i].poison)});
+        const auto wide = [&](Term bits) {
+          return extend(bits, 2 * width, opcode == S::OpSMulExtended);
+        };
+        result.scalars.push_back(
+            {bit_field(wide(x.scalars[i].bits) * wide(y.scalars[i].bits), half * width, width),
+             first_poison(x.scalars[i].poison, y.scalars[i].poison)});
       }
     }
     return result;
@@ -239,7 +251,8 @@ SpirvValue SpirvValues::lane_by_lane(const SpirvState& state, const SpirvInstruc
   std::vector<SpirvValue> operands;
   for (const SpirvId id : std::span(instruction.operands).subspan(first_id)) {
     operands.push_back(get(state, id));
-    if (operands.back().variable != 0) throw Unmodelled("passes a pointer to " + opcode_name(opcode));
+    if (operands.back().variable != 0)
+      throw Unmodelled("passes a pointer to " + opcode_name(opcode));
   }
   SpirvValue result;
   for (size_t lane = 0, count = widths(instruction.type).size(); lane < count; ++lane) {
@@ -251,11 +264,13 @@ SpirvValue SpirvValues::lane_by_lane(const SpirvState& state, const SpirvInstruc
       poison = first_poison(poison, scalar.poison);
     }
     // A divisor that could be anything could be zero.
-    if (between(S::OpUDiv, S::OpSMod) && opcode != S::OpFDiv) stop_at(state, lane_of(operands[1], lane).poison);
+    if (between(S::OpUDiv, S::OpSMod) && opcode != S::OpFDiv)
+      stop_at(state, lane_of(operands[1], lane).poison);
     const SpirvResult outcome = lift_spirv_operation(module_, instruction, bits, env_);
     for (const SpirvFault& fault : outcome.faults) {
       if (fault.condition.is(0)) continue;
-      const Term made = select(fault.condition, site(fault.hazard, fault.cause, instruction), poison.like(0));
+      const Term made =
+          select(fault.condition, site(fault.hazard, fault.cause, instruction), poison.like(0));
       if (fault.hazard == Hazard::Undefined) {
         stop_at(state, made);
       } else {

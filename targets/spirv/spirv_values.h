@@ -56,7 +56,8 @@ class SpirvValues {
  private:
   SpirvValue constant(const SpirvState& state, const SpirvInstruction& definition);
   std::optional<SpirvValue> rearrange(const SpirvState& state, const SpirvInstruction& instruction);
-  std::optional<SpirvValue> across_lanes(const SpirvState& state, const SpirvInstruction& instruction);
+  std::optional<SpirvValue> across_lanes(const SpirvState& state,
+                                         const SpirvInstruction& instruction);
   SpirvValue lane_by_lane(const SpirvState& state, const SpirvInstruction& instruction);
   std::ptrdiff_t path_offset(SpirvId type, std::span<const uint32_t> path) const;
 

@@ -31,9 +31,12 @@ struct Features {
   Features(const Features&) = delete;
   Features& operator=(const Features&) = delete;
 
-  VkPhysicalDeviceVulkan12Features v12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
-  VkPhysicalDeviceVulkan11Features v11{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, .pNext = &v12};
-  VkPhysicalDeviceFeatures2 core{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &v11};
+  VkPhysicalDeviceVulkan12Features v12{.sType =
+                                           VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
+  VkPhysicalDeviceVulkan11Features v11{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, .pNext = &v12};
+  VkPhysicalDeviceFeatures2 core{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
+                                 .pNext = &v11};
 };
 
 /// The devices of Vulkan 1.2 or later.
@@ -42,10 +45,12 @@ const std::vector<VkPhysicalDevice>& physical_devices() {
     const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                         .pApplicationName = "modcheck",
                                         .apiVersion = VK_API_VERSION_1_3};
-    const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
+    const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                    .pApplicationInfo = &application};
     VkInstance instance = VK_NULL_HANDLE;
     require_vulkan(VK(vkCreateInstance)(&info, nullptr, &instance), "looking for a driver");
-    auto devices = enumerate<VkPhysicalDevice>([&](auto... out) { VK(vkEnumeratePhysicalDevices)(instance, out...); });
+    auto devices = enumerate<VkPhysicalDevice>(
+        [&](auto... out) { VK(vkEnumeratePhysicalDevices)(instance, out...); });
     std::erase_if(devices, [](VkPhysicalDevice device) {
       VkPhysicalDeviceProperties properties{};
       VK(vkGetPhysicalDeviceProperties)(device, &properties);
@@ -57,19 +62,23 @@ const std::vector<VkPhysicalDevice>& physical_devices() {
 }
 
 Device describe(VkPhysicalDevice physical) {
-  VkPhysicalDeviceDriverProperties driver{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
-  VkPhysicalDeviceProperties2 general{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &driver};
+  VkPhysicalDeviceDriverProperties driver{.sType =
+                                              VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+  VkPhysicalDeviceProperties2 general{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                      .pNext = &driver};
   VK(vkGetPhysicalDeviceProperties2)(physical, &general);
   const bool is_lavapipe = driver.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
-  Device device{.backend = "vulkan",
-                .name = general.properties.deviceName,
-                .driver = fmt::format("{} {}", is_lavapipe ? "lavapipe" : std::string(driver.driverName),
-                                      std::string(driver.driverInfo)),
-                .is_gpu = general.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU};
+  Device device{
+      .backend = "vulkan",
+      .name = general.properties.deviceName,
+      .driver = fmt::format("{} {}", is_lavapipe ? "lavapipe" : std::string(driver.driverName),
+                            std::string(driver.driverInfo)),
+      .is_gpu = general.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU};
 
   const Features has(physical);
   const auto offer = [&](uint32_t present, std::initializer_list<const char*> names) {
-    if (present != 0) device.capabilities.insert(device.capabilities.end(), names.begin(), names.end());
+    if (present != 0)
+      device.capabilities.insert(device.capabilities.end(), names.begin(), names.end());
   };
   offer(has.v12.shaderInt8 & has.v12.storageBuffer8BitAccess, {"i8", "u8"});
   offer(has.core.features.shaderInt16 & has.v11.storageBuffer16BitAccess, {"i16", "u16"});
@@ -78,9 +87,11 @@ Device describe(VkPhysicalDevice physical) {
   offer(has.v12.shaderFloat16 & has.v11.storageBuffer16BitAccess, {"f16"});
   offer(VK_TRUE, {"f32"});
   offer(has.core.features.shaderFloat64, {"f64"});
-  for (const VkExtensionProperties& extension : enumerate<VkExtensionProperties>(
-           [&](auto... out) { VK(vkEnumerateDeviceExtensionProperties)(physical, nullptr, out...); })) {
-    if (std::string_view(extension.extensionName) == kMaintenance8) offer(VK_TRUE, {"maintenance8"});
+  for (const VkExtensionProperties& extension : enumerate<VkExtensionProperties>([&](auto... out) {
+         VK(vkEnumerateDeviceExtensionProperties)(physical, nullptr, out...);
+       })) {
+    if (std::string_view(extension.extensionName) == kMaintenance8)
+      offer(VK_TRUE, {"maintenance8"});
   }
   return device;
 }
@@ -147,9 +158,10 @@ VulkanDevice::VulkanDevice(std::string_view wanted, const Contract& contract) {
 
 VulkanDevice::Buffer VulkanDevice::create_buffer(size_t size) const {
   Buffer buffer;
-  const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                                .size = size,
-                                .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT};
+  const VkBufferCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+      .size = size,
+      .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT};
   require_vulkan(VK(vkCreateBuffer)(handle_, &info, nullptr, &buffer.handle), "creating a buffer");
   VkMemoryRequirements needs{};
   VK(vkGetBufferMemoryRequirements)(handle_, buffer.handle, &needs);
@@ -157,18 +169,24 @@ VulkanDevice::Buffer VulkanDevice::create_buffer(size_t size) const {
   VK(vkGetPhysicalDeviceMemoryProperties)(physical_, &memory);
 
   // The host reads uncached memory very slowly, so a cached kind comes first.
-  constexpr VkMemoryPropertyFlags kMappable = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-  for (const VkMemoryPropertyFlags wanted : {kMappable | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, kMappable}) {
+  constexpr VkMemoryPropertyFlags kMappable =
+      VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+  for (const VkMemoryPropertyFlags wanted :
+       {kMappable | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, kMappable}) {
     for (uint32_t i = 0; i < memory.memoryTypeCount; ++i) {
-      if ((needs.memoryTypeBits >> i & 1) == 0 || (memory.memoryTypes[i].propertyFlags & wanted) != wanted) continue;
+      if ((needs.memoryTypeBits >> i & 1) == 0 ||
+          (memory.memoryTypes[i].propertyFlags & wanted) != wanted)
+        continue;
       const VkMemoryAllocateInfo allocation{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
                                             .allocationSize = needs.size,
                                             .memoryTypeIndex = i};
       VkDeviceMemory block = VK_NULL_HANDLE;
       void* mapped = nullptr;
-      require_vulkan(VK(vkAllocateMemory)(handle_, &allocation, nullptr, &block), "allocating memory");
+      require_vulkan(VK(vkAllocateMemory)(handle_, &allocation, nullptr, &block),
+                     "allocating memory");
       require_vulkan(VK(vkBindBufferMemory)(handle_, buffer.handle, block, 0), "binding memory");
-      require_vulkan(VK(vkMapMemory)(handle_, block, 0, VK_WHOLE_SIZE, 0, &mapped), "mapping memory");
+      require_vulkan(VK(vkMapMemory)(handle_, block, 0, VK_WHOLE_SIZE, 0, &mapped),
+                     "mapping memory");
       buffer.memory = static_cast<std::byte*>(mapped);
       return buffer;
     }

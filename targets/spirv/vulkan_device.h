@@ -14,8 +14,8 @@ const SharedLibrary& vulkan_loader();
 /// Throws Unavailable, naming the step, unless the call succeeded.
 void require_vulkan(VkResult result, std::string_view step);
 
-/// A logical device with every arithmetic and storage feature that its hardware has. It lives as long
-/// as its worker.
+/// A logical device with every arithmetic and storage feature that its hardware has. It lives as
+/// long as its worker.
 class VulkanDevice {
  public:
   struct Buffer {

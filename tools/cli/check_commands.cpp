@@ -19,7 +19,8 @@ void save_findings(std::vector<Result>& results, const fs::path& folder) {
   Result saving{.target = folder};
   attempt(saving, false, [&] {
     for (Result& result : results) {
-      for (Finding& finding : result.findings) finding.saved = save_reproducer(make_reproducer(result, finding), folder);
+      for (Finding& finding : result.findings)
+        finding.saved = save_reproducer(make_reproducer(result, finding), folder);
     }
   });
   if (!saving.reason.empty()) results.push_back(saving);
@@ -53,14 +54,19 @@ int run_rule(const Arguments& arguments) {
   for (const auto* words : {&arguments.operands, &arguments.trailing}) {
     for (const std::string& word : *words) {
       std::error_code too_long;
-      const bool is_file = fs::exists(word, too_long) || word.find_first_of("=(") == std::string::npos;
-      std::ranges::copy(is_file ? read_rules(word) : std::vector<SourceLine>{{word, "rule"}}, std::back_inserter(rules));
+      const bool is_file =
+          fs::exists(word, too_long) || word.find_first_of("=(") == std::string::npos;
+      std::ranges::copy(is_file ? read_rules(word) : std::vector<SourceLine>{{word, "rule"}},
+                        std::back_inserter(rules));
     }
   }
-  if (rules.empty()) throw InputError("give a rule, such as 'x // 2 * 2 + x % 2 == x', or a file of rules");
+  if (rules.empty())
+    throw InputError("give a rule, such as 'x // 2 * 2 + x % 2 == x', or a file of rules");
   std::vector<Result> results;
-  for (const std::string& type : arguments.types.empty() ? std::vector<std::string>{"int"} : arguments.types) {
-    std::ranges::move(check_rules(rules, parse_rule_type(type), options_of(arguments)), std::back_inserter(results));
+  for (const std::string& type :
+       arguments.types.empty() ? std::vector<std::string>{"int"} : arguments.types) {
+    std::ranges::move(check_rules(rules, parse_rule_type(type), options_of(arguments)),
+                      std::back_inserter(results));
   }
   return publish(arguments, results);
 }
@@ -74,11 +80,13 @@ int run_repro(const Arguments& arguments) {
                                                                    : find_reproducers(operand);
     std::ranges::copy(found, std::back_inserter(files));
   }
-  if (files.empty()) throw Unavailable("there is nothing to replay in " + arguments.operands.front());
+  if (files.empty())
+    throw Unavailable("there is nothing to replay in " + arguments.operands.front());
   Workshop workshop;
   if (has_target) {
     const std::vector<std::string> paths(arguments.target.empty() ? 0 : 1, arguments.target);
-    return publish(arguments, replay_fuzz_inputs(workshop, files, specs_of(arguments, paths).front()));
+    return publish(arguments,
+                   replay_fuzz_inputs(workshop, files, specs_of(arguments, paths).front()));
   }
   const LoadedCorpus corpus = load_reproducers(files);
   std::vector<Result> results = replay(workshop, corpus.reproducers, options_of(arguments).jobs);
@@ -89,12 +97,15 @@ int run_repro(const Arguments& arguments) {
 int run_harness(const Arguments& arguments) {
   Workshop workshop;
   std::vector<Plan> plans;
-  for (Job& job : workshop.expand(specs_of(arguments, arguments.operands), options_of(arguments).jobs)) {
+  for (Job& job :
+       workshop.expand(specs_of(arguments, arguments.operands), options_of(arguments).jobs)) {
     workshop.build(job);
     if (!job.plan) return publish(arguments, {job.result});
     const Contract& first = (plans.empty() ? *job.plan : plans.front()).contract;
     if (job.plan->contract.type != first.type || job.plan->contract.divisor != first.divisor) {
-      throw InputError("the targets of one libFuzzer binary share each batch, so they need one type and one divisor");
+      throw InputError(
+          "the targets of one libFuzzer binary share each batch, so they need one type and one "
+          "divisor");
     }
     plans.push_back(*job.plan);
   }

@@ -27,33 +27,38 @@ Type only_type(const Arguments& arguments) {
 int run_oracle(const Arguments& arguments) {
   std::vector<std::string> operands = arguments.operands;
   std::ranges::copy(arguments.trailing, std::back_inserter(operands));
-  if (operands.size() != 2) throw InputError("give two operands, as in: modcheck oracle --type i32 -- -7 3");
+  if (operands.size() != 2)
+    throw InputError("give two operands, as in: modcheck oracle --type i32 -- -7 3");
   const Contract contract{.op = parse<Operation>(arguments.op),
                           .type = only_type(arguments),
                           .exceptional = parse<Exceptional>(arguments.exceptional)};
   require_exists(contract.op, contract.type);
-  const std::optional<Bits> value =
-      Judge(contract).expected({parse_value(contract.type, operands[0]), parse_value(contract.type, operands[1])});
+  const std::optional<Bits> value = Judge(contract).expected(
+      {parse_value(contract.type, operands[0]), parse_value(contract.type, operands[1])});
   if (!value) {
-    throw InputError("a zero divisor and the quotient INT_MIN / -1 have no right value: "
-                     "--exceptional numpy prints NumPy's");
+    throw InputError(
+        "a zero divisor and the quotient INT_MIN / -1 have no right value: "
+        "--exceptional numpy prints NumPy's");
   }
   print(format_value(contract.type, *value) + "\n");
   return kPassed;
 }
 
 int run_emit(const Arguments& arguments) {
-  print(emit(parse<Operation>(arguments.op), only_type(arguments), parse<Language>(arguments.language)));
+  print(emit(parse<Operation>(arguments.op), only_type(arguments),
+             parse<Language>(arguments.language)));
   return kPassed;
 }
 
 int run_devices(const Arguments& arguments) {
-  const std::vector<Device> devices = WorkerProcess().ask({.verb = Command::Verb::ListDevices}).devices;
+  const std::vector<Device> devices =
+      WorkerProcess().ask({.verb = Command::Verb::ListDevices}).devices;
   std::string text;
   std::map<std::string, int> counts;
   for (const Device& device : devices) {
-    text += fmt::format("{:10}{}\n{:10}{}\n{:10}{}\n", fmt::format("{}:{}", device.backend, counts[device.backend]++),
-                        device.name, "", device.driver, "", join(device.capabilities, ", "));
+    text += fmt::format("{:10}{}\n{:10}{}\n{:10}{}\n",
+                        fmt::format("{}:{}", device.backend, counts[device.backend]++), device.name,
+                        "", device.driver, "", join(device.capabilities, ", "));
   }
   print(arguments.json ? json_devices(devices) : text);
   return kPassed;
@@ -61,7 +66,8 @@ int run_devices(const Arguments& arguments) {
 
 std::string version_text() {
   const std::vector<NamedValue> versions = tool_versions();
-  return fmt::format("modcheck {} (LLVM {}, Z3 {})", versions[0].value, versions[1].value, versions[2].value);
+  return fmt::format("modcheck {} (LLVM {}, Z3 {})", versions[0].value, versions[1].value,
+                     versions[2].value);
 }
 
 int report_failure(const Arguments& arguments, const std::exception_ptr& error) {

@@ -14,8 +14,9 @@ class CommandLine {
   CommandLine() : app_("Proves or refutes implementations of % and //.", "modcheck") {
     app_.set_version_flag("--version", version_text);
     app_.require_subcommand(0, 1);
-    app_.footer("Exit codes: 0 passed, 1 refuted, 2 bad usage or input, 3 inconclusive.\n"
-                "Start with: modcheck check --cxx '((a % b) + b) % b' --type i32");
+    app_.footer(
+        "Exit codes: 0 passed, 1 refuted, 2 bad usage or input, 3 inconclusive.\n"
+        "Start with: modcheck check --cxx '((a % b) + b) % b' --type i32");
     add_check();
     add_rule();
     add_repro();
@@ -47,41 +48,55 @@ class CommandLine {
  private:
   using Action = int(const Arguments&);
 
-  CLI::App& command(const char* name, Action* action, const char* summary, const std::string& examples) {
+  CLI::App& command(const char* name, Action* action, const char* summary,
+                    const std::string& examples) {
     CLI::App* command = app_.add_subcommand(name, summary)->footer("Examples:\n" + examples);
     actions_[command] = action;
     return *command;
   }
 
   /// An option that may be repeated, and never takes the operands after it.
-  static CLI::Option* repeated(CLI::App& app, const char* name, std::vector<std::string>& values, const char* hint, const char* help) {
+  static CLI::Option* repeated(CLI::App& app, const char* name, std::vector<std::string>& values,
+                               const char* hint, const char* help) {
     return app.add_option(name, values, help)->allow_extra_args(false)->option_text(hint);
   }
 
-  static CLI::Option* single(CLI::App& app, const char* name, std::string& value, const char* hint, const char* help) {
+  static CLI::Option* single(CLI::App& app, const char* name, std::string& value, const char* hint,
+                             const char* help) {
     return app.add_option(name, value, help)->option_text(hint);
   }
 
   void add_operation(CLI::App& app) {
-    single(app, "--op", arguments_.op, "OP", "floormod (default), floordiv, truncmod, truncdiv, ceildiv, euclidmod or eucliddiv");
-    repeated(app, "--type", arguments_.types, "T,...", "i8 i16 i32 i64 u8 u16 u32 u64 f16 bf16 f32 f64")->delimiter(',');
+    single(app, "--op", arguments_.op, "OP",
+           "floormod (default), floordiv, truncmod, truncdiv, ceildiv, euclidmod or eucliddiv");
+    repeated(app, "--type", arguments_.types, "T,...",
+             "i8 i16 i32 i64 u8 u16 u32 u64 f16 bf16 f32 f64")
+        ->delimiter(',');
   }
 
   void add_exceptional(CLI::App& app) {
-    single(app, "--exceptional", arguments_.exceptional, "P", "What b = 0 and INT_MIN / -1 owe: report (default), no-crash or numpy");
+    single(app, "--exceptional", arguments_.exceptional, "P",
+           "What b = 0 and INT_MIN / -1 owe: report (default), no-crash or numpy");
   }
 
   void add_target_options(CLI::App& app) {
-    repeated(app, "--cxx", arguments_.expressions, "EXPR", "A C++ expression over a and b, as a target");
+    repeated(app, "--cxx", arguments_.expressions, "EXPR",
+             "A C++ expression over a and b, as a target");
     single(app, "--fn", arguments_.function, "F", "The function, if more than one fits");
     add_operation(app);
     app.get_option("--type")->description(app.get_option("--type")->get_description() + ", or all");
-    repeated(app, "--assume", arguments_.assumptions, "E", "Check only where this holds, as in 'b > 0 and a >= 0'");
-    repeated(app, "--allow", arguments_.allowed, "K,...", "Tolerate zero-sign, subnormal-flush or large-quotient")->delimiter(',');
-    repeated(app, "--divisor", arguments_.divisors, "N,...", "Compile the divisor in as a constant")->delimiter(',');
-    single(app, "--env", arguments_.env, "E", "Rules for SPIR-V: vulkan (default) or vulkan+maintenance8");
+    repeated(app, "--assume", arguments_.assumptions, "E",
+             "Check only where this holds, as in 'b > 0 and a >= 0'");
+    repeated(app, "--allow", arguments_.allowed, "K,...",
+             "Tolerate zero-sign, subnormal-flush or large-quotient")
+        ->delimiter(',');
+    repeated(app, "--divisor", arguments_.divisors, "N,...", "Compile the divisor in as a constant")
+        ->delimiter(',');
+    single(app, "--env", arguments_.env, "E",
+           "Rules for SPIR-V: vulkan (default) or vulkan+maintenance8");
     add_exceptional(app);
-    single(app, "--device", arguments_.device, "D", "One of `modcheck devices`, or none for the formula alone");
+    single(app, "--device", arguments_.device, "D",
+           "One of `modcheck devices`, or none for the formula alone");
   }
 
   void add_effort_options(CLI::App& app) {
@@ -91,22 +106,28 @@ class CommandLine {
   }
 
   void add_seed(CLI::App& app) {
-    app.add_option("--seed", arguments_.seed, "For the random inputs (default 0)")->option_text("N");
+    app.add_option("--seed", arguments_.seed, "For the random inputs (default 0)")
+        ->option_text("N");
   }
 
   void add_output_options(CLI::App& app) {
-    app.add_option("--jobs", arguments_.jobs, "Cores to use (default all)")->check(CLI::Range(1, 4096))->option_text("N");
+    app.add_option("--jobs", arguments_.jobs, "Cores to use (default all)")
+        ->check(CLI::Range(1, 4096))
+        ->option_text("N");
     app.add_flag("--json", arguments_.json, "Print one JSON document");
   }
 
   void add_check() {
-    CLI::App& app = command("check", run_check, "Prove an implementation, or find the simplest input that breaks it",
-                            "  modcheck check --cxx '((a % b) + b) % b' --type i32\n"
-                            "  modcheck check math.hpp --fn floor_div --op floordiv --type i32,i64 -- -Iinclude\n"
-                            "  modcheck check mod.cpp mod.cu mod.glsl --assume 'b > 0'");
+    CLI::App& app = command(
+        "check", run_check, "Prove an implementation, or find the simplest input that breaks it",
+        "  modcheck check --cxx '((a % b) + b) % b' --type i32\n"
+        "  modcheck check math.hpp --fn floor_div --op floordiv --type i32,i64 -- -Iinclude\n"
+        "  modcheck check mod.cpp mod.cu mod.glsl --assume 'b > 0'");
     app.add_option("TARGET", arguments_.operands, "Source files. The compiler's flags go after --");
     add_target_options(app);
-    repeated(app, "--engine", arguments_.engines, "E,...", "Only these of edges, prove, sweep and fuzz")->delimiter(',');
+    repeated(app, "--engine", arguments_.engines, "E,...",
+             "Only these of edges, prove, sweep and fuzz")
+        ->delimiter(',');
     add_effort_options(app);
     add_seed(app);
     single(app, "--save", arguments_.save, "DIR", "Write a reproducer for each finding there");
@@ -117,8 +138,11 @@ class CommandLine {
     CLI::App& app = command("rule", run_rule, "Prove or refute rewrite rules",
                             "  modcheck rule '(x*c + y) // c == x + y // c if c > 0'\n"
                             "  modcheck rule simplify.rules --type i32");
-    app.add_option("RULE", arguments_.operands, "LEFT == RIGHT if CONDITION, or a file with one to a line");
-    repeated(app, "--type", arguments_.types, "T,...", "int (unbounded, the default), i32, i64 or another integer type")->delimiter(',');
+    app.add_option("RULE", arguments_.operands,
+                   "LEFT == RIGHT if CONDITION, or a file with one to a line");
+    repeated(app, "--type", arguments_.types, "T,...",
+             "int (unbounded, the default), i32, i64 or another integer type")
+        ->delimiter(',');
     add_effort_options(app);
     add_output_options(app);
   }
@@ -128,30 +152,40 @@ class CommandLine {
                             "  modcheck repro corpus/\n"
                             "  modcheck repro crash-0123abcd --target mod.cpp --type i32");
     app.add_option("FILE", arguments_.operands, "Reproducers, or folders of them")->required();
-    single(app, "--target", arguments_.target, "TARGET", "Read the files as libFuzzer inputs, and run them on this");
+    single(app, "--target", arguments_.target, "TARGET",
+           "Read the files as libFuzzer inputs, and run them on this");
     add_target_options(app);
     add_output_options(app);
   }
 
   void add_harness() {
-    CLI::App& app = command("harness", run_harness, "Write a standard libFuzzer binary for some targets",
-                            "  modcheck harness mod.cpp mod.cl mod.glsl --out out/fuzz_mod && out/fuzz_mod -max_total_time=60");
+    CLI::App& app =
+        command("harness", run_harness, "Write a standard libFuzzer binary for some targets",
+                "  modcheck harness mod.cpp mod.cl mod.glsl --out out/fuzz_mod && out/fuzz_mod "
+                "-max_total_time=60");
     app.add_option("TARGET", arguments_.operands, "Source files. Each batch goes to all of them");
     add_target_options(app);
-    single(app, "--out", arguments_.output, "FILE", "The binary. The folder FILE.targets goes with it")->required();
+    single(app, "--out", arguments_.output, "FILE",
+           "The binary. The folder FILE.targets goes with it")
+        ->required();
   }
 
   void add_lookups() {
-    CLI::App& oracle = command("oracle", run_oracle, "Print the right value", "  modcheck oracle --op floordiv --type f64 -- 1.0 0.1");
+    CLI::App& oracle = command("oracle", run_oracle, "Print the right value",
+                               "  modcheck oracle --op floordiv --type f64 -- 1.0 0.1");
     oracle.add_option("A_B", arguments_.operands, "The two operands. Put -- before a negative one");
     add_operation(oracle);
     add_exceptional(oracle);
 
-    CLI::App& emit = command("emit", run_emit, "Print a proved implementation", "  modcheck emit --op floormod --type i32 --lang cuda");
+    CLI::App& emit = command("emit", run_emit, "Print a proved implementation",
+                             "  modcheck emit --op floormod --type i32 --lang cuda");
     add_operation(emit);
-    single(emit, "--lang", arguments_.language, "L", "c, cpp, cuda, hip, opencl, glsl, llvm or mlir")->required();
+    single(emit, "--lang", arguments_.language, "L",
+           "c, cpp, cuda, hip, opencl, glsl, llvm or mlir")
+        ->required();
 
-    command("devices", run_devices, "List the devices that targets can run on", "  modcheck devices")
+    command("devices", run_devices, "List the devices that targets can run on",
+            "  modcheck devices")
         .add_flag("--json", arguments_.json, "Print one JSON document");
   }
 

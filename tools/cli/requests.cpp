@@ -22,15 +22,18 @@ unsigned usable_cores() {
 
 }  // namespace
 
-std::vector<TargetSpec> specs_of(const Arguments& arguments, const std::vector<std::string>& paths) {
+std::vector<TargetSpec> specs_of(const Arguments& arguments,
+                                 const std::vector<std::string>& paths) {
   const std::vector<std::string>& assumptions = arguments.assumptions;
-  TargetSpec common{.source = {.flags = arguments.trailing},
-                    .contract = {.op = parse<Operation>(arguments.op),
-                                 .assume = assumptions.size() > 1 ? "(" + join(assumptions, ") and (") + ")" : join(assumptions, ""),
-                                 .exceptional = parse<Exceptional>(arguments.exceptional),
-                                 .env = parse<Env>(arguments.env)},
-                    .divisors = arguments.divisors,
-                    .device = arguments.device};
+  TargetSpec common{
+      .source = {.flags = arguments.trailing},
+      .contract = {.op = parse<Operation>(arguments.op),
+                   .assume = assumptions.size() > 1 ? "(" + join(assumptions, ") and (") + ")"
+                                                    : join(assumptions, ""),
+                   .exceptional = parse<Exceptional>(arguments.exceptional),
+                   .env = parse<Env>(arguments.env)},
+      .divisors = arguments.divisors,
+      .device = arguments.device};
   common.set_types(arguments.types);
   common.set_allowed(arguments.allowed);
   std::vector<TargetSpec> specs;
@@ -38,12 +41,15 @@ std::vector<TargetSpec> specs_of(const Arguments& arguments, const std::vector<s
     SourceRequest& source = specs.emplace_back(common).source;
     // A report names a target `FILE:FUNCTION`, so that works here too.
     const size_t colon = std::filesystem::exists(path) ? std::string::npos : path.find(':');
-    const bool names_function = colon != std::string::npos && std::filesystem::exists(path.substr(0, colon));
+    const bool names_function =
+        colon != std::string::npos && std::filesystem::exists(path.substr(0, colon));
     source.path = names_function ? path.substr(0, colon) : path;
     source.function = names_function ? path.substr(colon + 1) : arguments.function;
   }
-  for (const std::string& expression : arguments.expressions) specs.emplace_back(common).source.expression = expression;
-  if (specs.empty()) throw InputError("there is nothing to check: give a file, or --cxx 'EXPRESSION'");
+  for (const std::string& expression : arguments.expressions)
+    specs.emplace_back(common).source.expression = expression;
+  if (specs.empty())
+    throw InputError("there is nothing to check: give a file, or --cxx 'EXPRESSION'");
   return specs;
 }
 
@@ -52,7 +58,8 @@ CheckOptions options_of(const Arguments& arguments) {
                        .seed = arguments.seed,
                        .jobs = arguments.jobs > 0 ? arguments.jobs : usable_cores(),
                        .query_folder = arguments.query_folder};
-  for (const std::string& engine : arguments.engines) options.engines.push_back(parse<Engine>(engine));
+  for (const std::string& engine : arguments.engines)
+    options.engines.push_back(parse<Engine>(engine));
   if (!arguments.time.empty()) options.seconds = parse_duration(arguments.time);
   return options;
 }
@@ -67,11 +74,13 @@ int publish(const Arguments& arguments, const std::vector<Result>& results) {
   const bool colour = isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr;
   print(arguments.json ? json_report(results) : text_report(results, colour));
   const ExitCode code = exit_code(results);
-  const bool nothing_ran = std::ranges::count(results, Verdict::Unsupported, &Result::verdict) == std::ssize(results);
+  const bool nothing_ran =
+      std::ranges::count(results, Verdict::Unsupported, &Result::verdict) == std::ssize(results);
   std::set<std::string> said;
   for (const Result& result : results) {
     const bool explains_exit = result.verdict == Verdict::Error || (nothing_ran && said.empty());
-    if (explains_exit && said.insert(result.reason).second) fmt::print(stderr, "modcheck: {}\n", printable(result.reason));
+    if (explains_exit && said.insert(result.reason).second)
+      fmt::print(stderr, "modcheck: {}\n", printable(result.reason));
   }
   return code;
 }

@@ -26,8 +26,11 @@ Json array_of(const std::vector<Item>& items, Convert convert) {
 }
 
 Json json_of_device(const Device& device) {
-  return {{"backend", device.backend}, {"name", device.name}, {"driver", device.driver},
-          {"gpu", device.is_gpu},      {"capabilities", device.capabilities}};
+  return {{"backend", device.backend},
+          {"name", device.name},
+          {"driver", device.driver},
+          {"gpu", device.is_gpu},
+          {"capabilities", device.capabilities}};
 }
 
 Json json_of_finding(const Finding& finding) {
@@ -67,13 +70,16 @@ Json json_of_result(const Result& result) {
             {"known", array_of(result.known, json_of_known)},
             {"exceptional", array_of(result.exceptional,
                                      [](const ExceptionalCase& item) {
-                                       return Json{{"inputs", item.inputs}, {"behaviour", item.behaviour}, {"settled", item.settled}};
+                                       return Json{{"inputs", item.inputs},
+                                                   {"behaviour", item.behaviour},
+                                                   {"settled", item.settled}};
                                      })},
             {"assumes", result.assumes},
             {"device", result.device ? json_of_device(*result.device) : Json()},
             {"ran_on", or_null(result.ran_on)},
             {"engines", array_of(result.engines, [](const EngineUse& use) {
-               return Json{{"engine", name(use.engine)}, {"pairs", use.pairs}, {"seconds", use.seconds}};
+               return Json{
+                   {"engine", name(use.engine)}, {"pairs", use.pairs}, {"seconds", use.seconds}};
              })}};
   if (!result.divisor.empty()) json["divisor"] = result.divisor;
   if (!result.remedy.empty()) json["remedy"] = result.remedy;

@@ -25,13 +25,15 @@ void ProgressBar::show(double done, std::string_view status) {
   if (Clock::now() < next_ || ioctl(STDERR_FILENO, TIOCGWINSZ, &terminal) != 0) return;
   next_ = after(0.1);
   shown_ = true;
-  const std::string line = fmt::format("[{:{}}] {:3.0f}%  {}", std::string(static_cast<size_t>(done * kBarWidth), '#'),
-                                       kBarWidth, 100 * done, replace_all(printable(status), "\n", " "));
+  const std::string line =
+      fmt::format("[{:{}}] {:3.0f}%  {}", std::string(static_cast<size_t>(done * kBarWidth), '#'),
+                  kBarWidth, 100 * done, replace_all(printable(status), "\n", " "));
   fmt::print(stderr, "{}{:.{}}", kClearLine, line, terminal.ws_col > 0 ? terminal.ws_col - 1 : 79);
 }
 
 void ProgressBar::show(const Progress& progress) {
-  show(progress.done, fmt::format("{}: {} pairs  {}", name(progress.engine), grouped(progress.pairs), progress.target));
+  show(progress.done, fmt::format("{}: {} pairs  {}", name(progress.engine),
+                                  grouped(progress.pairs), progress.target));
 }
 
 }  // namespace modcheck

@@ -30,7 +30,9 @@ class Writer {
     std::vector<std::string> counts;
     for (const Verdict verdict : all_of<Verdict>()) {
       const auto count = std::ranges::count(results, verdict, &Result::verdict);
-      if (count > 0) counts.push_back(fmt::format("{} {}", count, word_for(verdict, !results.front().reproducer.empty())));
+      if (count > 0)
+        counts.push_back(
+            fmt::format("{} {}", count, word_for(verdict, !results.front().reproducer.empty())));
     }
     line("\n{}", join(counts, ", "));
   }
@@ -47,11 +49,13 @@ class Writer {
   }
 
   std::string heading(const Result& result) const {
-    const std::string word = boost::to_upper_copy(word_for(result.verdict, !result.reproducer.empty()));
+    const std::string word =
+        boost::to_upper_copy(word_for(result.verdict, !result.reproducer.empty()));
     if (!colour_ || result.verdict == Verdict::Unsupported) return word;
-    const fmt::terminal_color colour = result.verdict <= Verdict::Tested    ? fmt::terminal_color::green
-                                       : result.verdict == Verdict::Refuted ? fmt::terminal_color::red
-                                                                            : fmt::terminal_color::yellow;
+    const fmt::terminal_color colour =
+        result.verdict <= Verdict::Tested    ? fmt::terminal_color::green
+        : result.verdict == Verdict::Refuted ? fmt::terminal_color::red
+                                             : fmt::terminal_color::yellow;
     return fmt::format(fmt::fg(colour) | fmt::emphasis::bold, "{}", word);
   }
 
@@ -61,7 +65,8 @@ class Writer {
     for (const NamedValue& row : rows) width = std::max(width, row.name.size());
     const size_t hidden = rows.size() - std::min(rows.size(), kMostRows);
     if (hidden > 0) line("{:{}}({} earlier rows are in --json)", "", indent, hidden);
-    for (const auto& [name, value] : std::span(rows).subspan(hidden)) line("{:{}}{:{}}  {}", "", indent, name, width, value);
+    for (const auto& [name, value] : std::span(rows).subspan(hidden))
+      line("{:{}}{:{}}  {}", "", indent, name, width, value);
   }
 
   void write_finding(const Result& result, const Finding& finding) {
@@ -80,24 +85,33 @@ class Writer {
   void write_evidence(const Result& result) {
     const bool ran = result.verdict <= Verdict::Tested && result.reproducer.empty();
     if (ran && result.verdict != Verdict::Proved) {
-      line("  {} {} ran clean in {:.1f} s", grouped(result.pairs), result.spec ? "pairs" : "points", result.seconds);
+      line("  {} {} ran clean in {:.1f} s", grouped(result.pairs), result.spec ? "pairs" : "points",
+           result.seconds);
     } else if (ran && result.spec) {
-      line("  Z3 covered every input, and {} pairs ran clean, in {:.2f} s", grouped(result.pairs), result.seconds);
+      line("  Z3 covered every input, and {} pairs ran clean, in {:.2f} s", grouped(result.pairs),
+           result.seconds);
     }
     if (result.verdict == Verdict::Unsupported) return;
     if (!result.reason.empty()) line("  {}", result.reason);
     for (const Finding& finding : result.allowed) {
-      line("  allowed: {} on {} pairs, such as {}", name(finding.kind), grouped(finding.count), witness_of(result, finding));
+      line("  allowed: {} on {} pairs, such as {}", name(finding.kind), grouped(finding.count),
+           witness_of(result, finding));
     }
     for (const auto& [known, witness] : result.known) {
-      const std::string region = fmt::format("{}{}{} ({})", name(known.kind), known.where.empty() ? "" : " where ", known.where, known.reason);
+      const std::string region =
+          fmt::format("{}{}{} ({})", name(known.kind), known.where.empty() ? "" : " where ",
+                      known.where, known.reason);
       if (witness) {
         line("  known: {}: {}", region, witness_of(result, *witness));
       } else {
-        line("  {}: {}", result.verdict <= Verdict::Exhausted ? "fixed, so remove it from the manifest" : "known, but not seen", region);
+        line("  {}: {}",
+             result.verdict <= Verdict::Exhausted ? "fixed, so remove it from the manifest"
+                                                  : "known, but not seen",
+             region);
       }
     }
-    for (const ExceptionalCase& item : result.exceptional) line("  outside the contract: {} {}", item.inputs, item.behaviour);
+    for (const ExceptionalCase& item : result.exceptional)
+      line("  outside the contract: {} {}", item.inputs, item.behaviour);
     for (const std::string& assumption : result.assumes) line("  assumes {}", assumption);
     if (!result.remedy.empty()) line("  a proved version: {}", result.remedy);
   }
@@ -111,14 +125,17 @@ class Writer {
 
 std::string printable(std::string_view text) {
   std::string safe(text);
-  std::ranges::replace_if(safe, [](unsigned char c) { return std::iscntrl(c) != 0 && c != '\n' && c != '\t'; }, '?');
+  std::ranges::replace_if(
+      safe, [](unsigned char c) { return std::iscntrl(c) != 0 && c != '\n' && c != '\t'; }, '?');
   return safe;
 }
 
 std::string grouped(uint64_t number) { return fmt::to_string(fmt::group_digits(number)); }
 
 std::string title_of(const Result& result) {
-  std::string title = result.reproducer.empty() || result.reproducer == result.target ? "" : result.reproducer + "  ";
+  std::string title = result.reproducer.empty() || result.reproducer == result.target
+                          ? ""
+                          : result.reproducer + "  ";
   title += result.target;
   if (result.op == "rule") {
     title += result.type == "int" ? "  over the integers" : "  at " + result.type;
@@ -132,7 +149,8 @@ std::string title_of(const Result& result) {
 std::string witness_of(const Result& result, const Finding& finding) {
   const bool is_rule = result.op == "rule";
   std::string text = assignments(finding.inputs);
-  if (finding.expected) text += fmt::format("   {}: {}", is_rule ? "left" : "Python", *finding.expected);
+  if (finding.expected)
+    text += fmt::format("   {}: {}", is_rule ? "left" : "Python", *finding.expected);
   if (finding.actual) text += fmt::format("   {}: {}", is_rule ? "right" : "got", *finding.actual);
   return text;
 }
