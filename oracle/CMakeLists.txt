@@ -13,5 +13,6 @@ pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3)
 add_library(modcheck_prover STATIC
   prover/bit_encoding.cpp prover/float_abstraction.cpp prover/float_axioms.cpp
   prover/integer_encoding.cpp prover/lemmas.cpp prover/linear_arithmetic.cpp
-  prover/linear_refinement.cpp prover/rule_prover.cpp prover/solver.cpp prover/target_prover.cpp)
+  prover/linear_refinement.cpp prover/polynomial.cpp prover/product_algebra.cpp
+  prover/rule_prover.cpp prover/solver.cpp prover/target_prover.cpp)
 target_link_libraries(modcheck_prover PUBLIC modcheck_oracle PkgConfig::Z3)

@@ -8,3 +8,6 @@ add_executable(modcheck
   cli/check_commands.cpp cli/lookup_commands.cpp cli/main.cpp cli/requests.cpp)
 target_link_libraries(modcheck PRIVATE modcheck_reports CLI11::CLI11)
 add_dependencies(modcheck modcheck-worker modcheck-fuzzer)
+
+modcheck_test(cli_test SOURCES cli/cases_test.cpp
+              LIBRARIES modcheck_reports CLI11::CLI11 NEEDS modcheck)

@@ -18,6 +18,7 @@ class IntegerEncoding {
   bool refine(const z3::model& model) { return arithmetic_.refine(model); }
   /// A narrower problem around `model`, with exact products. It proves nothing if unsatisfiable.
   z3::expr_vector facts_near(const z3::model& model, int round) const;
+  const LinearArithmetic& arithmetic() const { return arithmetic_; }
   bool multiply_exactly() { return arithmetic_.multiply_exactly(); }
 
  private:

@@ -119,8 +119,10 @@ Integer LinearArithmetic::wrap_into(const Integer& x, const Interval& range) {
   if (const auto value = x.constant()) {
     return constant(*value - floor_quotient(*value - range.low, size) * size);
   }
-  if (range.low == 0) return split(x, size).r;
-  return split(x - constant(range.low), size).r + constant(range.low);
+  Integer wrapped = range.low == 0 ? split(x, size).r : split(x - constant(range.low), size).r + constant(range.low);
+  const auto is_same = [&](const auto& known) { return z3::eq(known.first, wrapped.term); };
+  if (std::ranges::none_of(wraps_, is_same)) wraps_.emplace_back(wrapped.term, x.term);
+  return wrapped;
 }
 
 QuotientAndRemainder LinearArithmetic::divide_by_constant(const Integer& a, const BigInt& b,
@@ -140,7 +142,7 @@ QuotientAndRemainder LinearArithmetic::divide_by_constant(const Integer& a, cons
 
 QuotientAndRemainder LinearArithmetic::truncating_division(const Integer& a, const Integer& b) {
   const Key key{a.term.id(), b.term.id()};
-  if (const auto known = divisions_.find(key); known != divisions_.end()) {
+  if (const auto known = truncations_.find(key); known != truncations_.end()) {
     return known->second.result;
   }
   // The quotient is not bounded by a type: INT_MIN / -1 must stay possible.
@@ -156,12 +158,21 @@ QuotientAndRemainder LinearArithmetic::truncating_division(const Integer& a, con
   require(
       z3::ite(b.term == 0, result.q.term == 0 && result.r.term == 0,
               a.term == product + result.r.term && remainder_range(a.term, b.term, result.r.term)));
-  divisions_.try_emplace(key, Memo<QuotientAndRemainder>{a.term, b.term, result});
+  truncations_.try_emplace(key, Memo<QuotientAndRemainder>{a.term, b.term, result});
   return result;
 }
 
 QuotientAndRemainder LinearArithmetic::divide(const Integer& a, const Integer& b, bool floors) {
-  if (const auto divisor = b.constant()) return divide_by_constant(a, *divisor, floors);
+  const std::optional<BigInt> divisor = b.constant();
+  QuotientAndRemainder result = divisor ? divide_by_constant(a, *divisor, floors) : divide_by_variable(a, b, floors);
+  const auto is_same = [&](const Division& known) { return z3::eq(known.q, result.q.term); };
+  if (divisor != BigInt(0) && !result.q.constant() && std::ranges::none_of(divisions_, is_same)) {
+    divisions_.push_back({a.term, b.term, result.q.term, result.r.term});
+  }
+  return result;
+}
+
+QuotientAndRemainder LinearArithmetic::divide_by_variable(const Integer& a, const Integer& b, bool floors) {
   const auto [q, r] = truncating_division(a, b);
   if (!floors || (non_negative(a.bounds) && non_negative(b.bounds))) return {q, r};
   const z3::expr other_side = (r.term < 0 && b.term > 0) || (r.term > 0 && b.term < 0);

@@ -34,10 +34,30 @@ struct QuotientAndRemainder {
 /// spurious.
 class LinearArithmetic {
  public:
+  struct Product {
+    Integer x;
+    Integer y;
+    z3::expr value;
+    /// Then `x` is the quotient, and `y` the divisor.
+    bool of_division = false;
+  };
+  /// a == q*b + r and |r| < |b|, unless b is 0.
+  struct Division {
+    z3::expr a;
+    z3::expr b;
+    z3::expr q;
+    z3::expr r;
+  };
+
   explicit LinearArithmetic(z3::context& context) : context_(context), facts_(context) {}
 
   const z3::expr_vector& facts() const { return facts_; }
-  void require(const z3::expr& fact) { facts_.push_back(fact); }
+  const std::vector<Product>& products() const { return products_; }
+  const std::vector<Division>& divisions() const { return divisions_; }
+  /// Each value that was brought into a range, and what it was before.
+  const std::vector<std::pair<z3::expr, z3::expr>>& wraps() const { return wraps_; }
+  bool has_variable_shift() const { return !powers_.empty(); }
+void require(const z3::expr& fact) { facts_.push_back(fact); }
 
   Integer constant(const BigInt& value) const;
   Integer fresh(const char* prefix, const Bounds& bounds);
@@ -63,13 +83,7 @@ class LinearArithmetic {
   bool multiply_exactly();
 
  private:
-  struct Product {
-    Integer x;
-    Integer y;
-    z3::expr value;
-    /// Then `x` is the quotient, and `y` the divisor.
-    bool of_division = false;
-  };
+  
   struct Conjunction {
     Integer x;
     Integer y;
@@ -93,6 +107,7 @@ class LinearArithmetic {
 
   Integer opaque_product(const Integer& x, const Integer& y, bool of_division);
   QuotientAndRemainder truncating_division(const Integer& a, const Integer& b);
+  QuotientAndRemainder divide_by_variable(const Integer& a, const Integer& b, bool floors);
   QuotientAndRemainder divide_by_constant(const Integer& a, const BigInt& b, bool floors);
   std::optional<Integer> mask_with_constant(const Integer& x, const BigInt& mask);
   void relate_pair(const Product& first, const Product& second);
@@ -106,7 +121,9 @@ class LinearArithmetic {
   std::vector<Product> products_;
   std::vector<Conjunction> conjunctions_;
   std::vector<Power> powers_;
-  std::map<Key, Memo<QuotientAndRemainder>> divisions_;
+  std::vector<Division> divisions_;
+std::vector<std::pair<z3::expr, z3::expr>> wraps_;
+ std::map<Key, Memo<QuotientAndRemainder>> truncations_;
   std::map<Key, Memo<QuotientAndRemainder>> splits_;
 };
 

@@ -7,16 +7,19 @@
 #include "oracle/prover/bit_encoding.h"
 #include "oracle/prover/float_abstraction.h"
 #include "oracle/prover/integer_encoding.h"
+#include "oracle/prover/product_algebra.h"
 
 namespace modcheck {
 namespace {
 
-// In Z3's resource units. Each is about a second of work.
+// In Z3's resource units. Each is one or two seconds of work.
 constexpr double kLinearBudget = 4e6;
 constexpr double kNonlinearBudget = 1e6;
-constexpr double kBitBudget = 6e6;
+constexpr double kBitBudget = 12e6;
 
+constexpr double kSecondsPerEffort = 5;
 constexpr int kIntegerRounds = 40;
+constexpr int kRoundBeforeAlgebra = 0;
 constexpr int kFloatRounds = 3;
 
 bool divides_integers(const Formula& formula) {
@@ -40,6 +43,8 @@ class Solver::Search {
   Answer find(const Formula& goal, double share) {
     goal_ = &goal;
     effort_ = share * options_.effort;
+    // A small share never decides a verdict, so here the clock may cut Z3 short.
+    deadline_ = share < 1 ? std::min(options_.deadline, after(kSecondsPerEffort * effort_)) : options_.deadline;
     if (goal.input_count() == 0 && !goal.contains(Op::Loose)) {
       return {evaluate(goal, {})[0] == 0 ? Answer::Status::Impossible : Answer::Status::Found};
     }
@@ -66,12 +71,12 @@ class Solver::Search {
 
   /// Takes what it spends out of `budget`.
   Reply ask(const z3::tactic& tactic, const z3::expr_vector& facts, double& budget) {
-    if (budget < 1 || passed(options_.deadline)) return {};
+    if (budget < 1 || passed(deadline_)) return {};
     z3::solver solver = tactic.mk_solver();
     constexpr double kLimit = 4e9;
     solver.set("rlimit", static_cast<unsigned>(std::min(budget, kLimit)));
     solver.set("timeout", static_cast<unsigned>(
-                              std::min(1000 * seconds_until(options_.deadline) + 1, kLimit)));
+                              std::min(1000 * seconds_until(deadline_) + 1, kLimit)));
     solver.set("ctrl_c", false);
     for (const z3::expr fact : facts) solver.add(fact);
     const unsigned before = resources_used(solver);
@@ -121,8 +126,21 @@ class Solver::Search {
       // With one factor of each product held still the problem is exact, so any model is real.
       const z3::expr_vector pinned = encoding.facts_near(*reply.model, round);
       if (auto answer = replay(ask(smt, pinned, budget), encoding)) return answer;
+      if (round == kRoundBeforeAlgebra && impossible_by_algebra()) return Answer{Answer::Status::Impossible};
     }
     return std::nullopt;
+  }
+
+  bool impossible_by_algebra() {
+    const IntegerEncoding encoding(context_, *goal_);
+    double budget = kLinearBudget * effort_;
+    const auto contradicts = [&](const z3::expr& claim) {
+      z3::expr_vector facts(context_);
+      facts.push_back(z3::mk_and(encoding.facts()) && claim);
+      return ask(z3::tactic(context_, "smt"), facts, budget).result == z3::unsat;
+    };
+    const z3::expr_vector more = algebraic_facts(encoding.arithmetic(), [&](const z3::expr& claim) { return contradicts(!claim); });
+    return !more.empty() && contradicts(z3::mk_and(more));
   }
 
   std::optional<Answer> by_nonlinear_integers() {
@@ -163,6 +181,7 @@ class Solver::Search {
   z3::context context_;
   const Formula* goal_ = nullptr;
   double effort_ = 1;
+ Deadline deadline_;
   int queries_ = 0;
 };
 

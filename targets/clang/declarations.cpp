@@ -28,6 +28,8 @@ CXType value_type(CXType type) {
 }
 
 std::optional<Type> number_type(CXType type) {
+  // libclang has a kind for it, but never reports that kind.
+  if (take(clang_getTypeSpelling(type)) == "__bf16") return Type::BF16;
   const int bits =
       8 * static_cast<int>(type.kind < CXType_LastBuiltin ? clang_Type_getSizeOf(type) : 0);
   switch (type.kind) {
@@ -45,7 +47,7 @@ std::optional<Type> number_type(CXType type) {
     case CXType_ULongLong: return integer_type(bits, false);
     case CXType_Half:
     case CXType_Float16: return Type::F16;
-    case CXType_BFloat16: return Type::BF16;
+    
     case CXType_Float: return Type::F32;
     case CXType_Double: return Type::F64;
     default: return std::nullopt;
@@ -57,7 +59,7 @@ bool is_dependent(CXType type) {
   if (type.kind == CXType_LValueReference || type.kind == CXType_RValueReference) {
     type = clang_getPointeeType(type);
   }
-  return type.kind == CXType_Unexposed;
+  return type.kind == CXType_Unexposed && !number_type(type);
 }
 
 void classify(CXCursor cursor, Function& function) {

@@ -1,0 +1,59 @@
+// Runs every file in a `cases` folder. Its comments say what to run and what to expect:
+//   RUN 1: check %s --op floordiv    the exit code, and the command; %s is the file
+//   SHOWS: signed overflow           text that the command must print
+//   OMITS: INT_MIN                   text that it must not
+
+#include <CLI/CLI.hpp>
+#include <regex>
+
+#include "fuzz/check/spec.h"
+#include "oracle/text.h"
+#include "tools/cli/sandbox_test.h"
+
+namespace modcheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<std::string> case_files() {
+  std::vector<std::string> files;
+  for (const char* top : {"oracle", "targets", "fuzz", "tools"}) {
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(source_path(top))) {
+      if (entry.is_regular_file() && entry.path().parent_path().filename() == "cases") {
+        files.push_back(entry.path().lexically_relative(MODCHECK_SOURCE_DIR));
+      }
+    }
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+class Case : public testing::TestWithParam<std::string> {};
+
+TEST_P(Case, BehavesAsItsCommentsSay) {
+  const std::regex directive(R"(\W+ (RUN (\d)|SHOWS|OMITS): (.*))");
+  const fs::path file = source_path(GetParam());
+  const Sandbox sandbox;
+  std::optional<Outcome> outcome;
+  std::string command;
+  for (const std::string& line : split_lines(read_file(file))) {
+    std::smatch match;
+    if (!std::regex_match(line, match, directive)) continue;
+    if (match[2].matched) {
+      command = replace_all(match[3], "%s", file.filename().string());
+      outcome = sandbox.modcheck(CLI::detail::split_up(command), file.parent_path());
+      EXPECT_THAT(*outcome, ExitsWith(std::stoi(match[2]))) << command;
+    } else {
+      const std::string text = outcome.value().text();
+      EXPECT_EQ(text.find(match[3]) != std::string::npos, match[1] == "SHOWS") << command << "\n" << line << "\n" << text;
+    }
+  }
+  EXPECT_TRUE(outcome) << "the file has no RUN line";
+}
+
+INSTANTIATE_TEST_SUITE_P(Files, Case, testing::ValuesIn(case_files()),
+                         [](const auto& info) { return std::regex_replace(info.param, std::regex("\\W"), "_"); });
+
+}  // namespace
+
+}  // namespace modcheck
