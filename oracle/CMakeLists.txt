@@ -16,3 +16,8 @@ add_library(modcheck_prover STATIC
   prover/linear_refinement.cpp prover/polynomial.cpp prover/product_algebra.cpp
   prover/rule_prover.cpp prover/solver.cpp prover/target_prover.cpp)
 target_link_libraries(modcheck_prover PUBLIC modcheck_oracle PkgConfig::Z3)
+
+modcheck_test(oracle_test LIBRARIES modcheck_prover SOURCES
+  batch_oracle_test.cpp judge_test.cpp reference_test.cpp value_test.cpp
+  expression/lowering_test.cpp formula/evaluator_test.cpp
+  prover/float_axioms_test.cpp prover/lemmas_test.cpp prover/solver_test.cpp)

@@ -9,5 +9,19 @@ add_executable(modcheck
 target_link_libraries(modcheck PRIVATE modcheck_reports CLI11::CLI11)
 add_dependencies(modcheck modcheck-worker modcheck-fuzzer)
 
-modcheck_test(cli_test SOURCES cli/cases_test.cpp
-              LIBRARIES modcheck_reports CLI11::CLI11 NEEDS modcheck)
+# A standard libFuzzer binary that gives each batch to a CPU, a CUDA, an OpenCL and a Vulkan target.
+file(GLOB catalog ${PROJECT_SOURCE_DIR}/targets/catalog/correct/floormod.*)
+add_custom_command(OUTPUT ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/fuzz_catalog
+  COMMAND modcheck harness ${catalog} --type i32 --out ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/fuzz_catalog
+  DEPENDS modcheck modcheck-fuzzer ${catalog} VERBATIM)
+add_custom_target(fuzzers ALL DEPENDS ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/fuzz_catalog)
+
+add_library(modcheck_mutants STATIC EXCLUDE_FROM_ALL mutants/formula_mutants.cpp mutants/originals.cpp)
+target_link_libraries(modcheck_mutants PUBLIC modcheck_check)
+add_executable(modcheck-mutants EXCLUDE_FROM_ALL mutants/main.cpp)
+target_link_libraries(modcheck-mutants PRIVATE modcheck_mutants CLI11::CLI11)
+add_dependencies(modcheck-mutants modcheck-worker)
+
+modcheck_test(tools_test
+  SOURCES cli/cases_test.cpp cli/commands_test.cpp mutants/mutants_test.cpp
+  LIBRARIES modcheck_reports modcheck_mutants CLI11::CLI11 NEEDS modcheck fuzzers)

@@ -65,6 +65,7 @@ enum class Op : uint8_t {
   ToUnsigned,
 };
 
+constexpr bool is_division(Op op) { return op >= Op::UDiv && op <= Op::FloorMod; }
 constexpr bool is_float_op(Op op) { return op >= Op::FAdd; }
 int arity(Op op);
 

@@ -15,7 +15,7 @@ unsigned size_of(const expr& x) { return x.get_sort().bv_size(); }
 
 }  // namespace
 
-BitEncoding::BitEncoding(z3::context& context, const Formula& formula)
+BitEncoding::BitEncoding(z3::context& context, const Formula& formula, Dividers dividers)
     : context_(context),
       unbounded_width_(formula.sufficient_width()),
       input_count_(formula.input_count()),
@@ -25,6 +25,8 @@ BitEncoding::BitEncoding(z3::context& context, const Formula& formula)
       const BigInt bits =
           modcheck::wrap(formula.constants[node.index], static_cast<int>(width_of(node)));
       values_.push_back(context.bv_val(bits.get_str().c_str(), width_of(node)));
+    } else if (dividers == Dividers::Open && is_division(node.op)) {
+      values_.push_back(fresh(width_of(node)));
     } else {
       values_.push_back(is_float_op(node.op) ? encode_float(node) : encode(node));
     }

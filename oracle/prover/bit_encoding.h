@@ -12,8 +12,11 @@ namespace modcheck {
 /// loose results and the bits of a NaN are left open. The formula needs a sufficient width.
 class BitEncoding {
  public:
+  /// Open dividers may give anything, which is quick where a fault does not depend on them.
+  enum class Dividers : uint8_t { Exact, Open };
+
   /// The facts include that the formula's one output is true.
-  BitEncoding(z3::context& context, const Formula& formula);
+  BitEncoding(z3::context& context, const Formula& formula, Dividers dividers = Dividers::Exact);
 
   const z3::expr_vector& facts() const { return facts_; }
   std::vector<BigInt> inputs(const z3::model& model) const;

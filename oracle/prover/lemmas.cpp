@@ -39,6 +39,10 @@ expr lowest_bit_lemma(const expr& x, const expr& y, const expr& z, int width) {
                  implies(y == x - 1, (z == 0) == single) && implies(y == -x, (z == x) == single));
 }
 
+expr low_mask_lemma(const expr& y, const expr& z, const expr& b, const expr& r, int width) {
+  return implies(y == b - 1 && is_power_of_two(b, width), z == z3::ite(r < 0, r + b, r));
+}
+
 expr pop_count_lemma(const expr& x, const expr& count, int width) {
   return (count == 0) == (x == 0) && (count == 1) == is_power_of_two(x, width) &&
          (count == width) == (x == power(x, width) - 1);

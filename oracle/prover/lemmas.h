@@ -16,6 +16,10 @@ z3::expr and_lemma(const z3::expr& x, const z3::expr& y, const z3::expr& z);
 /// What `z == x & y` says of x where y is x - 1 or -x and 0 < x < 2^width.
 z3::expr lowest_bit_lemma(const z3::expr& x, const z3::expr& y, const z3::expr& z, int width);
 
+/// What `z == x & y` says where y is b - 1, and `r` is C's or Python's remainder of x by b.
+z3::expr low_mask_lemma(const z3::expr& y, const z3::expr& z, const z3::expr& b, const z3::expr& r,
+                        int width);
+
 /// Consequences of `count` being the number of ones in x, for 0 <= x < 2^width.
 z3::expr pop_count_lemma(const z3::expr& x, const z3::expr& count, int width);
 

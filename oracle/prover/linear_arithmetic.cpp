@@ -119,7 +119,8 @@ Integer LinearArithmetic::wrap_into(const Integer& x, const Interval& range) {
   if (const auto value = x.constant()) {
     return constant(*value - floor_quotient(*value - range.low, size) * size);
   }
-  Integer wrapped = range.low == 0 ? split(x, size).r : split(x - constant(range.low), size).r + constant(range.low);
+  Integer wrapped = range.low == 0 ? split(x, size).r
+                                   : split(x - constant(range.low), size).r + constant(range.low);
   const auto is_same = [&](const auto& known) { return z3::eq(known.first, wrapped.term); };
   if (std::ranges::none_of(wraps_, is_same)) wraps_.emplace_back(wrapped.term, x.term);
   return wrapped;
@@ -164,7 +165,8 @@ QuotientAndRemainder LinearArithmetic::truncating_division(const Integer& a, con
 
 QuotientAndRemainder LinearArithmetic::divide(const Integer& a, const Integer& b, bool floors) {
   const std::optional<BigInt> divisor = b.constant();
-  QuotientAndRemainder result = divisor ? divide_by_constant(a, *divisor, floors) : divide_by_variable(a, b, floors);
+  QuotientAndRemainder result =
+      divisor ? divide_by_constant(a, *divisor, floors) : divide_by_variable(a, b, floors);
   const auto is_same = [&](const Division& known) { return z3::eq(known.q, result.q.term); };
   if (divisor != BigInt(0) && !result.q.constant() && std::ranges::none_of(divisions_, is_same)) {
     divisions_.push_back({a.term, b.term, result.q.term, result.r.term});
@@ -172,7 +174,8 @@ QuotientAndRemainder LinearArithmetic::divide(const Integer& a, const Integer& b
   return result;
 }
 
-QuotientAndRemainder LinearArithmetic::divide_by_variable(const Integer& a, const Integer& b, bool floors) {
+QuotientAndRemainder LinearArithmetic::divide_by_variable(const Integer& a, const Integer& b,
+                                                          bool floors) {
   const auto [q, r] = truncating_division(a, b);
   if (!floors || (non_negative(a.bounds) && non_negative(b.bounds))) return {q, r};
   const z3::expr other_side = (r.term < 0 && b.term > 0) || (r.term > 0 && b.term < 0);

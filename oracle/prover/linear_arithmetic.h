@@ -57,7 +57,7 @@ class LinearArithmetic {
   /// Each value that was brought into a range, and what it was before.
   const std::vector<std::pair<z3::expr, z3::expr>>& wraps() const { return wraps_; }
   bool has_variable_shift() const { return !powers_.empty(); }
-void require(const z3::expr& fact) { facts_.push_back(fact); }
+  void require(const z3::expr& fact) { facts_.push_back(fact); }
 
   Integer constant(const BigInt& value) const;
   Integer fresh(const char* prefix, const Bounds& bounds);
@@ -83,7 +83,6 @@ void require(const z3::expr& fact) { facts_.push_back(fact); }
   bool multiply_exactly();
 
  private:
-  
   struct Conjunction {
     Integer x;
     Integer y;
@@ -122,8 +121,8 @@ void require(const z3::expr& fact) { facts_.push_back(fact); }
   std::vector<Conjunction> conjunctions_;
   std::vector<Power> powers_;
   std::vector<Division> divisions_;
-std::vector<std::pair<z3::expr, z3::expr>> wraps_;
- std::map<Key, Memo<QuotientAndRemainder>> truncations_;
+  std::vector<std::pair<z3::expr, z3::expr>> wraps_;
+  std::map<Key, Memo<QuotientAndRemainder>> truncations_;
   std::map<Key, Memo<QuotientAndRemainder>> splits_;
 };
 

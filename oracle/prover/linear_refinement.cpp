@@ -125,6 +125,10 @@ bool LinearArithmetic::refine_conjunctions(const z3::model& model) {
     if (width > kWidestMask) continue;
     for (const auto& [value, mask] : {std::tie(x, y), std::tie(y, x)}) {
       require(lowest_bit_lemma(value.term, mask.term, z, width));
+      for (const Division& division : divisions_) {
+        require(implies(value.term == division.a,
+                        low_mask_lemma(mask.term, z, division.b, division.r, width)));
+      }
       // Under a mask of 2^k - 1, the rest of the value is a multiple of 2^k.
       const expr multiple = fresh("k", std::nullopt).term;
       for (int k = 1; k <= width; ++k) {

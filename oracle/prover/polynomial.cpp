@@ -5,7 +5,9 @@
 
 namespace modcheck {
 
-Polynomial::Polynomial(const Monomial& monomial, const BigInt& coefficient) { add(monomial, coefficient); }
+Polynomial::Polynomial(const Monomial& monomial, const BigInt& coefficient) {
+  add(monomial, coefficient);
+}
 
 void Polynomial::add(const Monomial& monomial, const BigInt& coefficient) {
   if ((terms_[monomial] += coefficient) == 0) terms_.erase(monomial);
@@ -17,7 +19,9 @@ Polynomial Polynomial::operator+(const Polynomial& other) const {
   return sum;
 }
 
-Polynomial Polynomial::operator-(const Polynomial& other) const { return *this + other * Polynomial({}, -1); }
+Polynomial Polynomial::operator-(const Polynomial& other) const {
+  return *this + other * Polynomial({}, -1);
+}
 
 Polynomial Polynomial::operator*(const Polynomial& other) const {
   Polynomial product;

@@ -30,13 +30,15 @@ class Algebra {
   explicit Algebra(const LinearArithmetic& arithmetic)
       : context_(arithmetic.facts().ctx()),
         products_(arithmetic.products()),
-        divisions_(arithmetic.divisions()), wraps_(arithmetic.wraps()), has_variable_shift_(arithmetic.has_variable_shift()),
+        divisions_(arithmetic.divisions()),
+        wraps_(arithmetic.wraps()),
+        has_variable_shift_(arithmetic.has_variable_shift()),
         facts_(context_) {}
 
   expr derive(const Implied& implied) {
     for (const Product& product : products_) {
- if (has_variable_shift_) compare_with_powers(product);
-}
+      if (has_variable_shift_) compare_with_powers(product);
+    }
     const expr sizes = z3::mk_and(facts_);
     for (const auto& [wrapped, exact] : wraps_) {
       if (implied(z3::implies(sizes, wrapped == exact))) unwrapped_.emplace(wrapped.id(), exact);
@@ -47,7 +49,8 @@ class Algebra {
       eliminate(division, implied(division.r == 0));
     }
     for (const auto& [atom, value] : eliminated_) facts_.push_back(atoms_[atom] == linear(value));
-    for (const Product& product : products_) facts_.push_back(product.value == linear(normal(product.value)));
+    for (const Product& product : products_)
+      facts_.push_back(product.value == linear(normal(product.value)));
     for (const Polynomial& zero : unsolved_) facts_.push_back(linear(zero) == 0);
     relate_remainders();
     scale_ranges();
@@ -59,12 +62,14 @@ class Algebra {
   using Division = LinearArithmetic::Division;
 
   Polynomial expand(const expr& term) {
-    if (const auto known = expanded_.find(term.id()); known != expanded_.end()) return known->second;
+    if (const auto known = expanded_.find(term.id()); known != expanded_.end())
+      return known->second;
     return expanded_[term.id()] = bounded(expand_operation(term));
   }
 
   Polynomial expand_operation(const expr& term) {
-    if (const auto exact = unwrapped_.find(term.id()); exact != unwrapped_.end()) return expand(exact->second);
+    if (const auto exact = unwrapped_.find(term.id()); exact != unwrapped_.end())
+      return expand(exact->second);
     if (term.is_numeral()) return Polynomial({}, BigInt(Z3_get_numeral_string(context_, term)));
     switch (term.decl().decl_kind()) {
       case Z3_OP_ADD:
@@ -73,7 +78,9 @@ class Algebra {
         if (term.num_args() != 2) break;
         const Polynomial x = expand(term.arg(0));
         const Polynomial y = expand(term.arg(1));
-        return term.decl().decl_kind() == Z3_OP_ADD ? x + y : term.decl().decl_kind() == Z3_OP_SUB ? x - y : x * y;
+        return term.decl().decl_kind() == Z3_OP_ADD   ? x + y
+               : term.decl().decl_kind() == Z3_OP_SUB ? x - y
+                                                      : x * y;
       }
       default: break;
     }
@@ -87,14 +94,16 @@ class Algebra {
   /// In terms of the atoms that have not been eliminated.
   Polynomial normal(const expr& term) {
     Polynomial polynomial = expand(term);
-    for (const auto& [atom, value] : eliminated_) polynomial = bounded(polynomial.substitute(atom, value));
+    for (const auto& [atom, value] : eliminated_)
+      polynomial = bounded(polynomial.substitute(atom, value));
     return polynomial;
   }
 
   /// Solves `zero == 0` for one of the atoms that `preferred` adds up, if that can be done.
   bool solve(const Polynomial& zero, const Polynomial& preferred) {
     for (const auto& [monomial, coefficient] : zero.terms()) {
-      if (monomial.size() != 1 || abs(coefficient) != 1 || !preferred.terms().contains(monomial)) continue;
+      if (monomial.size() != 1 || abs(coefficient) != 1 || !preferred.terms().contains(monomial))
+        continue;
       const int atom = monomial.front();
       const Polynomial value = Polynomial(monomial) - zero * Polynomial({}, coefficient);
       if (value.substitute(atom, {}).terms() != value.terms()) continue;
@@ -116,7 +125,8 @@ class Algebra {
   expr variable(const Monomial& monomial) {
     if (monomial.empty()) return context_.int_val(1);
     if (monomial.size() == 1) return atoms_[monomial.front()];
-    if (const auto known = monomials_.find(monomial); known != monomials_.end()) return known->second;
+    if (const auto known = monomials_.find(monomial); known != monomials_.end())
+      return known->second;
     const expr value = context_.int_const(("u" + std::to_string(monomials_.size())).c_str());
     monomials_.emplace(monomial, value);
     for (const int atom : std::set(monomial.begin(), monomial.end())) {
@@ -139,13 +149,14 @@ class Algebra {
     facts_.push_back(product_lemma(x, y, value) && product_lemma(y, x, value));
   }
 
-/// x >= 2^k and y >= 0 give x*y >= 2^k * y, and the reverse. This bounds a quotient's size.
+  /// x >= 2^k and y >= 0 give x*y >= 2^k * y, and the reverse. This bounds a quotient's size.
   void compare_with_powers(const Product& product) {
     for (const auto& [x, y] : {std::tie(product.x, product.y), std::tie(product.y, product.x)}) {
       if (!x.bounds || !non_negative(y.bounds)) continue;
       for (BigInt power = 4; power < x.bounds->high; power *= 2) {
         const expr limit = z3_integer(context_, power);
-        facts_.push_back(z3::ite(x.term >= limit, product.value >= limit * y.term, product.value <= limit * y.term - y.term));
+        facts_.push_back(z3::ite(x.term >= limit, product.value >= limit * y.term,
+                                 product.value <= limit * y.term - y.term));
       }
     }
   }
@@ -155,7 +166,9 @@ class Algebra {
     for (const Division& division : divisions_) {
       const Polynomial divisor = normal(division.b);
       const Polynomial times = sum / divisor;
-      if (divisor.degree() == 0 || times.degree() == 0 || !related_.emplace(times.terms(), divisor.terms()).second) continue;
+      if (divisor.degree() == 0 || times.degree() == 0 ||
+          !related_.emplace(times.terms(), divisor.terms()).second)
+        continue;
       facts_.push_back(product_lemma(linear(times), division.b, linear(times * divisor)));
       relate_multiples_in(times);
     }
@@ -176,7 +189,9 @@ class Algebra {
   void scale_range(const Division& division, const Monomial& factor) {
     const Polynomial f(factor);
     const Polynomial scaled = normal(division.r) * f;
-    const auto in_use = [&](const auto& term) { return term.first.size() < 2 || monomials_.contains(term.first); };
+    const auto in_use = [&](const auto& term) {
+      return term.first.size() < 2 || monomials_.contains(term.first);
+    };
     if (scaled.degree() < 2 || !std::ranges::all_of(scaled.terms(), in_use)) return;
     const Polynomial limit = normal(division.b) * f;
     require_product(division.r, variable(factor), linear(scaled));
@@ -199,7 +214,7 @@ class Algebra {
   const std::vector<Product>& products_;
   const std::vector<Division>& divisions_;
   const std::vector<std::pair<expr, expr>>& wraps_;
- bool has_variable_shift_;
+  bool has_variable_shift_;
   z3::expr_vector facts_;
   /// The wraps that never happen where the goal holds.
   std::map<unsigned, expr> unwrapped_;
@@ -216,7 +231,9 @@ class Algebra {
 z3::expr_vector algebraic_facts(const LinearArithmetic& arithmetic, const Implied& implied) {
   z3::expr_vector facts(arithmetic.facts().ctx());
   const size_t divisions = arithmetic.divisions().size();
-  if (divisions == 0 || divisions > kMaxDivisions || arithmetic.wraps().size() > kMaxWraps || arithmetic.products().size() < 2) return facts;
+  if (divisions == 0 || divisions > kMaxDivisions || arithmetic.wraps().size() > kMaxWraps ||
+      arithmetic.products().size() < 2)
+    return facts;
   try {
     facts.push_back(Algebra(arithmetic).derive(implied));
   } catch (const TooLarge&) {

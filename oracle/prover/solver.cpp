@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "oracle/files.h"
 #include "oracle/formula/evaluator.h"
 #include "oracle/prover/bit_encoding.h"
@@ -23,9 +25,7 @@ constexpr int kRoundBeforeAlgebra = 0;
 constexpr int kFloatRounds = 3;
 
 bool divides_integers(const Formula& formula) {
-  return std::ranges::any_of(formula.nodes, [](const Node& node) {
-    return node.op >= Op::UDiv && node.op <= Op::FloorMod;
-  });
+  return std::ranges::any_of(formula.nodes, [](const Node& node) { return is_division(node.op); });
 }
 
 int input_bits(const Formula& formula) {
@@ -44,7 +44,8 @@ class Solver::Search {
     goal_ = &goal;
     effort_ = share * options_.effort;
     // A small share never decides a verdict, so here the clock may cut Z3 short.
-    deadline_ = share < 1 ? std::min(options_.deadline, after(kSecondsPerEffort * effort_)) : options_.deadline;
+    deadline_ = share < 1 ? std::min(options_.deadline, after(kSecondsPerEffort * effort_))
+                          : options_.deadline;
     if (goal.input_count() == 0 && !goal.contains(Op::Loose)) {
       return {evaluate(goal, {})[0] == 0 ? Answer::Status::Impossible : Answer::Status::Found};
     }
@@ -56,8 +57,12 @@ class Solver::Search {
     } else {
       // Bit-blasting settles small problems at once, and stalls on a divider from about 16 bits.
       const bool small = has_bits && input_bits(goal) <= 12;
-      if (!small) answer = by_linear_integers();
-      if (!answer && has_bits) answer = by_bits();
+      if (!small && has_bits) {
+        answer = briefly([&] { return by_linear_integers(); });
+        if (!answer) answer = briefly([&] { return by_bits(BitEncoding::Dividers::Open); });
+      }
+      if (!answer && !small) answer = by_linear_integers();
+      if (!answer && has_bits) answer = by_bits(BitEncoding::Dividers::Exact);
       if (!answer) answer = by_nonlinear_integers();
     }
     return answer.value_or(Answer{});
@@ -69,14 +74,26 @@ class Solver::Search {
     std::optional<z3::model> model;
   };
 
+  /// A first try at a small part of the effort, so that one encoding cannot starve the next.
+  template <class Try>
+  std::optional<Answer> briefly(Try attempt) {
+    constexpr double kPart = 0.15;
+    const double effort = std::exchange(effort_, kPart * effort_);
+    const Deadline deadline = std::exchange(deadline_, after(kPart * seconds_until(deadline_)));
+    std::optional<Answer> answer = attempt();
+    effort_ = effort;
+    deadline_ = deadline;
+    return answer;
+  }
+
   /// Takes what it spends out of `budget`.
   Reply ask(const z3::tactic& tactic, const z3::expr_vector& facts, double& budget) {
     if (budget < 1 || passed(deadline_)) return {};
     z3::solver solver = tactic.mk_solver();
     constexpr double kLimit = 4e9;
     solver.set("rlimit", static_cast<unsigned>(std::min(budget, kLimit)));
-    solver.set("timeout", static_cast<unsigned>(
-                              std::min(1000 * seconds_until(deadline_) + 1, kLimit)));
+    solver.set("timeout",
+               static_cast<unsigned>(std::min(1000 * seconds_until(deadline_) + 1, kLimit)));
     solver.set("ctrl_c", false);
     for (const z3::expr fact : facts) solver.add(fact);
     const unsigned before = resources_used(solver);
@@ -126,7 +143,8 @@ class Solver::Search {
       // With one factor of each product held still the problem is exact, so any model is real.
       const z3::expr_vector pinned = encoding.facts_near(*reply.model, round);
       if (auto answer = replay(ask(smt, pinned, budget), encoding)) return answer;
-      if (round == kRoundBeforeAlgebra && impossible_by_algebra()) return Answer{Answer::Status::Impossible};
+      if (round == kRoundBeforeAlgebra && impossible_by_algebra())
+        return Answer{Answer::Status::Impossible};
     }
     return std::nullopt;
   }
@@ -139,7 +157,8 @@ class Solver::Search {
       facts.push_back(z3::mk_and(encoding.facts()) && claim);
       return ask(z3::tactic(context_, "smt"), facts, budget).result == z3::unsat;
     };
-    const z3::expr_vector more = algebraic_facts(encoding.arithmetic(), [&](const z3::expr& claim) { return contradicts(!claim); });
+    const z3::expr_vector more = algebraic_facts(
+        encoding.arithmetic(), [&](const z3::expr& claim) { return contradicts(!claim); });
     return !more.empty() && contradicts(z3::mk_and(more));
   }
 
@@ -150,8 +169,8 @@ class Solver::Search {
     return conclude(ask(z3::tactic(context_, "smt"), encoding.facts(), budget), encoding);
   }
 
-  std::optional<Answer> by_bits() {
-    const BitEncoding encoding(context_, *goal_);
+  std::optional<Answer> by_bits(BitEncoding::Dividers dividers) {
+    const BitEncoding encoding(context_, *goal_, dividers);
     double budget = kBitBudget * effort_;
     return conclude(ask(z3::tactic(context_, "qfbv"), encoding.facts(), budget), encoding);
   }
@@ -181,7 +200,7 @@ class Solver::Search {
   z3::context context_;
   const Formula* goal_ = nullptr;
   double effort_ = 1;
- Deadline deadline_;
+  Deadline deadline_;
   int queries_ = 0;
 };
 

@@ -47,7 +47,7 @@ std::optional<Type> number_type(CXType type) {
     case CXType_ULongLong: return integer_type(bits, false);
     case CXType_Half:
     case CXType_Float16: return Type::F16;
-    
+
     case CXType_Float: return Type::F32;
     case CXType_Double: return Type::F64;
     default: return std::nullopt;

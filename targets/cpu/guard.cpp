@@ -1,6 +1,7 @@
 #include "targets/cpu/guard.h"
 
 #include <pthread.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <csetjmp>
@@ -22,6 +23,7 @@ struct Watch {
   volatile bool active = false;
   volatile bool ticking = false;
   bool in_forked_child = false;
+  bool has_children = false;
   pthread_t thread{};
   timer_t timer{};
   std::array<struct sigaction, NSIG> earlier_handlers{};
@@ -92,6 +94,15 @@ void handle(int signal, void (*handler)(int, siginfo_t*, void*)) {
   sigaction(signal, &action, &watch.earlier_handlers[signal]);
 }
 
+/// A child that goes on with the batch would fork again, and their number would double each time.
+void before_fork() {
+  if (watch.in_forked_child) _exit(0);
+  if (!in_guarded_code()) return;
+  while (watch.has_children && waitpid(-1, nullptr, WNOHANG) > 0) {
+  }
+  watch.has_children = true;
+}
+
 bool install() {
   static std::array<char, 1 << 17> signal_stack;
   const stack_t stack{.ss_sp = signal_stack.data(), .ss_size = signal_stack.size()};
@@ -102,7 +113,7 @@ bool install() {
   sigevent event{.sigev_signo = SIGRTMIN, .sigev_notify = SIGEV_THREAD_ID};
   event._sigev_un._tid = gettid();
   timer_create(CLOCK_MONOTONIC, &event, &watch.timer);
-  pthread_atfork(nullptr, nullptr, [] { watch.in_forked_child = true; });
+  pthread_atfork(before_fork, nullptr, [] { watch.in_forked_child = watch.active; });
   return true;
 }
 

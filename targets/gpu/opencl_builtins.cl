@@ -4,22 +4,22 @@
 
 #define BUILTIN __attribute__((overloadable, nodebug))
 
-#define FLOAT_BUILTINS(T, f)                                                  \
-  BUILTIN T fabs(T x) { return __builtin_fabs##f(x); }                        \
-  BUILTIN T floor(T x) { return __builtin_floor##f(x); }                      \
-  BUILTIN T ceil(T x) { return __builtin_ceil##f(x); }                        \
-  BUILTIN T trunc(T x) { return __builtin_trunc##f(x); }                      \
-  BUILTIN T round(T x) { return __builtin_round##f(x); }                      \
-  BUILTIN T rint(T x) { return __builtin_rint##f(x); }                        \
-  BUILTIN T fmod(T x, T y) { return __builtin_fmod##f(x, y); }                \
-  BUILTIN T copysign(T x, T y) { return __builtin_copysign##f(x, y); }        \
-  BUILTIN T fmin(T x, T y) { return __builtin_fmin##f(x, y); }                \
-  BUILTIN T fmax(T x, T y) { return __builtin_fmax##f(x, y); }                \
-  BUILTIN T fma(T x, T y, T z) { return __builtin_fma##f(x, y, z); }          \
-  BUILTIN T sign(T x) { return x > 0 ? 1 : x < 0 ? -1 : x == 0 ? x : 0; }     \
-  BUILTIN int isnan(T x) { return x != x; }                                   \
-  BUILTIN int isinf(T x) { return __builtin_isinf(x) != 0; }                  \
-  BUILTIN int isfinite(T x) { return __builtin_isfinite(x) != 0; }            \
+#define FLOAT_BUILTINS(T, f)                                              \
+  BUILTIN T fabs(T x) { return __builtin_fabs##f(x); }                    \
+  BUILTIN T floor(T x) { return __builtin_floor##f(x); }                  \
+  BUILTIN T ceil(T x) { return __builtin_ceil##f(x); }                    \
+  BUILTIN T trunc(T x) { return __builtin_trunc##f(x); }                  \
+  BUILTIN T round(T x) { return __builtin_round##f(x); }                  \
+  BUILTIN T rint(T x) { return __builtin_rint##f(x); }                    \
+  BUILTIN T fmod(T x, T y) { return __builtin_fmod##f(x, y); }            \
+  BUILTIN T copysign(T x, T y) { return __builtin_copysign##f(x, y); }    \
+  BUILTIN T fmin(T x, T y) { return __builtin_fmin##f(x, y); }            \
+  BUILTIN T fmax(T x, T y) { return __builtin_fmax##f(x, y); }            \
+  BUILTIN T fma(T x, T y, T z) { return __builtin_fma##f(x, y, z); }      \
+  BUILTIN T sign(T x) { return x > 0 ? 1 : x < 0 ? -1 : x == 0 ? x : 0; } \
+  BUILTIN int isnan(T x) { return x != x; }                               \
+  BUILTIN int isinf(T x) { return __builtin_isinf(x) != 0; }              \
+  BUILTIN int isfinite(T x) { return __builtin_isfinite(x) != 0; }        \
   BUILTIN int signbit(T x) { return __builtin_copysign##f(1, x) < 0; }
 FLOAT_BUILTINS(half, f16)
 FLOAT_BUILTINS(float, f)
@@ -27,37 +27,37 @@ FLOAT_BUILTINS(double, )
 BUILTIN float remainder(float x, float y) { return __builtin_remainderf(x, y); }
 BUILTIN double remainder(double x, double y) { return __builtin_remainder(x, y); }
 
-#define CONVERSIONS_TO(T)                               \
-  BUILTIN T convert_##T(char x) { return (T)x; }        \
-  BUILTIN T convert_##T(uchar x) { return (T)x; }       \
-  BUILTIN T convert_##T(short x) { return (T)x; }       \
-  BUILTIN T convert_##T(ushort x) { return (T)x; }      \
-  BUILTIN T convert_##T(int x) { return (T)x; }         \
-  BUILTIN T convert_##T(uint x) { return (T)x; }        \
-  BUILTIN T convert_##T(long x) { return (T)x; }        \
-  BUILTIN T convert_##T(ulong x) { return (T)x; }       \
-  BUILTIN T convert_##T(half x) { return (T)x; }        \
-  BUILTIN T convert_##T(float x) { return (T)x; }       \
+#define CONVERSIONS_TO(T)                          \
+  BUILTIN T convert_##T(char x) { return (T)x; }   \
+  BUILTIN T convert_##T(uchar x) { return (T)x; }  \
+  BUILTIN T convert_##T(short x) { return (T)x; }  \
+  BUILTIN T convert_##T(ushort x) { return (T)x; } \
+  BUILTIN T convert_##T(int x) { return (T)x; }    \
+  BUILTIN T convert_##T(uint x) { return (T)x; }   \
+  BUILTIN T convert_##T(long x) { return (T)x; }   \
+  BUILTIN T convert_##T(ulong x) { return (T)x; }  \
+  BUILTIN T convert_##T(half x) { return (T)x; }   \
+  BUILTIN T convert_##T(float x) { return (T)x; }  \
   BUILTIN T convert_##T(double x) { return (T)x; }
 CONVERSIONS_TO(half)
 CONVERSIONS_TO(float)
 CONVERSIONS_TO(double)
 
-#define SELECTIONS(T, Signed)                                        \
-  BUILTIN T select(T x, T y, Signed c) { return c ? y : x; }         \
+#define SELECTIONS(T, Signed)                                \
+  BUILTIN T select(T x, T y, Signed c) { return c ? y : x; } \
   BUILTIN T select(T x, T y, u##Signed c) { return c ? y : x; }
 SELECTIONS(half, short)
 SELECTIONS(float, int)
 SELECTIONS(double, long)
 
-#define INTEGER_BUILTINS(T, Signed, Wide)                                               \
-  BUILTIN u##Signed abs(T x) { return x < 0 ? -(u##Signed)x : x; }                      \
-  BUILTIN T min(T x, T y) { return y < x ? y : x; }                                     \
-  BUILTIN T max(T x, T y) { return x < y ? y : x; }                                     \
-  BUILTIN T popcount(T x) { return __builtin_popcountg((u##Signed)x); }                 \
-  BUILTIN T clz(T x) { return __builtin_clzg((u##Signed)x, (int)(8 * sizeof(T))); }     \
-  BUILTIN T mul_hi(T x, T y) { return (Wide)x * y >> 8 * sizeof(T); }                   \
-  SELECTIONS(T, Signed)                                                                 \
+#define INTEGER_BUILTINS(T, Signed, Wide)                                           \
+  BUILTIN u##Signed abs(T x) { return x < 0 ? -(u##Signed)x : x; }                  \
+  BUILTIN T min(T x, T y) { return y < x ? y : x; }                                 \
+  BUILTIN T max(T x, T y) { return x < y ? y : x; }                                 \
+  BUILTIN T popcount(T x) { return __builtin_popcountg((u##Signed)x); }             \
+  BUILTIN T clz(T x) { return __builtin_clzg((u##Signed)x, (int)(8 * sizeof(T))); } \
+  BUILTIN T mul_hi(T x, T y) { return (Wide)x * y >> 8 * sizeof(T); }               \
+  SELECTIONS(T, Signed)                                                             \
   CONVERSIONS_TO(T)
 INTEGER_BUILTINS(char, char, int)
 INTEGER_BUILTINS(uchar, char, uint)

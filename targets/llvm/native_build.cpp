@@ -181,7 +181,9 @@ NativePrograms build_native(std::unique_ptr<llvm::Module> plain,
   plain->setModuleFlag(llvm::Module::Min, "PIC Level", uint32_t{llvm::PICLevel::BigPIC});
   plain->setModuleFlag(llvm::Module::Max, "PIE Level", uint32_t{llvm::PIELevel::Default});
   for (llvm::GlobalValue& value : plain->global_values()) {
-    if (value.isDeclaration()) value.setDSOLocal(false);
+    if (!value.isDeclaration()) continue;
+    value.setVisibility(llvm::GlobalValue::DefaultVisibility);
+    value.setDSOLocal(false);
   }
   std::string bitcode;
   llvm::raw_string_ostream stream(bitcode);
@@ -189,6 +191,8 @@ NativePrograms build_native(std::unique_ptr<llvm::Module> plain,
   write_file(folder / "native.bc", bitcode);
 
   std::vector<std::string> command{
+      "env",
+      "TMPDIR=" + folder.string(),
       llvm_tool("clang++"),
       folder / "native.bc",
       "-o",

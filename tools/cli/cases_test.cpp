@@ -45,14 +45,17 @@ TEST_P(Case, BehavesAsItsCommentsSay) {
       EXPECT_THAT(*outcome, ExitsWith(std::stoi(match[2]))) << command;
     } else {
       const std::string text = outcome.value().text();
-      EXPECT_EQ(text.find(match[3]) != std::string::npos, match[1] == "SHOWS") << command << "\n" << line << "\n" << text;
+      EXPECT_EQ(text.find(match[3]) != std::string::npos, match[1] == "SHOWS") << command << "\n"
+                                                                               << line << "\n"
+                                                                               << text;
     }
   }
   EXPECT_TRUE(outcome) << "the file has no RUN line";
 }
 
-INSTANTIATE_TEST_SUITE_P(Files, Case, testing::ValuesIn(case_files()),
-                         [](const auto& info) { return std::regex_replace(info.param, std::regex("\\W"), "_"); });
+INSTANTIATE_TEST_SUITE_P(Files, Case, testing::ValuesIn(case_files()), [](const auto& info) {
+  return std::regex_replace(info.param, std::regex("\\W"), "_");
+});
 
 }  // namespace
 

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <fcntl.h>
 #include <gmock/gmock.h>
+#include <sys/wait.h>
 
 #include <nlohmann/json.hpp>
 
 #include "oracle/files.h"
+#include "oracle/text.h"
 #include "targets/process/scratch_folder.h"
 
 namespace modcheck {
@@ -20,6 +23,10 @@ struct Outcome {
   std::string text() const { return out + err; }
 };
 
+inline std::ostream& operator<<(std::ostream& stream, const Outcome& outcome) {
+  return stream << "exit code " << outcome.exit_code << "\n" << outcome.text();
+}
+
 inline std::filesystem::path source_path(const std::string& relative) {
   return std::filesystem::path(MODCHECK_SOURCE_DIR) / relative;
 }
@@ -28,16 +35,20 @@ inline std::filesystem::path source_path(const std::string& relative) {
 class Sandbox {
  public:
   const std::filesystem::path& path() const { return path_; }
-  void write(const std::string& name, std::string_view text) const { write_file(path_ / name, text); }
+  void write(const std::string& name, std::string_view text) const {
+    write_file(path_ / name, text);
+  }
   std::string read(const std::string& name) const { return read_file(path_ / name); }
 
   /// Any program, with the built `modcheck` first on its PATH.
-  Outcome execute(const std::vector<std::string>& words, const std::filesystem::path& folder = {}) const {
+  Outcome execute(const std::vector<std::string>& words,
+                  const std::filesystem::path& folder = {}) const {
     const std::filesystem::path out = scratch_.path() / "stdout";
     const std::filesystem::path err = scratch_.path() / "stderr";
     const Descriptor out_file(open(out.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
     const Descriptor err_file(open(err.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
-    const int status = Child(command(words, folder), {{1, out_file.get()}, {2, err_file.get()}}).wait();
+    const int status =
+        Child(command(words, folder), {{1, out_file.get()}, {2, err_file.get()}}).wait();
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(out), read_file(err)};
   }
 
@@ -46,10 +57,18 @@ class Sandbox {
     return execute(words, folder);
   }
 
-  std::vector<std::string> command(const std::vector<std::string>& words, const std::filesystem::path& folder = {}) const {
-    std::vector<std::string> all{"env", "-C", path_ / folder, "-u", "GITHUB_ACTIONS", "-u", "GITHUB_STEP_SUMMARY",
-                                 "PATH=" + beside_executable("").string() + ":" + std::getenv("PATH"),
-                                 "XDG_CACHE_HOME=" + (scratch_.path() / "cache").string()};
+  std::vector<std::string> command(const std::vector<std::string>& words,
+                                   const std::filesystem::path& folder = {}) const {
+    std::vector<std::string> all{
+        "env",
+        "-C",
+        path_ / folder,
+        "-u",
+        "GITHUB_ACTIONS",
+        "-u",
+        "GITHUB_STEP_SUMMARY",
+        "PATH=" + beside_executable("").string() + ":" + std::getenv("PATH"),
+        "XDG_CACHE_HOME=" + (scratch_.path() / "cache").string()};
     all.insert(all.end(), words.begin(), words.end());
     return all;
   }
@@ -60,9 +79,6 @@ class Sandbox {
 };
 
 /// Checks a command's exit code, and shows its output if that is wrong.
-MATCHER_P(ExitsWith, code, "") {
-  *result_listener << "exit code " << arg.exit_code << "\n" << arg.text();
-  return arg.exit_code == code;
-}
+MATCHER_P(ExitsWith, code, "") { return arg.exit_code == code; }
 
 }  // namespace modcheck

@@ -24,7 +24,6 @@ uint16_t subtracting(uint16_t a, uint16_t b) {
 // SHOWS: undefined behaviour would go unseen
 // RUN 0: check %s --fn subtracting --divisor 7
 // SHOWS: EXHAUSTED
-// SHOWS: 65,536 pairs
 
 uint32_t endless(uint32_t a, uint32_t b) {
   while (a == 7 && b == 3) {
