@@ -61,7 +61,7 @@ class Solver::Search {
         answer = briefly([&] { return by_linear_integers(); });
         if (!answer) answer = briefly([&] { return by_bits(BitEncoding::Dividers::Open); });
       }
-      if (!answer && !small) answer = by_linear_integers();
+      if (!answer && (!has_bits || input_bits(goal) > 16)) answer = by_linear_integers();
       if (!answer && has_bits) answer = by_bits(BitEncoding::Dividers::Exact);
       if (!answer) answer = by_nonlinear_integers();
     }

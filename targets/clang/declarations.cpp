@@ -6,6 +6,7 @@
 #include "targets/function_choice.h"
 #include "targets/lifting/source_excerpts.h"
 #include "targets/process/toolchain.h"
+#include "targets/llvm/ir_target.h"
 
 namespace modcheck {
 namespace {
@@ -187,7 +188,8 @@ bool has_errors(CXTranslationUnit unit) {
 std::optional<std::vector<Function>> list_declarations(const std::filesystem::path& unit,
                                                        const std::vector<std::string>& flags,
                                                        const SourceRequest& request) {
-  const std::string compiler = llvm_tool("clang");
+  register_llvm_targets();
+const std::string compiler = llvm_tool("clang");
   std::vector<const char*> arguments{compiler.c_str()};
   for (const std::string& flag : flags) arguments.push_back(flag.c_str());
   const std::unique_ptr<void, decltype(&clang_disposeIndex)> index(clang_createIndex(0, 0),

@@ -10,6 +10,8 @@
 #include "targets/llvm/ir_module.h"
 #include "targets/llvm/native_build.h"
 #include "targets/llvm/ubsan_traps.h"
+#include <llvm/Support/TargetSelect.h>
+#include <mutex>
 
 namespace modcheck {
 namespace {
@@ -55,8 +57,8 @@ std::vector<Function> list_ir_functions(const std::filesystem::path& file) {
 
 Target build_ir_target(const IrRequest& request, const Contract& contract, SourceExcerpts& excerpts,
                        const std::filesystem::path& folder) {
-  llvm::LLVMContext context;
-  std::unique_ptr<llvm::Module> plain = load_module(request.file, context);
+  register_llvm_targets();
+llvm::LLVMContext context; std::unique_ptr<llvm::Module> plain = load_module(request.file, context);
   isolate_entry(*plain, request.entry, contract.divisor);
   if (request.library && has_undefined_functions(*plain)) {
     link_definitions(*plain, load_module(request.library(), context));
@@ -84,6 +86,14 @@ Target build_ir_target(const IrRequest& request, const Contract& contract, Sourc
   target.monitor = programs.checked;
   target.traced = programs.traced;
   return target;
+}
+
+void register_llvm_targets() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    llvm::InitializeAllTargetInfos();
+    llvm::InitializeNativeTarget();
+  });
 }
 
 std::string llvm_version() { return LLVM_VERSION_STRING; }

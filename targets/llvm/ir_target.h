@@ -37,6 +37,9 @@ std::vector<Function> list_ir_functions(const std::filesystem::path& file);
 Target build_ir_target(const IrRequest& request, const Contract& contract, SourceExcerpts& excerpts,
                        const std::filesystem::path& folder);
 
+/// LLVM's list of targets is not safe to fill from two threads, so this comes before any use of it.
+void register_llvm_targets();
+
 std::string llvm_version();
 
 }  // namespace modcheck

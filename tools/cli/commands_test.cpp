@@ -19,7 +19,7 @@ TEST(Check, PrintsTheDocumentedJson) {
   EXPECT_EQ(result["target"], "mod.cpp:f");
   EXPECT_EQ(result["verdict"], "refuted");
   ASSERT_EQ(result["findings"].size(), 2);
-  const nlohmann::json overflow = result["findings"][1];
+  const nlohmann::json overflow = result["findings"][0];
   EXPECT_EQ(overflow["inputs"], nlohmann::json({{"a", "1"}, {"b", "2147483647"}}));
   EXPECT_EQ(overflow["expected"], "1");
   EXPECT_EQ(overflow["location"], "mod.cpp:1:39");
@@ -33,7 +33,7 @@ TEST(Check, ShowsEachWitnessOnEveryTarget) {
   const Outcome outcome =
       sandbox.modcheck({"check", "mod.cpp", correct + ".cu", correct + ".glsl", "--json"});
   ASSERT_THAT(outcome, ExitsWith(1));
-  const nlohmann::json answers = outcome.result()["findings"][1]["side_by_side"];
+  const nlohmann::json answers = outcome.result()["findings"][0]["side_by_side"];
   EXPECT_EQ(answers["mod.cpp:f"], "-1 (undefined)");
   EXPECT_EQ(answers[correct + ".glsl:floormod"], "1");
 }

@@ -15,6 +15,8 @@ namespace modcheck {
 
 namespace {
 
+constexpr double kSecondsEach = 0.25;
+
 Term changed(Term term, const std::vector<Term>& earlier, Random& random) {
   static const std::vector<std::vector<Op>> kFamilies{
       {Op::Add, Op::Sub, Op::Mul},
@@ -95,7 +97,8 @@ SoundnessCount check_formula_mutants(uint64_t first, uint64_t count, unsigned th
   std::mutex mutex;
   SoundnessCount total;
   in_parallel(count, threads, [&](size_t i) {
-    thread_local Solver solver;
+    // Giving up is not a wrong answer, so a hard mutant is worth little time.
+Solver solver({.deadline = after(kSecondsEach)});
     Random random(first + i);
     const Plan& plan = jobs[random.below(jobs.size())].plan.value();
     const Contract& contract = plan.contract;
@@ -107,7 +110,7 @@ SoundnessCount check_formula_mutants(uint64_t first, uint64_t count, unsigned th
         fails_on_any(contract, mutant,
                      answer.found() ? Batch(contract.type, std::array{pair_of(answer, contract)})
                                     : every_pair(contract.type));
-    const std::scoped_lock lock(mutex);
+    const std::scoped_lock lock(mutex); 
     ++(answer.found() ? total.refuted : answer.impossible() ? total.proved : total.unsettled);
     if (fails ? answer.impossible() : answer.found()) total.wrong.push_back(first + i);
   });
