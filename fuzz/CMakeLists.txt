@@ -24,12 +24,15 @@ function(modcheck_fuzzing_program name source runtime)
 endfunction()
 modcheck_fuzzing_program(modcheck-worker worker/worker_main.cpp fuzzer_no_main)
 modcheck_fuzzing_program(modcheck-fuzzer standalone/fuzzer_main.cpp fuzzer)
+# A bundle can carry its own libraries.
+set_target_properties(modcheck-fuzzer PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/lib")
 
 find_package(tomlplusplus REQUIRED)
 add_library(modcheck_check STATIC
-  check/check.cpp check/findings.cpp check/proof.cpp check/result.cpp check/rules.cpp
+  campaign/campaign.cpp campaign/shards.cpp campaign/suite.cpp
+  check/check.cpp check/findings.cpp check/plane.cpp check/proof.cpp check/result.cpp check/rules.cpp
   check/spec.cpp check/target_check.cpp check/workshop.cpp
-  corpus/replay.cpp corpus/reproducer.cpp corpus/spec_file.cpp corpus/toml_table.cpp)
+  corpus/replay.cpp corpus/reproducer.cpp corpus/seeds.cpp corpus/spec_file.cpp corpus/toml_table.cpp)
 target_link_libraries(modcheck_check PUBLIC modcheck_engines modcheck_prover modcheck_targets
                       tomlplusplus::tomlplusplus)
 target_compile_definitions(modcheck_check PUBLIC MODCHECK_VERSION="${PROJECT_VERSION}")

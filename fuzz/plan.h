@@ -53,12 +53,15 @@ struct Tally {
   uint64_t skipped = 0;
   /// Judged by value alone: nothing could tell whether they were undefined.
   uint64_t unmonitored = 0;
+  /// The libFuzzer inputs that made them.
+  uint64_t inputs = 0;
 
   Tally& operator+=(const Tally& other) {
     judged += other.judged;
     outside_domain += other.outside_domain;
     skipped += other.skipped;
     unmonitored += other.unmonitored;
+    inputs += other.inputs;
     return *this;
   }
 };
@@ -83,6 +86,11 @@ struct Setup {
 struct Shard {
   uint32_t index = 0;
   uint32_t count = 1;
+
+  /// `I/N`, counted from 1.
+  std::string text() const {
+    return std::to_string(index == 0 ? count : index) + "/" + std::to_string(count);
+  }
 };
 
 }  // namespace modcheck

@@ -1,13 +1,14 @@
 find_package(hwy REQUIRED)
 pkg_check_modules(GMP REQUIRED IMPORTED_TARGET gmpxx)
 
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 add_library(modcheck_oracle STATIC
   batch.cpp batch_oracle.cpp files.cpp judge.cpp names.cpp obligations.cpp operation.cpp
   reference.cpp site.cpp text.cpp type.cpp value.cpp
   expression/lowering.cpp expression/parser.cpp expression/tokens.cpp expression/vocabulary.cpp
   formula/builder.cpp formula/division.cpp formula/evaluator.cpp formula/formula.cpp
   formula/semantics.cpp formula/simplify.cpp formula/trace.cpp)
-target_link_libraries(modcheck_oracle PUBLIC fmt::fmt PkgConfig::GMP hwy::hwy Threads::Threads)
+target_link_libraries(modcheck_oracle PUBLIC fmt::fmt PkgConfig::GMP PkgConfig::XXHASH hwy::hwy Threads::Threads)
 
 pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3)
 add_library(modcheck_prover STATIC

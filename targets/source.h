@@ -61,6 +61,9 @@ class Source {
                        const std::filesystem::path& folder) const = 0;
 };
 
+/// True if a front end takes files of this name.
+bool is_source_file(const std::filesystem::path& path);
+
 /// Picks a front end by the file's extension. Throws InputError.
 std::unique_ptr<Source> open_source(const SourceRequest& request,
                                     const std::filesystem::path& folder);

@@ -13,6 +13,10 @@ namespace modcheck {
 namespace {
 
 struct FrontEnd {
+  bool takes(const std::filesystem::path& path) const {
+    return std::ranges::count(extensions, lower_case(path.extension().string())) > 0;
+  }
+
   std::vector<std::string> extensions;
   std::unique_ptr<Source> (*open)(const SourceRequest&, const std::filesystem::path&);
 };
@@ -32,15 +36,19 @@ std::vector<FrontEnd> front_ends() {
 
 }  // namespace
 
+bool is_source_file(const std::filesystem::path& path) {
+  return std::ranges::any_of(front_ends(),
+                             [&](const FrontEnd& front_end) { return front_end.takes(path); });
+}
+
 std::unique_ptr<Source> open_source(const SourceRequest& request,
                                     const std::filesystem::path& folder) {
   if (request.path.empty()) return open_cxx(request, folder);
   require_readable(request.path);
-  const std::string extension =
-      lower_case(std::filesystem::path(request.path).extension().string());
+
   std::vector<std::string> known;
   for (const FrontEnd& front_end : front_ends()) {
-    if (std::ranges::count(front_end.extensions, extension) > 0) {
+    if (front_end.takes(request.path)) {
       return front_end.open(request, folder);
     }
     known.push_back(join(front_end.extensions, " "));

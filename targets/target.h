@@ -32,6 +32,8 @@ struct Target {
   SiteId open_bits_site = 0;
   /// Device capabilities that the formula takes for granted.
   std::vector<std::string> needs;
+  /// Every file that went into it. Empty for a black box.
+  std::vector<std::string> inputs;
 };
 
 }  // namespace modcheck

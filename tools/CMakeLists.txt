@@ -1,11 +1,14 @@
 find_package(CLI11 REQUIRED)
 
 add_library(modcheck_reports STATIC
+  report/ci_reports.cpp report/escaping.cpp report/html_report.cpp report/json_reader.cpp
   report/json_report.cpp report/progress_bar.cpp report/text_report.cpp)
 target_link_libraries(modcheck_reports PUBLIC modcheck_check nlohmann_json::nlohmann_json)
 
 add_executable(modcheck
-  cli/check_commands.cpp cli/lookup_commands.cpp cli/main.cpp cli/requests.cpp)
+  cli/check_commands.cpp cli/lookup_commands.cpp cli/main.cpp cli/project_commands.cpp
+  cli/publish.cpp cli/requests.cpp
+  manifest/gate.cpp manifest/manifest.cpp manifest/result_cache.cpp manifest/starter.cpp)
 target_link_libraries(modcheck PRIVATE modcheck_reports CLI11::CLI11)
 add_dependencies(modcheck modcheck-worker modcheck-fuzzer)
 
@@ -23,5 +26,5 @@ target_link_libraries(modcheck-mutants PRIVATE modcheck_mutants CLI11::CLI11)
 add_dependencies(modcheck-mutants modcheck-worker)
 
 modcheck_test(tools_test
-  SOURCES cli/cases_test.cpp cli/commands_test.cpp mutants/mutants_test.cpp
+  SOURCES cli/cases_test.cpp cli/commands_test.cpp cli/project_test.cpp mutants/mutants_test.cpp
   LIBRARIES modcheck_reports modcheck_mutants CLI11::CLI11 NEEDS modcheck fuzzers)

@@ -4,6 +4,8 @@
 
 #include "fuzz/check/findings.h"
 #include "fuzz/check/target_check.h"
+#include "oracle/digest.h"
+#include "oracle/files.h"
 #include "targets/catalog/catalog.h"
 
 namespace modcheck {
@@ -17,11 +19,26 @@ std::string remedy_for(const Plan& plan) {
                      name(contract.type), name(*language));
 }
 
+/// It holds no path, since each shard may have a checkout of its own.
+std::string fingerprint_of(const Job& job) {
+  const Plan& plan = job.plan.value();
+  std::string text = encode(std::vector<Plan>{{plan.contract}}) + job.spec().source.expression +
+                     job.result.function;
+  for (const std::string& flag : job.spec().source.flags) {
+    if (flag.find('/') == std::string::npos) text += flag;
+  }
+  for (const std::string& input : plan.target.inputs) {
+    if (!is_installed(input)) text += digest(read_file(input));
+  }
+  return digest(text);
+}
+
 /// A witness of one target that also breaks another refutes that one too.
 void share_witnesses(const std::vector<Job*>& group) {
   std::vector<Pair> witnesses;
   for (const Job* job : group) {
-    for (const Finding& finding : job->result.findings) witnesses.push_back(finding.pair.value());
+    for (const Finding& finding : job->result.findings)
+      witnesses.push_back(finding.failure.value().pair);
   }
   if (witnesses.empty()) return;
   std::vector<std::unique_ptr<Supervisor>> supervisors;
@@ -31,18 +48,15 @@ void share_witnesses(const std::vector<Job*>& group) {
     if (job->result.verdict == Verdict::Refuted) continue;
     for (const Failure& failure : supervisor.examine(witnesses).failures)
       supervisor.record(failure);
-    if (!supervisor.refuted()) continue;
-    job->result.allowed.clear();
-    collect_findings(supervisor, job->result);
-    job->result.verdict = Verdict::Refuted;
-    job->result.reason.clear();
+    add_findings(supervisor, job->result);
   }
   for (Job* job : group) {
     for (Finding& finding : job->result.findings) {
       for (const auto& supervisor : supervisors) {
         const Plan& plan = supervisor->plan();
         finding.side_by_side.push_back(
-            {plan.target.name, describe_outcome(plan, supervisor->observe(finding.pair.value()))});
+            {plan.target.name,
+             describe_outcome(plan, supervisor->observe(finding.failure.value().pair))});
       }
     }
   }
@@ -57,6 +71,7 @@ void check_job(Workshop& workshop, Job& job, const CheckOptions& options,
   if (job.plan) {
     attempt(job.result, job.spec().all_types,
             [&] { check_plan(*job.plan, options, first, job.result); });
+    if (options.shard.count > 1) job.result.fingerprint = fingerprint_of(job);
     if (job.result.verdict == Verdict::Refuted) job.result.remedy = remedy_for(*job.plan);
   }
   job.result.seconds = seconds_since(start);

@@ -59,8 +59,7 @@ Finding describe_failure(const Plan& plan, const Failure& failure, const Observa
                   .cause = cause_of(plan, failure),
                   .location = site ? plan.target.sites[*site].location : plan.target.location,
                   .note = note_on(plan, failure, seen),
-                  .pair = failure.pair,
-                  .blames_backend = failure.cause.blame == Blame::Backend};
+                  .failure = failure};
   const auto show = [&](const char* label,
                         std::optional<Bits> value) -> std::optional<std::string> {
     if (!value) return std::nullopt;

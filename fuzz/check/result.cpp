@@ -11,6 +11,14 @@ std::string assignments(const std::vector<NamedValue>& values) {
   return text;
 }
 
+void Result::add_use(const EngineUse& use) {
+  const auto earlier = std::ranges::find(engines, use.engine, &EngineUse::engine);
+  EngineUse& total =
+      earlier == engines.end() ? engines.emplace_back(EngineUse{use.engine}) : *earlier;
+  total.pairs += use.pairs;
+  total.seconds += use.seconds;
+}
+
 ExitCode exit_code(const std::vector<Result>& results) {
   const auto count = [&](Verdict verdict) {
     return std::ranges::count(results, verdict, &Result::verdict);

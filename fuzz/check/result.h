@@ -52,8 +52,7 @@ struct Finding {
   std::string saved;
 
   /// The witness, if it is a pair of operands.
-  std::optional<Pair> pair;
-  bool blames_backend = false;
+  std::optional<Failure> failure;
 };
 
 struct KnownStatus {
@@ -77,11 +76,17 @@ struct EngineUse {
   double seconds = 0;
 };
 
-/// How much of a sweep was run.
-struct SweepCount {
-  Shard shard;
-  /// Every pair of the shard was either judged or outside the domain.
-  bool complete = false;
+/// What a grid of pairs does.
+struct Plane {
+  static constexpr char kRight = '.';
+  static constexpr char kOutside = ' ';
+  static constexpr char mark(Kind kind) { return "UCHzfqSV"[static_cast<size_t>(kind)]; }
+
+  /// In ascending order.
+  std::vector<std::string> a;
+  std::vector<std::string> b;
+  /// One for each `b`, with a mark for each `a`.
+  std::vector<std::string> rows;
 };
 
 struct Result {
@@ -96,7 +101,6 @@ struct Result {
   uint64_t pairs = 0;
   double seconds = 0;
   std::vector<EngineUse> engines;
-  std::optional<SweepCount> sweep;
 
   std::vector<Finding> findings;
   std::vector<Finding> allowed;
@@ -115,6 +119,18 @@ struct Result {
   std::string function;
   /// For a replay: the file. Tested then means that the finding is fixed.
   std::string reproducer;
+  Shard shard;
+  /// A sweep ran every pair of the shard, and nothing casts doubt on it.
+  bool swept = false;
+  /// For a shard: equal where the code and the contract are.
+  std::string fingerprint;
+  std::optional<Plane> plane;
+  bool cached = false;
+
+  bool passes() const { return verdict <= Verdict::Tested || verdict == Verdict::Unsupported; }
+
+  /// Adds to the engine's earlier use.
+  void add_use(const EngineUse& use);
 };
 
 enum ExitCode : uint8_t { kPassed = 0, kRefuted = 1, kBadInput = 2, kInconclusive = 3 };

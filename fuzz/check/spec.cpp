@@ -10,6 +10,10 @@
 
 namespace modcheck {
 
+std::string TargetSpec::stem() const {
+  return file_stem(name.empty() ? std::filesystem::path(source.path).filename().string() : name);
+}
+
 void TargetSpec::set_types(const std::vector<std::string>& words) {
   types.clear();
   all_types = std::ranges::any_of(

@@ -23,6 +23,9 @@ struct TargetSpec {
   std::vector<std::string> divisors;
   std::string device;
 
+  /// Stands for it in the names of files.
+  std::string stem() const;
+
   /// Takes `--type`'s words. Throws InputError.
   void set_types(const std::vector<std::string>& words);
   /// Takes `--allow`'s words. Throws InputError for a kind that cannot be tolerated.
@@ -58,6 +61,12 @@ struct CheckOptions {
   Shard shard;
   /// If set, fuzzing runs this many inputs in one worker, however long they take.
   std::optional<uint64_t> fuzz_runs;
+  /// libFuzzer inputs that run before those.
+  std::vector<std::string> fuzz_seeds;
+  /// If set, a sweep that could settle the target has until then.
+  std::optional<Deadline> sweep_deadline;
+  /// Whether a refutation comes with a Plane.
+  bool maps_plane = false;
   /// Where each solver query is written, if anywhere.
   std::filesystem::path query_folder;
   /// May be called from any thread.

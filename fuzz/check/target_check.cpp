@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "fuzz/check/findings.h"
+#include "fuzz/check/plane.h"
 #include "fuzz/check/proof.h"
 #include "fuzz/engines/sweep.h"
 #include "oracle/errors.h"
@@ -51,6 +52,8 @@ class TargetCheck {
       result_.exceptional = describe_exceptional(supervisor, describer);
     }
     decide(supervisor);
+    if (options_.maps_plane && !result_.findings.empty() && !interrupted)
+      result_.plane = map_plane(supervisor, result_.findings);
   }
 
  private:
@@ -73,9 +76,7 @@ class TargetCheck {
   void run_engines(Supervisor& supervisor, Solver& solver) {
     const std::optional<uint64_t> size = sweep_size(supervisor.plan().contract);
     const bool is_small = size && *size <= 1 << 16;
-    const auto open = [&] {
-      return !proof_.proved && !supervisor.refuted() && !(result_.sweep && result_.sweep->complete);
-    };
+    const auto open = [&] { return !proof_.proved && !supervisor.refuted() && !is_swept(); };
 
     if (wants(Engine::Edges, true)) {
       run_engine(supervisor, Engine::Edges, {{.verb = Verb::Edges, .seed = options_.seed}},
@@ -87,15 +88,19 @@ class TargetCheck {
       result_.engines.push_back({Engine::Prove, 0, solver.seconds()});
     }
     if (size && wants(Engine::Sweep, is_small && !proof_.proved)) sweep(supervisor);
-    const bool sweeps_after =
-        size && wants(Engine::Sweep, open() && !options_.fuzz_runs) && !result_.sweep;
-    const bool may_hide_causes = supervisor.refuted() && !proof_.found_every_site && !result_.sweep;
-    if (wants(Engine::Fuzz, open() || may_hide_causes)) {
+    const bool has_time =
+        !options_.fuzz_runs || options_.require_complete || options_.sweep_deadline;
+    const bool sweeps_after = size && wants(Engine::Sweep, open() && has_time) && !sweep_is_whole_;
+    const bool may_hide_causes =
+        supervisor.refuted() && !proof_.found_every_site && !sweep_is_whole_;
+    if (wants(Engine::Fuzz, open() || may_hide_causes || options_.fuzz_runs)) {
       fuzz(supervisor,
            sweeps_after ? std::min(deadline_, after(kFuzzPartBeforeSweep * seconds_)) : deadline_);
     }
     if (sweeps_after && wants(Engine::Sweep, open())) sweep(supervisor);
   }
+
+  bool is_swept() const { return sweep_is_whole_.value_or(false); }
 
   Deadline bound() const { return unbounded_ ? kNoDeadline : deadline_; }
 
@@ -124,12 +129,11 @@ class TargetCheck {
     commands.reserve(jobs);
     for (uint32_t i = 0; i < jobs; ++i)
       commands.push_back({.verb = Verb::Sweep, .shard = options_.shard, .part = {i, jobs}});
-    EngineLimits limits{bound()};
+    EngineLimits limits{options_.sweep_deadline.value_or(bound())};
     if (!asked_for(Engine::Sweep)) limits.grace = kGraceSeconds;
     const Tally tally = run_engine(supervisor, Engine::Sweep, commands, limits, size);
-    result_.sweep = {options_.shard, tally.judged + tally.outside_domain == size &&
-                                         tally.unmonitored == 0 &&
-                                         runs_every_behaviour(supervisor)};
+    sweep_is_whole_ = tally.judged + tally.outside_domain == size && tally.unmonitored == 0 &&
+                      runs_every_behaviour(supervisor);
   }
 
   /// False where one run of a pair is only one of the things that it may do on the real platform.
@@ -143,18 +147,23 @@ class TargetCheck {
 
   void fuzz(Supervisor& supervisor, Deadline deadline) {
     const unsigned jobs = options_.fuzz_runs || supervisor.refuted() ? 1 : options_.jobs;
+    // After a proof, fuzzing only tests the compiler and the device.
+    std::optional<uint64_t> runs = options_.fuzz_runs;
+    if (runs)
+      *runs = options_.fuzz_seeds.size() + *runs / (proof_.proved || supervisor.refuted() ? 10 : 1);
     std::vector<Command> commands;
     commands.reserve(jobs);
     for (unsigned i = 0; i < jobs; ++i) {
-      commands.push_back(
-          {.verb = Verb::Fuzz, .seed = options_.seed * 1024 + i, .runs = options_.fuzz_runs});
+      commands.push_back({.verb = Verb::Fuzz,
+                          .seed = options_.seed * 1024 + i,
+                          .runs = runs,
+                          .inputs = options_.fuzz_seeds});
     }
     run_engine(supervisor, Engine::Fuzz, commands,
                options_.fuzz_runs ? EngineLimits{} : EngineLimits{deadline, kGraceSeconds});
   }
 
   std::string why_inconclusive(const Supervisor& supervisor) const {
-    const bool exhausted = result_.sweep && result_.sweep->complete && options_.shard.count == 1;
     if (interrupted) return "the check was interrupted";
     if (!supervisor.incident().empty()) return supervisor.incident();
     if (proof_.contradicted) return proof_.obstacle;
@@ -162,18 +171,18 @@ class TargetCheck {
                           supervisor.plan().contract.assume.empty()))
       return {};
     if (tally_.unmonitored > 0) return "undefined behaviour would go unseen, and " + no_proof();
-    if (tally_.judged == 0 && asked_for(Engine::Sweep) && !result_.sweep) {
+    if (tally_.judged == 0 && asked_for(Engine::Sweep) && !sweep_is_whole_) {
       return "a sweep needs a type of up to 16 bits, or of 32 bits with --divisor";
     }
     if (tally_.judged == 0) return "no pair was run, and " + no_proof();
-    if (options_.require_complete && !exhausted)
-      return "--require complete is not met: " + no_proof();
+
     return {};
   }
 
   std::string no_proof() const {
-    const bool cut_short =
-        result_.sweep && !result_.sweep->complete && !unbounded_ && passed(deadline_);
+    if (is_swept())
+      return "it swept only shard " + options_.shard.text() + ": `modcheck merge` joins them";
+    const bool cut_short = sweep_is_whole_ && !unbounded_ && passed(deadline_);
     return "there is no proof, because " + proof_.obstacle +
            (cut_short ? "; --require complete lets the sweep finish" : "");
   }
@@ -191,8 +200,11 @@ class TargetCheck {
     } else if (proof_.proved) {
       result_.verdict = Verdict::Proved;
       std::ranges::copy(plan.target.needs, std::back_inserter(result_.assumes));
-    } else if (result_.sweep && result_.sweep->complete && options_.shard.count == 1) {
+    } else if (result_.swept = is_swept(); result_.swept && options_.shard.count == 1) {
       result_.verdict = Verdict::Exhausted;
+    } else if (options_.require_complete) {
+      result_.verdict = Verdict::Inconclusive;
+      result_.reason = "--require complete is not met: " + no_proof();
     } else {
       result_.verdict = Verdict::Tested;
       result_.reason = no_proof();
@@ -205,6 +217,8 @@ class TargetCheck {
   bool unbounded_;
   Deadline deadline_;
   Proof proof_;
+  /// Empty if no sweep was run.
+  std::optional<bool> sweep_is_whole_;
   Tally tally_;
 };
 
@@ -215,16 +229,34 @@ void check_plan(Plan plan, const CheckOptions& options, const std::vector<Pair>&
   TargetCheck(options, result).run(std::move(plan), first);
 }
 
+void add_findings(Supervisor& supervisor, Result& result) {
+  collect_findings(supervisor, result);
+  if (!result.findings.empty()) {
+    result.verdict = Verdict::Refuted;
+    result.reason.clear();
+  } else if (!supervisor.incident().empty()) {
+    result.verdict = Verdict::Inconclusive;
+    result.reason = supervisor.incident();
+  }
+}
+
 void collect_findings(Supervisor& supervisor, Result& result) {
   const Plan& plan = supervisor.plan();
-  result.known.clear();
-  for (const KnownFinding& known : plan.contract.known) result.known.push_back({known});
+  if (result.known.empty()) {
+    for (const KnownFinding& known : plan.contract.known) result.known.push_back({known});
+  }
   const std::map<Cause, Sighting>& sightings = supervisor.sightings().by_cause();
   for (const auto& [cause, sighting] : sightings) {
     // One finding of a kind against the source is enough.
     Cause plain = cause;
     plain.blame = Blame::Source;
     if (cause.blame == Blame::SourceAlone && sightings.contains(plain)) continue;
+    std::vector<Finding>& list =
+        plan.contract.allows(cause.kind) ? result.allowed : result.findings;
+    const auto earlier = std::ranges::find(
+        list, cause, [](const Finding& finding) { return finding.failure.value().cause; });
+    if (earlier != list.end()) earlier->count += sighting.count;
+    if (earlier != list.end() || (cause.known && result.known[*cause.known].witness)) continue;
 
     const std::optional<Failure> simplest =
         interrupted ? sighting.failure : supervisor.shrink(sighting.failure);
@@ -240,7 +272,7 @@ void collect_findings(Supervisor& supervisor, Result& result) {
     if (cause.known) {
       result.known[*cause.known].witness = finding;
     } else {
-      (plan.contract.allows(cause.kind) ? result.allowed : result.findings).push_back(finding);
+      list.push_back(finding);
     }
   }
 }

@@ -13,4 +13,7 @@ void check_plan(Plan plan, const CheckOptions& options, const std::vector<Pair>&
 /// Shrinks each cause that the supervisor has seen, and files it under findings, allowed or known.
 void collect_findings(Supervisor& supervisor, Result& result);
 
+/// The same for a result that has a verdict already, which this may overturn.
+void add_findings(Supervisor& supervisor, Result& result);
+
 }  // namespace modcheck

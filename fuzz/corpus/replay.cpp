@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 void add_trace(const Plan& plan, Finding& finding) {
   if (!plan.target.formula) return;
   for (const auto& [step, value] :
-       trace(*plan.target.formula, plan.contract.type, finding.pair.value())) {
+       trace(*plan.target.formula, plan.contract.type, finding.failure.value().pair)) {
     finding.trace.push_back({step, value});
   }
 }

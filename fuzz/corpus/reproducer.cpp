@@ -51,7 +51,7 @@ std::string device_to_ask_for(const Result& result, const Finding& finding) {
   const std::optional<Device>& device = result.device;
   if (!device || device->backend == "cpu" || finding.kind == Kind::Undefined)
     return asked == "none" ? asked : "";
-  if (device->is_gpu && finding.blames_backend) return device->name;
+  if (device->is_gpu && finding.failure.value().cause.blame == Blame::Backend) return device->name;
   return asked.empty() ? device->backend : asked;
 }
 
@@ -85,7 +85,7 @@ Reproducer read_reproducer(const fs::path& file) {
 }
 
 Reproducer make_reproducer(const Result& result, const Finding& finding) {
-  Reproducer reproducer{.spec = result.spec.value(), .pair = finding.pair.value()};
+  Reproducer reproducer{.spec = result.spec.value(), .pair = finding.failure.value().pair};
   reproducer.spec.device = device_to_ask_for(result, finding);
   if (reproducer.spec.source.function.empty()) reproducer.spec.source.function = result.function;
   Location location = finding.location;
@@ -105,6 +105,7 @@ Reproducer make_reproducer(const Result& result, const Finding& finding) {
 fs::path save_reproducer(const Reproducer& reproducer, const fs::path& folder) {
   const TargetSpec& spec = reproducer.spec;
   const Type type = spec.types.at(0);
+
   const std::string target = "\n[target]\n" + write_spec(spec, folder);
   // The operands come last, so that a file that is cut short cannot be read.
   const std::string operands = "\n[operands]\n" +
@@ -113,27 +114,27 @@ fs::path save_reproducer(const Reproducer& reproducer, const fs::path& folder) {
   boost::crc_optimal<64, 0x42F0E1EBA9EA3693> checksum;
   for (const std::string& part : {target, operands})
     checksum.process_bytes(part.data(), part.size());
-  const std::string label =
-      spec.name.empty() ? fs::path(spec.source.path).filename().string() : spec.name;
+
   const std::string kind = reproducer.finding.empty() ? "" : reproducer.finding[0].value;
-  fs::path file = folder / fmt::format("{}-{}-{}-{:012x}{}", file_stem(label), name(type),
+  fs::path file = folder / fmt::format("{}-{}-{}-{:012x}{}", spec.stem(), name(type),
                                        file_stem(kind), checksum.checksum() >> 16, kExtension);
   if (!fs::exists(file)) {
     write_file(file,
                fmt::format("# Replay with `modcheck repro FILE`.\nformat = {}\n{}{}{}{}",
                            Reproducer::kFormat, target, write_notes("finding", reproducer.finding),
-                           write_notes("recorded_with", reproducer.recorded_with), operands));
+                           write_notes("recorded_with", reproducer.recorded_with), operands),
+               Durability::OnDisk);
   }
   return file;
 }
 
+bool is_reproducer(const fs::path& file) {
+  return lower_case(file.extension().string()) == kExtension;
+}
+
 std::vector<fs::path> find_reproducers(const fs::path& folder) {
-  std::vector<fs::path> files;
-  if (!fs::exists(folder)) return files;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-    if (lower_case(entry.path().extension().string()) == kExtension) files.push_back(entry.path());
-  }
-  std::ranges::sort(files);
+  std::vector<fs::path> files = files_under(folder);
+  std::erase_if(files, std::not_fn(is_reproducer));
   return files;
 }
 

@@ -27,6 +27,8 @@ Reproducer make_reproducer(const Result& result, const Finding& finding);
 std::filesystem::path save_reproducer(const Reproducer& reproducer,
                                       const std::filesystem::path& folder);
 
+bool is_reproducer(const std::filesystem::path& file);
+
 /// The reproducers under a folder, in the order of their names.
 std::vector<std::filesystem::path> find_reproducers(const std::filesystem::path& folder);
 

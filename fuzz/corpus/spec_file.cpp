@@ -1,5 +1,6 @@
 #include "fuzz/corpus/spec_file.h"
 
+#include "oracle/files.h"
 #include "oracle/text.h"
 #include "targets/lifting/source_excerpts.h"
 
@@ -8,18 +9,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Applies `move` to each path among a compiler's flags.
-template <class Move>
-std::vector<std::string> with_paths_moved(std::vector<std::string> flags, Move move) {
+template <class Enum>
+void read_name(const TomlTable& table, std::string_view key, Enum& value) {
+  table.at(key, [&] { value = parse<Enum>(table.required_text(key)); });
+}
+
+}  // namespace
+
+std::vector<std::string> with_paths_moved(std::vector<std::string> flags, const MovePath& move) {
   constexpr std::array kPathOptions{"-I",         "-L",       "-isystem", "-iquote",
                                     "-idirafter", "-include", "-imacros"};
   for (size_t i = 0; i < flags.size(); ++i) {
     const auto* option = std::ranges::find_if(
         kPathOptions, [&](const char* name) { return flags[i].starts_with(name); });
-    const fs::path extension = fs::path(flags[i]).extension();
+
     if (option == kPathOptions.end()) {
-      const bool is_library = extension == ".a" || extension == ".o" || extension == ".so";
-      if (is_library && !flags[i].starts_with('-')) flags[i] = move(flags[i], false);
+      if (is_library(flags[i]) && !flags[i].starts_with('-')) flags[i] = move(flags[i], false);
     } else if (flags[i] != *option) {
       flags[i] = *option + move(flags[i].substr(std::string_view(*option).size()), false);
     } else if (++i < flags.size()) {
@@ -30,13 +35,6 @@ std::vector<std::string> with_paths_moved(std::vector<std::string> flags, Move m
   return flags;
 }
 
-template <class Enum>
-void read_name(const TomlTable& table, std::string_view key, Enum& value) {
-  table.at(key, [&] { value = parse<Enum>(table.required_text(key)); });
-}
-
-}  // namespace
-
 std::string path_from(const fs::path& folder, const std::string& path) {
   if (fs::path(path).is_absolute()) return path;
   return display_path(fs::weakly_canonical(fs::absolute(folder / ".")) / path);
@@ -45,12 +43,10 @@ std::string path_from(const fs::path& folder, const std::string& path) {
 std::string path_for(const fs::path& folder, const std::string& path) {
   const fs::path base = fs::weakly_canonical(fs::absolute(folder / "."));
   const fs::path full = fs::absolute(path).lexically_normal();
-  const fs::path top = *std::next(full.begin());
-  const bool is_installed = fs::path(path).is_absolute() && (top == "usr" || top == "opt") &&
-                            top != *std::next(base.begin());
-  return is_installed ? full
-                      : (fs::weakly_canonical(full.parent_path()) / full.filename())
-                            .lexically_relative(base);
+  return is_installed(path) && !is_installed(base)
+             ? full
+             : (fs::weakly_canonical(full.parent_path()) / full.filename())
+                   .lexically_relative(base);
 }
 
 std::vector<std::string_view> spec_keys() {
@@ -98,12 +94,13 @@ std::string write_spec(const TargetSpec& spec, const fs::path& folder) {
   put("cxx", spec.source.expression);
   put("fn", spec.source.function);
   put("op", name(contract.op));
-  put("type", join(names(spec.types), ","));
+  put("type", spec.all_types ? "all" : join(names(spec.types), ","));
   put("assume", contract.assume);
   put("allow", names(contract.allowed));
   put("divisor", join(spec.divisors, ","));
-  put("env", name(contract.env));
-  put("exceptional", name(contract.exceptional));
+  if (contract.env != Contract{}.env) put("env", name(contract.env));
+  if (contract.exceptional != Contract{}.exceptional)
+    put("exceptional", name(contract.exceptional));
   put("device", spec.device);
   put("flags",
       with_paths_moved(spec.source.flags, [&](const std::string& path, bool may_be_header) {

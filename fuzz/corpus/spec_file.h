@@ -12,6 +12,10 @@ std::vector<std::string_view> spec_keys();
 TargetSpec read_spec(const TomlTable& table);
 std::string write_spec(const TargetSpec& spec, const std::filesystem::path& folder);
 
+/// Applies `move` to each path among a compiler's flags.
+using MovePath = std::function<std::string(const std::string& path, bool may_be_header)>;
+std::vector<std::string> with_paths_moved(std::vector<std::string> flags, const MovePath& move);
+
 /// A path that a file in `folder` names, as seen from the current folder.
 std::string path_from(const std::filesystem::path& folder, const std::string& path);
 

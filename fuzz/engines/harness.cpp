@@ -7,7 +7,7 @@ extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t max_size);
 namespace modcheck {
 namespace {
 
-const Harness* current_harness = nullptr;
+Harness* current_harness = nullptr;
 
 std::vector<Bits> joint_dictionary(std::span<const Plan> plans) {
   std::vector<Bits> values;
@@ -27,6 +27,14 @@ Harness::Harness(std::span<const Plan> plans, size_t batch_size)
   current_harness = this;
 }
 
+size_t Harness::mutate(uint8_t* data, size_t size, size_t max_size, unsigned seed) {
+  if (waiting_.empty() || waiting_.front().size() > max_size)
+    return mutator_.mutate(data, size, max_size, seed);
+  const std::string& input = waiting_.front();
+  waiting_ = waiting_.subspan(1);
+  return std::ranges::copy(input, data).out - data;
+}
+
 Batch* Harness::expand(std::span<const uint8_t> bytes) {
   const std::optional<FuzzInput> input = FuzzInput::decode(bytes);
   if (!input) return nullptr;
@@ -37,7 +45,7 @@ Batch* Harness::expand(std::span<const uint8_t> bytes) {
 
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size,
                                           unsigned seed) {
-  return current_harness->mutator().mutate(data, size, max_size, seed);
+  return current_harness->mutate(data, size, max_size, seed);
 }
 
 }  // namespace modcheck

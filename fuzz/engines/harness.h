@@ -18,13 +18,18 @@ class Harness {
   /// The batch that an input stands for, or null if it is not one of ours.
   Batch* expand(std::span<const uint8_t> bytes);
 
-  const Mutator& mutator() const { return mutator_; }
+  /// libFuzzer gets these as its first mutations, so it keeps only those that add coverage.
+  void run_first(std::span<const std::string> inputs) { waiting_ = inputs; }
+
+  /// Has the signature and the meaning of LLVMFuzzerCustomMutator.
+  size_t mutate(uint8_t* data, size_t size, size_t max_size, unsigned seed);
 
  private:
   std::optional<Bits> divisor_;
   Mutator mutator_;
   std::vector<Feedback> feedback_;
   Batch batch_;
+  std::span<const std::string> waiting_;
 };
 
 }  // namespace modcheck

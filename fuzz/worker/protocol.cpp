@@ -47,11 +47,11 @@ FIELDS(Device, backend, name, driver, is_gpu, capabilities)
 FIELDS(Cause, kind, reason, code, blame, known)
 FIELDS(Failure, cause, pair, actual)
 FIELDS(Sighting, failure, count)
-FIELDS(Tally, judged, outside_domain, skipped, unmonitored)
+FIELDS(Tally, judged, outside_domain, skipped, unmonitored, inputs)
 FIELDS(Observation, in_source, in_backend, value)
 FIELDS(Setup, device, why_no_device)
 FIELDS(Shard, index, count)
-FIELDS(Command, verb, plan, seed, shard, part, runs, corpus, pairs, failure)
+FIELDS(Command, verb, plan, seed, shard, part, runs, corpus, inputs, pairs, failure)
 FIELDS(Reply, status, error, devices, setup, tally, sightings, observations)
 
 namespace {

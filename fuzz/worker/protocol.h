@@ -41,6 +41,8 @@ struct Command {
   /// Fuzz: the number of inputs, and the folder of libFuzzer's corpus. It ends the worker.
   std::optional<uint64_t> runs;
   std::string corpus;
+  /// Fuzz: inputs to run before any mutation.
+  std::vector<std::string> inputs;
   /// Examine and Observe.
   std::vector<Pair> pairs;
   /// Shrink.

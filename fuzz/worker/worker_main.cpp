@@ -83,13 +83,14 @@ class EngineRun {
 [[noreturn]] void fuzz(const Command& command, Examiner& examiner, EngineRun& run) {
   static std::function<int(std::span<const uint8_t>)> test_input;
   Harness harness({&examiner.plan(), 1}, examiner.batch_size());
-  uint64_t runs = 0;
+  harness.run_first(command.inputs);
   test_input = [&](std::span<const uint8_t> bytes) {
     Batch* batch = harness.expand(bytes);
     if (batch == nullptr) return -1;
     const Reply outcome = attempt([&] {
-      return run.take(*batch) && ++runs != command.runs ? Reply{Reply::Status::Progress}
-                                                        : run.reply();
+      return run.take(*batch) && ++examiner.tally.inputs != command.runs
+                 ? Reply{Reply::Status::Progress}
+                 : run.reply();
     });
     if (outcome.status == Reply::Status::Progress) return 0;
     send(outcome);

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <iomanip>
 #include <regex>
+#include <sstream>
 
 #include "oracle/errors.h"
 #include "oracle/files.h"
@@ -37,6 +39,16 @@ std::string headers_for(const std::string& expression) {
   if (expression.find("std::") != std::string::npos)
     text += "#include <algorithm>\n#include <bit>\n";
   return text;
+}
+
+/// What a dependency file names, apart from our own files under `scratch`, and the compiler.
+std::vector<std::string> files_read(const fs::path& dependencies, const fs::path& scratch) {
+  std::vector<std::string> files{llvm_tool("clang")};
+  std::istringstream words(read_file(dependencies));
+  for (std::string word; words >> std::quoted(word, '"', '\0');) {
+    if (word != "x:" && word != "\\" && !word.starts_with(scratch.string())) files.push_back(word);
+  }
+  return files;
 }
 
 class ClangSource : public Source {
@@ -90,6 +102,7 @@ class ClangSource : public Source {
     excerpts.define(kExpressionFile, request_.expression);
     Target target = build_ir_target(ir, contract, excerpts, folder);
     target.language = dialect_.language;
+    target.inputs = files_read(ir.file.string() + ".d", folder.parent_path());
     if (dialect_.platform == Platform::Gpu) target.stand_in = "no GPU ran it";
     if (dialect_.platform == Platform::OpenCl) {
       run_on_opencl(target, request_, function, contract, folder);
@@ -111,6 +124,11 @@ class ClangSource : public Source {
                      const fs::path& output) const {
     std::vector<std::string> more_flags = bitcode_flags(dialect_, request_.flags);
     more_flags.insert(more_flags.end(), {"-o", output});
+    // The driver drops -MD for HIP device code.
+    const std::string list = output.string() + ".d";
+    for (const char* flag :
+         {"-dependency-file", list.c_str(), "-MT", "x", "-MV", "-sys-header-deps"})
+      more_flags.insert(more_flags.end(), {"-Xclang", flag});
     return clang(unit, flags, more_flags);
   }
 

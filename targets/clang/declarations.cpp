@@ -5,8 +5,8 @@
 #include "oracle/text.h"
 #include "targets/function_choice.h"
 #include "targets/lifting/source_excerpts.h"
-#include "targets/process/toolchain.h"
 #include "targets/llvm/ir_target.h"
+#include "targets/process/toolchain.h"
 
 namespace modcheck {
 namespace {
@@ -189,7 +189,7 @@ std::optional<std::vector<Function>> list_declarations(const std::filesystem::pa
                                                        const std::vector<std::string>& flags,
                                                        const SourceRequest& request) {
   register_llvm_targets();
-const std::string compiler = llvm_tool("clang");
+  const std::string compiler = llvm_tool("clang");
   std::vector<const char*> arguments{compiler.c_str()};
   for (const std::string& flag : flags) arguments.push_back(flag.c_str());
   const std::unique_ptr<void, decltype(&clang_disposeIndex)> index(clang_createIndex(0, 0),

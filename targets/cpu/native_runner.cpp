@@ -1,7 +1,10 @@
 #include "targets/cpu/native_runner.h"
 
 #include <fmt/format.h>
+#include <gnu/libc-version.h>
 #include <sys/utsname.h>
+
+#include <fstream>
 
 #include "targets/cpu/guard.h"
 #include "targets/cpu/native_abi.h"
@@ -23,6 +26,14 @@ NativeLoop* load_loop(const Program& program) {
     throw InputError(fmt::format("the target does not load: {}. Give its libraries after `--`",
                                  message.substr(message.find(": ") + 2)));
   }
+}
+
+std::string processor_model() {
+  std::ifstream facts("/proc/cpuinfo");
+  for (std::string line; std::getline(facts, line);) {
+    if (line.starts_with("model name")) return line.substr(line.find(':') + 2);
+  }
+  return "native";
 }
 
 class NativeRunner : public Runner {
@@ -69,7 +80,7 @@ std::vector<Device> native_devices() {
   uname(&system);
   return {{.backend = "cpu",
            .name = fmt::format("the {} CPU", std::string(system.machine)),
-           .driver = "native",
+           .driver = fmt::format("{}, glibc {}", processor_model(), gnu_get_libc_version()),
            .capabilities = {Names<Type>::kNames.begin(), Names<Type>::kNames.end()}}};
 }
 

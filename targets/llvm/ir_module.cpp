@@ -11,7 +11,6 @@
 #include <llvm/Linker/Linker.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/SourceMgr.h>
-
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>
@@ -32,7 +31,6 @@ using TripleArgument = std::string;
 
 const llvm::TargetMachine& host_machine() {
   static const std::unique_ptr<llvm::TargetMachine> kMachine = [] {
-    
     const TripleArgument triple(llvm::sys::getDefaultTargetTriple());
     std::string error;
     const llvm::Target* target = llvm::TargetRegistry::lookupTarget(triple, error);

@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 #include <llvm/Config/llvm-config.h>
+#include <llvm/Support/TargetSelect.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+
+#include <mutex>
 
 #include "oracle/errors.h"
 #include "targets/llvm/explicit_checks.h"
@@ -10,8 +13,6 @@
 #include "targets/llvm/ir_module.h"
 #include "targets/llvm/native_build.h"
 #include "targets/llvm/ubsan_traps.h"
-#include <llvm/Support/TargetSelect.h>
-#include <mutex>
 
 namespace modcheck {
 namespace {
@@ -58,7 +59,8 @@ std::vector<Function> list_ir_functions(const std::filesystem::path& file) {
 Target build_ir_target(const IrRequest& request, const Contract& contract, SourceExcerpts& excerpts,
                        const std::filesystem::path& folder) {
   register_llvm_targets();
-llvm::LLVMContext context; std::unique_ptr<llvm::Module> plain = load_module(request.file, context);
+  llvm::LLVMContext context;
+  std::unique_ptr<llvm::Module> plain = load_module(request.file, context);
   isolate_entry(*plain, request.entry, contract.divisor);
   if (request.library && has_undefined_functions(*plain)) {
     link_definitions(*plain, load_module(request.library(), context));

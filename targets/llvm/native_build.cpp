@@ -125,8 +125,7 @@ std::vector<std::string> link_flags(const std::vector<std::string>& flags) {
   for (size_t i = 0; i < flags.size(); ++i) {
     const llvm::StringRef flag = flags[i];
     const bool takes_value = flag == "-l" || flag == "-L" || flag == "-mllvm";
-    const bool is_library = flag.ends_with(".a") || flag.ends_with(".o") || flag.ends_with(".so");
-    if (is_library || flag.starts_with("-l") || flag.starts_with("-L") ||
+    if (is_library(flags[i]) || flag.starts_with("-l") || flag.starts_with("-L") ||
         flag.starts_with("-Wl,") || flag.starts_with("-O") || flag.starts_with("-m") ||
         flag.starts_with("-stdlib=")) {
       kept.push_back(flags[i]);

@@ -83,6 +83,9 @@ void main() {{
     Target target{.language = Language::Glsl,
                   .location = function.location,
                   .subject = Program{.backend = "vulkan", .artefact = binary, .entry = "main"}};
+    target.inputs = module.source_files();
+    std::erase(target.inputs, (folder / "kernel.comp").string());
+    target.inputs.push_back(request_.path);
     SourceExcerpts excerpts;
     for (const auto& entry : module.functions()) {
       if (source_name(module, entry.first) != kEntryName) continue;
@@ -141,6 +144,8 @@ void main() {{
 };
 
 }  // namespace
+
+std::string shader_compiler_version() { return run_tool({"glslangValidator", "--version"}).output; }
 
 std::unique_ptr<Source> open_glsl(const SourceRequest& request, const fs::path& folder) {
   return std::make_unique<GlslSource>(request, folder);

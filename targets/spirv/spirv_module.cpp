@@ -137,6 +137,15 @@ std::vector<SpirvId> SpirvModule::successors(const SpirvInstruction& terminator)
   return labels;
 }
 
+std::vector<std::string> SpirvModule::source_files() const {
+  std::vector<std::string> files;
+  for (const SpirvInstruction& instruction : instructions_) {
+    if (instruction.opcode == S::OpSource && instruction.operands.size() > 2)
+      files.push_back((*this)[instruction.operands[2]].text_at(0));
+  }
+  return files;
+}
+
 std::string SpirvModule::name_of(SpirvId id) const {
   const auto found = names_.find(id);
   return found == names_.end() ? "" : found->second;

@@ -49,6 +49,9 @@ class SpirvModule {
   const std::map<SpirvId, SpirvFunction>& functions() const { return functions_; }
   const SpirvInstruction& operator[](SpirvId id) const { return *definitions_.at(id); }
 
+  /// The files that its debug information names as sources.
+  std::vector<std::string> source_files() const;
+
   /// Its debug name, or nothing.
   std::string name_of(SpirvId id) const;
   /// The decoration's first operand, or 0 for a decoration that has none.

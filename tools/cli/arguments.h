@@ -26,7 +26,8 @@ struct Arguments {
   std::vector<std::string> engines;
   std::string require;
   std::string time;
-  uint64_t seed = 0;
+  std::optional<uint64_t> seed;
+  std::string shard;
   unsigned jobs = 0;
   std::string query_folder;
 
@@ -34,7 +35,17 @@ struct Arguments {
   std::string target;
   std::string language;
   std::string output;
+  std::string manifest;
+  std::string corpus;
+  std::string cache;
+  bool no_cache = false;
+  std::string service;
+
   bool json = false;
+  std::string junit;
+  std::string sarif;
+  std::string html;
+  std::string markdown;
 };
 
 }  // namespace modcheck

@@ -5,7 +5,9 @@
 #include "fuzz/corpus/replay.h"
 #include "fuzz/standalone/bundle.h"
 #include "oracle/errors.h"
+#include "oracle/files.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/publish.h"
 #include "tools/cli/requests.h"
 #include "tools/report/progress_bar.h"
 
@@ -26,15 +28,6 @@ void save_findings(std::vector<Result>& results, const fs::path& folder) {
   if (!saving.reason.empty()) results.push_back(saving);
 }
 
-std::vector<fs::path> files_under(const fs::path& folder) {
-  std::vector<fs::path> files;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-    if (entry.is_regular_file()) files.push_back(entry.path());
-  }
-  std::ranges::sort(files);
-  return files;
-}
-
 }  // namespace
 
 int run_check(const Arguments& arguments) {
@@ -46,6 +39,7 @@ int run_check(const Arguments& arguments) {
     results = check(specs_of(arguments, arguments.operands), options);
   }
   if (!arguments.save.empty()) save_findings(results, arguments.save);
+  save_shard_report(arguments, arguments.save, results);
   return publish(arguments, results);
 }
 

@@ -10,7 +10,9 @@
 #include "oracle/value.h"
 #include "targets/catalog/catalog.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/publish.h"
 #include "tools/cli/requests.h"
+#include "tools/report/escaping.h"
 #include "tools/report/json_report.h"
 #include "tools/report/text_report.h"
 

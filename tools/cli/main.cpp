@@ -19,7 +19,11 @@ class CommandLine {
         "Start with: modcheck check --cxx '((a % b) + b) % b' --type i32");
     add_check();
     add_rule();
+    add_init();
+    add_gate();
+    add_fuzz();
     add_repro();
+    add_merge();
     add_harness();
     add_lookups();
   }
@@ -105,9 +109,17 @@ class CommandLine {
     single(app, "--emit-smt", arguments_.query_folder, "DIR", "Write each solver query there");
   }
 
+  void add_shard(CLI::App& app) {
+    single(app, "--shard", arguments_.shard, "I/N", "Do one of N parts, which `merge` joins");
+  }
+
+  void add_manifest(CLI::App& app) {
+    single(app, "--manifest", arguments_.manifest, "FILE", "Default: the nearest modcheck.toml");
+    single(app, "--corpus", arguments_.corpus, "DIR", "In place of the manifest's corpus folder");
+  }
+
   void add_seed(CLI::App& app) {
-    app.add_option("--seed", arguments_.seed, "For the random inputs (default 0)")
-        ->option_text("N");
+    app.add_option("--seed", arguments_.seed, "For the random inputs")->option_text("N");
   }
 
   void add_output_options(CLI::App& app) {
@@ -115,6 +127,10 @@ class CommandLine {
         ->check(CLI::Range(1, 4096))
         ->option_text("N");
     app.add_flag("--json", arguments_.json, "Print one JSON document");
+    single(app, "--html", arguments_.html, "FILE", "Also write one self-contained page");
+    single(app, "--junit", arguments_.junit, "FILE", "Also write JUnit XML");
+    single(app, "--sarif", arguments_.sarif, "FILE", "Also write SARIF");
+    single(app, "--markdown", arguments_.markdown, "FILE", "Also write a Markdown summary");
   }
 
   void add_check() {
@@ -130,6 +146,7 @@ class CommandLine {
         ->delimiter(',');
     add_effort_options(app);
     add_seed(app);
+    add_shard(app);
     single(app, "--save", arguments_.save, "DIR", "Write a reproducer for each finding there");
     add_output_options(app);
   }
@@ -144,6 +161,50 @@ class CommandLine {
              "int (unbounded, the default), i32, i64 or another integer type")
         ->delimiter(',');
     add_effort_options(app);
+    add_output_options(app);
+  }
+
+  void add_init() {
+    CLI::App& app = command(
+        "init", run_init, "Write a modcheck.toml, and a CI workflow on request",
+        "  modcheck init --ci github\n"
+        "  modcheck init src/math.hpp --fn floor_div --op floordiv --type i32,i64 -- -Iinclude");
+    app.add_option("TARGET", arguments_.operands,
+                   "Source files. Default: functions whose names say that they divide");
+    add_target_options(app);
+    single(app, "--ci", arguments_.service, "S", "github or gitlab");
+  }
+
+  void add_gate() {
+    CLI::App& app = command("gate", run_gate, "Check the manifest and its corpus, before a merge",
+                            "  modcheck gate --sarif modcheck.sarif --html modcheck.html");
+    add_manifest(app);
+    single(app, "--cache", arguments_.cache, "DIR", "Default: ~/.cache/modcheck");
+    app.add_flag("--no-cache", arguments_.no_cache, "Check unchanged targets too");
+    add_output_options(app);
+  }
+
+  void add_fuzz() {
+    CLI::App& app =
+        command("fuzz", run_fuzz, "Run a campaign, and save what it finds in the corpus",
+                "  modcheck fuzz --time 8h\n"
+                "  modcheck fuzz mod.cl --type f32 --corpus corpus --shard 3/8");
+    app.add_option("TARGET", arguments_.operands,
+                   "Source files, or names from the manifest. Default: all of it");
+    add_target_options(app);
+    single(app, "--time", arguments_.time, "T", "How long (default 1m)");
+    add_seed(app);
+    add_shard(app);
+    add_manifest(app);
+    add_output_options(app);
+  }
+
+  void add_merge() {
+    CLI::App& app = command("merge", run_merge, "Join shards' corpora and reports",
+                            "  modcheck merge shard-* --into corpus");
+    app.add_option("DIR", arguments_.operands, "Shards' folders, or what --json printed")
+        ->required();
+    single(app, "--into", arguments_.output, "DIR", "The corpus to add to")->required();
     add_output_options(app);
   }
 

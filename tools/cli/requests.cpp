@@ -2,14 +2,10 @@
 
 #include <fmt/format.h>
 #include <sched.h>
-#include <unistd.h>
 
-#include <set>
-
+#include "fuzz/campaign/shards.h"
 #include "oracle/errors.h"
 #include "oracle/text.h"
-#include "tools/report/json_report.h"
-#include "tools/report/text_report.h"
 
 namespace modcheck {
 namespace {
@@ -55,34 +51,15 @@ std::vector<TargetSpec> specs_of(const Arguments& arguments,
 
 CheckOptions options_of(const Arguments& arguments) {
   CheckOptions options{.require_complete = parse_requirement(arguments.require),
-                       .seed = arguments.seed,
+                       .seed = arguments.seed.value_or(0),
                        .jobs = arguments.jobs > 0 ? arguments.jobs : usable_cores(),
+                       .maps_plane = !arguments.html.empty() || !arguments.shard.empty(),
                        .query_folder = arguments.query_folder};
+  if (!arguments.shard.empty()) options.shard = parse_shard(arguments.shard);
   for (const std::string& engine : arguments.engines)
     options.engines.push_back(parse<Engine>(engine));
   if (!arguments.time.empty()) options.seconds = parse_duration(arguments.time);
   return options;
-}
-
-void print(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    throw InputError("cannot write to standard output");
-  }
-}
-
-int publish(const Arguments& arguments, const std::vector<Result>& results) {
-  const bool colour = isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr;
-  print(arguments.json ? json_report(results) : text_report(results, colour));
-  const ExitCode code = exit_code(results);
-  const bool nothing_ran =
-      std::ranges::count(results, Verdict::Unsupported, &Result::verdict) == std::ssize(results);
-  std::set<std::string> said;
-  for (const Result& result : results) {
-    const bool explains_exit = result.verdict == Verdict::Error || (nothing_ran && said.empty());
-    if (explains_exit && said.insert(result.reason).second)
-      fmt::print(stderr, "modcheck: {}\n", printable(result.reason));
-  }
-  return code;
 }
 
 }  // namespace modcheck

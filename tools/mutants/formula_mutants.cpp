@@ -98,7 +98,7 @@ SoundnessCount check_formula_mutants(uint64_t first, uint64_t count, unsigned th
   SoundnessCount total;
   in_parallel(count, threads, [&](size_t i) {
     // Giving up is not a wrong answer, so a hard mutant is worth little time.
-Solver solver({.deadline = after(kSecondsEach)});
+    Solver solver({.deadline = after(kSecondsEach)});
     Random random(first + i);
     const Plan& plan = jobs[random.below(jobs.size())].plan.value();
     const Contract& contract = plan.contract;
@@ -110,7 +110,7 @@ Solver solver({.deadline = after(kSecondsEach)});
         fails_on_any(contract, mutant,
                      answer.found() ? Batch(contract.type, std::array{pair_of(answer, contract)})
                                     : every_pair(contract.type));
-    const std::scoped_lock lock(mutex); 
+    const std::scoped_lock lock(mutex);
     ++(answer.found() ? total.refuted : answer.impossible() ? total.proved : total.unsettled);
     if (fails ? answer.impossible() : answer.found()) total.wrong.push_back(first + i);
   });

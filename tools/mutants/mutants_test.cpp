@@ -11,7 +11,7 @@ namespace {
 TEST(Mutants, GetTheVerdictThatEveryPairGives) {
   const SoundnessCount total = check_formula_mutants(0, 600, 1);
   EXPECT_THAT(total.wrong, testing::IsEmpty());
-  
+
   EXPECT_GT(total.proved, 50);
   EXPECT_GT(total.refuted, 200);
 }

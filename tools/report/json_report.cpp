@@ -7,8 +7,6 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int kFormat = 1;
-
 Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 Json or_null(const std::optional<std::string>& text) { return text ? Json(*text) : Json(); }
 
@@ -81,6 +79,14 @@ Json json_of_result(const Result& result) {
                return Json{
                    {"engine", name(use.engine)}, {"pairs", use.pairs}, {"seconds", use.seconds}};
              })}};
+  if (!result.function.empty()) json["function"] = result.function;
+  if (result.cached) json["cached"] = true;
+  if (result.shard.count > 1)
+    json["shard"] = {{"part", result.shard.text()},
+                     {"swept", result.swept},
+                     {"fingerprint", result.fingerprint}};
+  if (result.plane)
+    json["map"] = {{"a", result.plane->a}, {"b", result.plane->b}, {"rows", result.plane->rows}};
   if (!result.divisor.empty()) json["divisor"] = result.divisor;
   if (!result.remedy.empty()) json["remedy"] = result.remedy;
   if (!result.reproducer.empty()) json["reproducer"] = result.reproducer;
@@ -88,7 +94,7 @@ Json json_of_result(const Result& result) {
 }
 
 std::string document(const char* key, Json items) {
-  const Json json{{"format", kFormat}, {key, std::move(items)}};
+  const Json json{{"format", kJsonFormat}, {key, std::move(items)}};
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

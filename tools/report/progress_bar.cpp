@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "oracle/text.h"
+#include "tools/report/escaping.h"
 #include "tools/report/text_report.h"
 
 namespace modcheck {
@@ -21,6 +22,10 @@ ProgressBar::~ProgressBar() {
 
 void ProgressBar::show(double done, std::string_view status) {
   const std::scoped_lock lock(mutex_);
+  if (Clock::now() >= next_in_log_ && isatty(STDERR_FILENO) == 0) {
+    next_in_log_ = after(60);
+    fmt::print(stderr, "{:3.0f}%  {}\n", 100 * done, replace_all(printable(status), "\n", " "));
+  }
   winsize terminal{};
   if (Clock::now() < next_ || ioctl(STDERR_FILENO, TIOCGWINSZ, &terminal) != 0) return;
   next_ = after(0.1);

@@ -9,7 +9,10 @@ namespace modcheck {
 /// One line on standard error, if that is a terminal and the work takes a while.
 class ProgressBar {
  public:
-  ProgressBar() = default;
+  enum class InLogs : uint8_t { Never, EveryMinute };
+
+  explicit ProgressBar(InLogs in_logs = InLogs::Never)
+      : next_in_log_(in_logs == InLogs::Never ? kNoDeadline : after(60)) {}
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar();
@@ -21,6 +24,7 @@ class ProgressBar {
  private:
   std::mutex mutex_;
   Deadline next_ = after(0.5);
+  Deadline next_in_log_;
   bool shown_ = false;
 };
 

@@ -3,11 +3,38 @@
 #include <fmt/color.h>
 
 #include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/trim.hpp>
+#include <set>
 
 #include "oracle/text.h"
+#include "tools/report/escaping.h"
 
 namespace modcheck {
 namespace {
+
+/// Only a proof or a sweep shows that a known finding is gone.
+bool is_fixed(const Result& result, const KnownStatus& status) {
+  return !status.witness && result.verdict <= Verdict::Exhausted;
+}
+
+/// A column for each target and a row for each type, where a few targets have many types.
+std::string matrix_text(const std::vector<Result>& results) {
+  const Matrix matrix(results);
+  if (matrix.columns.size() < 4 || matrix.rows.size() > 4) return {};
+  std::vector<std::string> lines(1 + matrix.columns.size(), "      ");
+  for (size_t i = 1; i < lines.size(); ++i) lines[i] = fmt::format("{:6}", matrix.columns[i - 1]);
+  for (const auto& [label, cells] : matrix.rows) {
+    const size_t width = std::max<size_t>(label.size(), 12) + 2;
+    lines[0] += fmt::format("{:{}}", label, width);
+    for (size_t i = 1; i < lines.size(); ++i) {
+      const auto cell = cells.find(matrix.columns[i - 1]);
+      lines[i] +=
+          fmt::format("{:{}}", cell == cells.end() ? "" : verdict_of(results[cell->second]), width);
+    }
+  }
+  for (std::string& line : lines) boost::trim_right(line);
+  return "\n" + printable(join(lines, "\n")) + "\n";
+}
 
 class Writer {
  public:
@@ -18,23 +45,13 @@ class Writer {
   void write(const Result& result) {
     if (needs_gap_) text_ += "\n";
     text_ += heading(result) + "  ";
-    line("{}{}", title_of(result), result.ran_on.empty() ? "" : "  (" + result.ran_on + ")");
+    line("{}{}{}", title_of(result), result.ran_on.empty() ? "" : "  (" + result.ran_on + ")",
+         result.cached ? "  (cached)" : "");
     const size_t length = text_.size();
     for (const Finding& finding : result.findings) write_finding(result, finding);
     if (!result.findings.empty()) text_ += "\n";
     write_evidence(result);
     needs_gap_ = text_.size() > length;
-  }
-
-  void write_summary(const std::vector<Result>& results) {
-    std::vector<std::string> counts;
-    for (const Verdict verdict : all_of<Verdict>()) {
-      const auto count = std::ranges::count(results, verdict, &Result::verdict);
-      if (count > 0)
-        counts.push_back(
-            fmt::format("{} {}", count, word_for(verdict, !results.front().reproducer.empty())));
-    }
-    line("\n{}", join(counts, ", "));
   }
 
  private:
@@ -43,14 +60,8 @@ class Writer {
     text_ += printable(fmt::format(format, std::forward<Arguments>(arguments)...)) + "\n";
   }
 
-  static std::string word_for(Verdict verdict, bool is_replay) {
-    if (is_replay && verdict == Verdict::Tested) return "fixed";
-    return std::string(is_replay && verdict == Verdict::Refuted ? "still failing" : name(verdict));
-  }
-
   std::string heading(const Result& result) const {
-    const std::string word =
-        boost::to_upper_copy(word_for(result.verdict, !result.reproducer.empty()));
+    const std::string word = boost::to_upper_copy(verdict_of(result));
     if (!colour_ || result.verdict == Verdict::Unsupported) return word;
     const fmt::terminal_color colour =
         result.verdict <= Verdict::Tested    ? fmt::terminal_color::green
@@ -85,10 +96,11 @@ class Writer {
   void write_evidence(const Result& result) {
     const bool ran = result.verdict <= Verdict::Tested && result.reproducer.empty();
     if (ran && result.verdict != Verdict::Proved) {
-      line("  {} {} ran clean in {:.1f} s", grouped(result.pairs), result.spec ? "pairs" : "points",
-           result.seconds);
-    } else if (ran && result.spec) {
-      line("  Z3 covered every input, and {} pairs ran clean, in {:.2f} s", grouped(result.pairs),
+      line("  {} {} ran clean in {:.1f} s", grouped(result.pairs),
+           result.op == "rule" ? "points" : "pairs", result.seconds);
+    } else if (ran && result.op != "rule") {
+      line("  Z3 covered every input{}, and {} pairs ran clean, in {:.2f} s",
+           result.known.empty() ? "" : " apart from the known findings", grouped(result.pairs),
            result.seconds);
     }
     if (result.verdict == Verdict::Unsupported) return;
@@ -97,19 +109,7 @@ class Writer {
       line("  allowed: {} on {} pairs, such as {}", name(finding.kind), grouped(finding.count),
            witness_of(result, finding));
     }
-    for (const auto& [known, witness] : result.known) {
-      const std::string region =
-          fmt::format("{}{}{} ({})", name(known.kind), known.where.empty() ? "" : " where ",
-                      known.where, known.reason);
-      if (witness) {
-        line("  known: {}: {}", region, witness_of(result, *witness));
-      } else {
-        line("  {}: {}",
-             result.verdict <= Verdict::Exhausted ? "fixed, so remove it from the manifest"
-                                                  : "known, but not seen",
-             region);
-      }
-    }
+    for (const KnownStatus& known : result.known) line("  {}", status_of(result, known));
     for (const ExceptionalCase& item : result.exceptional)
       line("  outside the contract: {} {}", item.inputs, item.behaviour);
     for (const std::string& assumption : result.assumes) line("  assumes {}", assumption);
@@ -123,14 +123,70 @@ class Writer {
 
 }  // namespace
 
-std::string printable(std::string_view text) {
-  std::string safe(text);
-  std::ranges::replace_if(
-      safe, [](unsigned char c) { return std::iscntrl(c) != 0 && c != '\n' && c != '\t'; }, '?');
-  return safe;
+std::string grouped(uint64_t number) { return fmt::to_string(fmt::group_digits(number)); }
+
+std::string verdict_of(const Result& result) {
+  if (!result.reproducer.empty() && result.verdict == Verdict::Tested) return "fixed";
+  return std::string(!result.reproducer.empty() && result.verdict == Verdict::Refuted
+                         ? "still failing"
+                         : name(result.verdict));
 }
 
-std::string grouped(uint64_t number) { return fmt::to_string(fmt::group_digits(number)); }
+std::string status_of(const Result& result, const KnownStatus& status) {
+  const auto& [known, witness] = status;
+  const std::string region =
+      fmt::format("{} where {} ({})", name(known.kind), known.where, known.reason);
+  if (witness) return fmt::format("known: {}: {}", region, witness_of(result, *witness));
+  return (is_fixed(result, status) ? "fixed, so remove it from the manifest: "
+                                   : "known, but not seen: ") +
+         region;
+}
+
+std::string summary_of(const std::vector<Result>& results) {
+  std::map<std::pair<Verdict, std::string>, int> verdicts;
+  size_t findings = 0;
+  size_t known = 0;
+  size_t fixed = 0;
+  for (const Result& result : results) {
+    ++verdicts[{result.verdict, verdict_of(result)}];
+    findings += result.findings.size();
+    for (const KnownStatus& status : result.known) ++(is_fixed(result, status) ? fixed : known);
+  }
+  std::vector<std::string> counts;
+  counts.reserve(verdicts.size());
+  for (const auto& [verdict, count] : verdicts)
+    counts.push_back(fmt::format("{} {}", count, verdict.second));
+  return join(counts, ", ") +
+         (known + fixed == 0
+              ? ""
+              : fmt::format("; findings: {} new, {} known, {} fixed", findings, known, fixed));
+}
+
+std::string details_of(const Result& result) {
+  Writer writer(false);
+  writer.write(result);
+  return writer.text();
+}
+
+Matrix::Matrix(const std::vector<Result>& results) {
+  std::map<std::string, size_t> places;
+  std::set<std::pair<size_t, std::string>> types;
+  for (size_t i = 0; i < results.size(); ++i) {
+    const Result& result = results[i];
+    const std::string type = result.type.empty() ? "-" : result.type;
+    types.emplace(std::ranges::find(Names<Type>::kNames, type) - Names<Type>::kNames.begin(), type);
+    const std::string label = title_of({.target = result.target,
+                                        .op = result.op == "rule" ? "" : result.op,
+                                        .divisor = result.divisor,
+                                        .reproducer = result.reproducer});
+    if (!places.contains(label) || rows[places[label]].cells.contains(type)) {
+      places[label] = rows.size();
+      rows.push_back({label});
+    }
+    rows[places[label]].cells[type] = i;
+  }
+  for (const auto& type : types) columns.push_back(type.second);
+}
 
 std::string title_of(const Result& result) {
   std::string title = result.reproducer.empty() || result.reproducer == result.target
@@ -160,8 +216,10 @@ std::string text_report(const std::vector<Result>& results, bool colour) {
   for (const Result& result : results) {
     if (result.verdict != Verdict::Error) writer.write(result);
   }
-  if (results.size() > 1) writer.write_summary(results);
-  return writer.text();
+  const bool has_known =
+      std::ranges::any_of(results, [](const Result& result) { return !result.known.empty(); });
+  if (results.size() < 2 && !has_known) return writer.text();
+  return writer.text() + matrix_text(results) + "\n" + summary_of(results) + "\n";
 }
 
 }  // namespace modcheck

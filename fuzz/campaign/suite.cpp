@@ -1,0 +1,137 @@
+#include "fuzz/campaign/suite.h"
+
+#include <set>
+
+#include "fuzz/check/check.h"
+#include "fuzz/check/rules.h"
+#include "fuzz/corpus/seeds.h"
+#include "targets/function_choice.h"
+
+namespace modcheck {
+
+namespace {
+
+constexpr uint64_t kFuzzRuns = 1000;
+
+CheckOptions options_for(const Entry& entry, CheckOptions options) {
+  options.engines = entry.options.engines;
+  options.seconds = entry.options.seconds;
+  options.require_complete = entry.options.require_complete;
+  options.seed += entry.options.seed;
+  options.fuzz_runs = kFuzzRuns;
+  return options;
+}
+
+bool has_name_of(const Reproducer& reproducer, const TargetSpec& spec) {
+  return !spec.name.empty() && reproducer.spec.name == spec.name;
+}
+
+std::vector<const Reproducer*> reproducers_of(const Suite& suite, const Entry& entry,
+                                              const Result& result) {
+  std::vector<const Reproducer*> own = reproducers_of(suite, entry.spec);
+  std::erase_if(own, [&](const Reproducer* reproducer) {
+    const TargetSpec& spec = reproducer->spec;
+    const std::string& function = spec.source.function;
+    const bool same_function = has_name_of(*reproducer, entry.spec) || function.empty() ||
+                               names_function(function, result.function);
+    return !same_function || name(spec.types.at(0)) != result.type ||
+           (spec.divisors.empty() ? "" : spec.divisors[0]) != result.divisor;
+  });
+  return own;
+}
+
+std::vector<Result> check_file(const Entry& entry, const CheckOptions& options) {
+  const std::string& path = entry.spec.source.path;
+  std::vector<Result> results;
+  Result whole{.target = path, .location = {path}};
+  attempt(whole, false, [&] {
+    for (const std::optional<Type> type : entry.rule_types) {
+      std::ranges::move(check_rules(read_rules(path), type, options), std::back_inserter(results));
+    }
+  });
+  if (!whole.reason.empty()) results.push_back(whole);
+  return results;
+}
+
+}  // namespace
+
+std::vector<const Reproducer*> reproducers_of(const Suite& suite, const TargetSpec& spec) {
+  const std::filesystem::path path = std::filesystem::path(spec.source.path).lexically_normal();
+  std::vector<const Reproducer*> own;
+  for (const Reproducer& reproducer : suite.corpus.reproducers) {
+    const SourceRequest& source = reproducer.spec.source;
+    if (has_name_of(reproducer, spec) ||
+        (source.path == path.native() && source.expression == spec.source.expression &&
+         source.flags == spec.source.flags && reproducer.spec.contract.op == spec.contract.op)) {
+      own.push_back(&reproducer);
+    }
+  }
+  return own;
+}
+
+std::vector<Pair> witnesses_of(const Suite& suite, const Entry& entry, const Result& result) {
+  std::vector<Pair> witnesses;
+  for (const Reproducer* reproducer : reproducers_of(suite, entry, result))
+    witnesses.push_back(reproducer->pair);
+  return witnesses;
+}
+
+void check_entries(Suite& suite, Workshop& workshop, const CheckOptions& common,
+                   const std::function<void(const Entry&, Job&)>& on_checked) {
+  std::vector<Entry*> open;
+  for (Entry& entry : suite.entries) {
+    if (entry.jobs.empty()) open.push_back(&entry);
+  }
+  in_parallel(open.size(), common.jobs, [&](size_t i) {
+    Entry& entry = *open[i];
+    if (entry.form == Entry::Form::Target) {
+      entry.jobs = workshop.expand(entry.spec);
+      return;
+    }
+    for (Result& result : check_file(entry, options_for(entry, common)))
+      entry.jobs.push_back({std::move(result)});
+  });
+
+  std::vector<std::pair<const Entry*, Job*>> work;
+  for (Entry* entry : open) {
+    for (Job& job : entry->jobs) {
+      if (entry->form == Entry::Form::Target) work.emplace_back(entry, &job);
+    }
+  }
+  in_parallel(work.size(), common.jobs, [&](size_t i) {
+    const auto [entry, job] = work[i];
+    CheckOptions options = options_for(*entry, common);
+    attempt(job->result, false, [&] {
+      const Seeds seeds = read_seeds(seed_file(suite.corpus_folder, job->result));
+      options.fuzz_seeds.assign(seeds.begin(), seeds.end());
+    });
+    workshop.build(*job);
+    check_job(workshop, *job, options, witnesses_of(suite, *entry, job->result));
+    on_checked(*entry, *job);
+  });
+}
+
+std::vector<Result> results_of(const Suite& suite, Workshop& workshop, unsigned threads) {
+  std::vector<Result> results;
+  std::set<const Reproducer*> replayed;
+  for (const Entry& entry : suite.entries) {
+    for (const Job& job : entry.jobs) {
+      results.push_back(job.result);
+      if (entry.form != Entry::Form::Target) continue;
+      // Where the target does not build, one error says so for all its reproducers.
+      const std::vector<const Reproducer*> own = job.result.verdict == Verdict::Error
+                                                     ? reproducers_of(suite, entry.spec)
+                                                     : reproducers_of(suite, entry, job.result);
+      replayed.insert(own.begin(), own.end());
+    }
+  }
+  std::vector<Reproducer> others;
+  for (const Reproducer& reproducer : suite.corpus.reproducers) {
+    if (!suite.is_partial && !replayed.contains(&reproducer)) others.push_back(reproducer);
+  }
+  std::ranges::move(replay(workshop, others, threads), std::back_inserter(results));
+  std::ranges::copy(suite.corpus.damaged, std::back_inserter(results));
+  return results;
+}
+
+}  // namespace modcheck

@@ -1,0 +1,188 @@
+// The commands that work on a manifest and a corpus.
+#include <fmt/format.h>
+
+#include <random>
+
+#include "fuzz/campaign/campaign.h"
+#include "fuzz/campaign/shards.h"
+#include "fuzz/corpus/seeds.h"
+#include "oracle/errors.h"
+#include "oracle/files.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/publish.h"
+#include "tools/cli/requests.h"
+#include "tools/manifest/gate.h"
+#include "tools/manifest/manifest.h"
+#include "tools/manifest/starter.h"
+#include "tools/report/escaping.h"
+#include "tools/report/json_report.h"
+#include "tools/report/progress_bar.h"
+#include "tools/report/text_report.h"
+
+namespace modcheck {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+constexpr double kDefaultCampaignSeconds = 60;
+
+std::optional<fs::path> manifest_of(const Arguments& arguments) {
+  return arguments.manifest.empty() ? find_manifest() : arguments.manifest;
+}
+
+Suite with_corpus(Suite suite, const Arguments& arguments) {
+  if (!arguments.corpus.empty()) suite.corpus_folder = arguments.corpus;
+  suite.corpus = load_reproducers(find_reproducers(suite.corpus_folder));
+  return suite;
+}
+
+Suite whole_manifest(const Arguments& arguments) {
+  const std::optional<fs::path> file = manifest_of(arguments);
+  if (!file)
+    throw InputError(
+        fmt::format("there is no {} here or above: `modcheck init` writes one", kManifestName));
+  return read_manifest(*file);
+}
+
+/// Each operand is the name of one of the manifest's targets, or else a file.
+Suite chosen_targets(const Arguments& arguments) {
+  const std::optional<fs::path> file = manifest_of(arguments);
+  const Suite manifest = file ? read_manifest(*file) : Suite{.corpus_folder = "corpus"};
+  Suite suite{.corpus_folder = manifest.corpus_folder, .is_partial = true};
+  std::vector<std::string> paths;
+  for (const std::string& operand : arguments.operands) {
+    const auto named = std::ranges::find(manifest.entries, operand,
+                                         [](const Entry& entry) { return entry.spec.name; });
+    if (named == manifest.entries.end()) {
+      paths.push_back(operand);
+    } else {
+      suite.entries.push_back(*named);
+    }
+  }
+  if (paths.empty() && arguments.expressions.empty()) return suite;
+  for (const TargetSpec& spec : specs_of(arguments, paths)) suite.entries.push_back({.spec = spec});
+  return suite;
+}
+
+std::optional<fs::path> cache_folder(const Arguments& arguments) {
+  if (arguments.no_cache) return std::nullopt;
+  if (!arguments.cache.empty()) return arguments.cache;
+  if (const char* base = std::getenv("XDG_CACHE_HOME"); base != nullptr && *base == '/')
+    return fs::path(base) / "modcheck";
+  const char* home = std::getenv("HOME");
+  return home == nullptr ? std::nullopt : std::optional(fs::path(home) / ".cache/modcheck");
+}
+
+/// Copies one file of a shard's folder to where it belongs, or returns the results in it.
+std::vector<Result> merge_file(const fs::path& file, const fs::path& folder, const fs::path& into) {
+  if (is_reproducer(file)) {
+    save_reproducer(read_reproducer(file), into);
+  } else if (file.extension() == ".seeds") {
+    update_seeds(into / file.lexically_relative(folder), {}, read_seeds(file));
+  } else if (file == folder || (file.extension() == ".json" && file.filename() != kMergedReport)) {
+    const std::string text = read_file(file);
+    try {
+      return read_json_report(text);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}: {}", file.string(), error.what()));
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+int run_init(const Arguments& arguments) {
+  std::vector<Workflow> workflows;
+  if (!arguments.service.empty()) workflows.push_back(starter_workflow(arguments.service));
+  const bool has_targets = !arguments.operands.empty() || !arguments.expressions.empty();
+  const auto require_new = [](const fs::path& file) {
+    if (fs::exists(file))
+      throw InputError(file.string() + " is there already: edit it, or delete it first");
+  };
+  for (const Workflow& workflow : workflows) require_new(workflow.file);
+  if (workflows.empty() || has_targets || !fs::exists(kManifestName)) {
+    require_new(kManifestName);
+    const std::vector<TargetSpec> specs = has_targets
+                                              ? specs_of(arguments, arguments.operands)
+                                              : discover_targets(".", options_of(arguments).jobs);
+    for (const Job& job : has_targets ? Workshop().expand(specs, 1) : std::vector<Job>{}) {
+      if (job.failed()) throw InputError(job.result.reason);
+    }
+    write_file(kManifestName, starter_manifest(specs));
+    print(fmt::format("wrote {} with {} target{}: {}, then run `modcheck gate`\n", kManifestName,
+                      specs.size(), specs.size() == 1 ? "" : "s",
+                      specs.empty() ? "add yours" : "check each one's op"));
+  }
+  for (const Workflow& workflow : workflows) {
+    write_file(workflow.file, workflow.text);
+    print(
+        fmt::format("wrote {}: its first lines say what is left to do\n", workflow.file.string()));
+  }
+  return kPassed;
+}
+
+int run_gate(const Arguments& arguments) {
+  std::vector<Result> results;
+  {
+    ProgressBar bar;
+    CheckOptions options = options_of(arguments);
+    options.on_progress = [&](const Progress& progress) { bar.show(progress); };
+    results = run_gate(with_corpus(whole_manifest(arguments), arguments), options,
+                       cache_folder(arguments));
+  }
+  return publish(arguments, results);
+}
+
+int run_fuzz(const Arguments& arguments) {
+  const bool is_whole = arguments.operands.empty() && arguments.expressions.empty();
+  const Suite suite =
+      with_corpus(is_whole ? whole_manifest(arguments) : chosen_targets(arguments), arguments);
+  CampaignOptions options{.check = options_of(arguments)};
+  options.seconds = options.check.seconds.value_or(kDefaultCampaignSeconds);
+  // Each night should try new inputs.
+  if (!arguments.seed) options.check.seed = std::random_device()();
+  std::vector<Result> results;
+  {
+    ProgressBar bar(ProgressBar::InLogs::EveryMinute);
+    options.on_status = [&](const CampaignStatus& status) {
+      bar.show(status.done,
+               fmt::format("{} pairs  {} findings  {} new inputs  {}", grouped(status.pairs),
+                           status.findings, status.new_inputs, status.target));
+    };
+    results = run_campaign(suite, options);
+  }
+  save_shard_report(arguments, suite.corpus_folder, results);
+  return publish(arguments, results);
+}
+
+int run_merge(const Arguments& arguments) {
+  std::vector<Result> parts;
+  std::vector<Result> errors;
+  for (const fs::path folder : arguments.operands) {
+    // The folder of a shard that never ran is not there, and the report names that shard.
+    if (!fs::exists(folder))
+      fmt::print(stderr, "modcheck: there is no {}\n", printable(folder.string()));
+    for (const fs::path& file :
+         fs::is_regular_file(folder) ? std::vector{folder} : files_under(folder)) {
+      Result reading{.target = file, .location = {file}};
+      attempt(reading, false, [&] {
+        std::ranges::move(merge_file(file, folder, arguments.output), std::back_inserter(parts));
+      });
+      if (!reading.reason.empty()) errors.push_back(reading);
+    }
+  }
+  if (parts.empty() && errors.empty()) {
+    throw Unavailable(
+        "the corpora are joined, but no shard left a report: `fuzz --shard` and `check --shard "
+        "--save` write one");
+  }
+  std::vector<Result> results = merge_results(parts);
+  std::ranges::copy(errors, std::back_inserter(results));
+  write_file(fs::path(arguments.output) / "reports" / kMergedReport, json_report(results),
+             Durability::OnDisk);
+  return publish(arguments, results);
+}
+
+}  // namespace modcheck
