@@ -26,5 +26,6 @@ target_link_libraries(modcheck-mutants PRIVATE modcheck_mutants CLI11::CLI11)
 add_dependencies(modcheck-mutants modcheck-worker)
 
 modcheck_test(tools_test
-  SOURCES cli/cases_test.cpp cli/commands_test.cpp cli/project_test.cpp mutants/mutants_test.cpp
+  SOURCES cli/cases_test.cpp cli/commands_test.cpp cli/docs_test.cpp cli/project_test.cpp
+    mutants/mutants_test.cpp
   LIBRARIES modcheck_reports modcheck_mutants CLI11::CLI11 NEEDS modcheck fuzzers)

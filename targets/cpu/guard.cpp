@@ -12,8 +12,9 @@ namespace modcheck {
 namespace {
 
 constexpr long kTickNanoseconds = 10'000'000;
-/// A pair that sleeps uses no processor time, so it has this many times its patience by the clock.
-constexpr double kWallClockFactor = 4;
+/// A pair that sleeps uses no processor time, so its ticks are counted too. Unlike the clock, they
+/// stand still while the process is stopped or starved.
+constexpr double kTicksPerSecondOfPatience = 4e9 / kTickNanoseconds;
 
 constexpr std::array kFaults{SIGFPE, SIGSEGV, SIGBUS, SIGILL, SIGTRAP, SIGABRT};
 
@@ -35,7 +36,7 @@ struct Watch {
   /// What the last tick saw of this run, if there was one.
   std::optional<size_t> last_progress;
   double processor_time_then = 0;
-  Clock::time_point time_then;
+  int ticks_since = 0;
 };
 
 Watch watch;
@@ -68,11 +69,13 @@ void on_tick(int /*signal*/, siginfo_t* /*info*/, void* /*context*/) {
   if (watch.last_progress != progress) {
     // A pair that has had time to look like a hang always gets its full patience.
     if (watch.last_progress && passed(watch.limits.deadline)) stop_run(Stop::Reason::Skipped, 0);
-    watch.last_progress = progress;
     watch.processor_time_then = processor_time();
-    watch.time_then = Clock::now();
+    watch.ticks_since = 0;
+    // The next tick can interrupt this one, so the times come first.
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    watch.last_progress = progress;
   } else if (processor_time() - watch.processor_time_then > watch.limits.patience ||
-             seconds_since(watch.time_then) > kWallClockFactor * watch.limits.patience) {
+             ++watch.ticks_since > kTicksPerSecondOfPatience * watch.limits.patience) {
     stop_run(Stop::Reason::Hang, 0);
   }
 }

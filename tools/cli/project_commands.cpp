@@ -1,6 +1,7 @@
 // The commands that work on a manifest and a corpus.
 #include <fmt/format.h>
 
+#include <map>
 #include <random>
 
 #include "fuzz/campaign/campaign.h"
@@ -74,10 +75,14 @@ std::optional<fs::path> cache_folder(const Arguments& arguments) {
   return home == nullptr ? std::nullopt : std::optional(fs::path(home) / ".cache/modcheck");
 }
 
+/// By the name of a shard's reproducer, its copy.
+using Copies = std::map<fs::path, fs::path>;
+
 /// Copies one file of a shard's folder to where it belongs, or returns the results in it.
-std::vector<Result> merge_file(const fs::path& file, const fs::path& folder, const fs::path& into) {
+std::vector<Result> merge_file(const fs::path& file, const fs::path& folder, const fs::path& into,
+                               Copies& copies) {
   if (is_reproducer(file)) {
-    save_reproducer(read_reproducer(file), into);
+    copies[file.filename()] = save_reproducer(read_reproducer(file), into);
   } else if (file.extension() == ".seeds") {
     update_seeds(into / file.lexically_relative(folder), {}, read_seeds(file));
   } else if (file == folder || (file.extension() == ".json" && file.filename() != kMergedReport)) {
@@ -160,6 +165,7 @@ int run_fuzz(const Arguments& arguments) {
 int run_merge(const Arguments& arguments) {
   std::vector<Result> parts;
   std::vector<Result> errors;
+  Copies copies;
   for (const fs::path folder : arguments.operands) {
     // The folder of a shard that never ran is not there, and the report names that shard.
     if (!fs::exists(folder))
@@ -168,7 +174,8 @@ int run_merge(const Arguments& arguments) {
          fs::is_regular_file(folder) ? std::vector{folder} : files_under(folder)) {
       Result reading{.target = file, .location = {file}};
       attempt(reading, false, [&] {
-        std::ranges::move(merge_file(file, folder, arguments.output), std::back_inserter(parts));
+        std::ranges::move(merge_file(file, folder, arguments.output, copies),
+                          std::back_inserter(parts));
       });
       if (!reading.reason.empty()) errors.push_back(reading);
     }
@@ -179,6 +186,12 @@ int run_merge(const Arguments& arguments) {
         "--save` write one");
   }
   std::vector<Result> results = merge_results(parts);
+  for (Result& result : results) {
+    for (Finding& finding : result.findings) {
+      const fs::path name = fs::path(finding.saved).filename();
+      finding.saved = name.empty() ? "" : copies[name].string();
+    }
+  }
   std::ranges::copy(errors, std::back_inserter(results));
   write_file(fs::path(arguments.output) / "reports" / kMergedReport, json_report(results),
              Durability::OnDisk);
