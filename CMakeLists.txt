@@ -13,12 +13,15 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# Where the slim build keeps its libraries.
+set(CMAKE_BUILD_RPATH "$ORIGIN/../lib/modcheck")
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 # The oracle's floats must round after every operation.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wno-missing-field-initializers
-                    -Wno-c23-extensions --embed-dir=${PROJECT_SOURCE_DIR})
-add_link_options(-fuse-ld=lld -Wl,--as-needed)
+                    -Wno-c23-extensions -Wno-deprecated-declarations
+                    --embed-dir=${PROJECT_SOURCE_DIR})
+add_link_options(-fuse-ld=lld -Wl,--as-needed -Wl,--disable-new-dtags)
 include_directories(${PROJECT_SOURCE_DIR})
 
 find_package(PkgConfig REQUIRED)

@@ -42,10 +42,13 @@ void Examiner::open_subject() {
 
 size_t Examiner::batch_size() const { return (subject_ ? subject_ : monitor_)->batch_size(); }
 
-void Examiner::run(Runner& runner, const Batch& batch, Results& results) const {
+void Examiner::run(Runner& runner, const Batch& batch, Results& results,
+                   const std::function<void()>& meanwhile) const {
   results.values.resize(batch.size());
   results.stops.clear();
-  if (batch.size() > 0) runner.run(batch, results, limits);
+  RunLimits own = limits;
+  own.meanwhile = meanwhile;
+  if (batch.size() > 0) runner.run(batch, results, own);
 }
 
 std::span<const Failure> Examiner::examine(std::span<const Pair> pairs) {
@@ -72,7 +75,7 @@ std::span<const Failure> Examiner::examine(Batch& batch) {
     record_stops(batch, source_results_, Blame::Source);
   }
   if (subject_) {
-    run(*subject_, batch, backend_results_);
+    run(*subject_, batch, backend_results_, [&] { judge_.anticipate(batch); });
     record_stops(batch, backend_results_, monitor_ ? Blame::Backend : Blame::Source);
   }
   record_mismatches(batch);

@@ -31,7 +31,9 @@ class Examiner {
 
  private:
   void open_subject();
-  void run(Runner& runner, const Batch& batch, Results& results) const;
+  void run(
+      Runner& runner, const Batch& batch, Results& results,
+      const std::function<void()>& meanwhile = [] {}) const;
   void drop(Batch& batch, std::span<const uint32_t> indices);
   void drop_quarantined(Batch& batch);
   void screen_open_bits(Batch& batch);

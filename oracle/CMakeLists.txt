@@ -7,18 +7,23 @@ add_library(modcheck_oracle STATIC
   reference.cpp site.cpp text.cpp type.cpp value.cpp
   expression/lowering.cpp expression/parser.cpp expression/tokens.cpp expression/vocabulary.cpp
   formula/builder.cpp formula/division.cpp formula/evaluator.cpp formula/formula.cpp
-  formula/semantics.cpp formula/simplify.cpp formula/trace.cpp)
+  formula/precision.cpp  formula/semantics.cpp formula/simplify.cpp formula/trace.cpp
+  prover/rule_prover.cpp prover/target_prover.cpp)
 target_link_libraries(modcheck_oracle PUBLIC fmt::fmt PkgConfig::GMP PkgConfig::XXHASH hwy::hwy Threads::Threads)
 
+# A program that proves links one of these two.
 pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3)
-add_library(modcheck_prover STATIC
+add_library(modcheck_prover OBJECT
   prover/bit_encoding.cpp prover/float_abstraction.cpp prover/float_axioms.cpp
   prover/integer_encoding.cpp prover/lemmas.cpp prover/linear_arithmetic.cpp
   prover/linear_refinement.cpp prover/polynomial.cpp prover/product_algebra.cpp
-  prover/rule_prover.cpp prover/solver.cpp prover/target_prover.cpp)
+  prover/solver.cpp)
 target_link_libraries(modcheck_prover PUBLIC modcheck_oracle PkgConfig::Z3)
+
+add_library(modcheck_no_prover OBJECT prover/no_solver.cpp)
+target_link_libraries(modcheck_no_prover PUBLIC modcheck_oracle)
 
 modcheck_test(oracle_test LIBRARIES modcheck_prover SOURCES
   batch_oracle_test.cpp judge_test.cpp reference_test.cpp value_test.cpp
-  expression/lowering_test.cpp formula/evaluator_test.cpp
+  expression/lowering_test.cpp formula/evaluator_test.cpp formula/precision_test.cpp
   prover/float_axioms_test.cpp prover/lemmas_test.cpp prover/solver_test.cpp)

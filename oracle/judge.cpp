@@ -1,6 +1,7 @@
 #include "oracle/judge.h"
 
 #include <cstring>
+#include <utility>
 
 #include "oracle/batch_oracle.h"
 #include "oracle/obligations.h"
@@ -77,10 +78,16 @@ std::span<const uint32_t> Judge::outside_domain(const Batch& batch) {
   return outside_;
 }
 
+void Judge::anticipate(const Batch& batch) {
+  reference_batch(contract_.op, batch, expected_);
+  is_anticipated_ = true;
+}
+
 std::span<const Mismatch> Judge::compare(const Batch& batch, const Column& actual) {
   mismatches_.clear();
   const Type type = contract_.type;
-  reference_batch(contract_.op, batch, expected_);
+  if (!std::exchange(is_anticipated_, false) || expected_.size() != batch.size())
+    reference_batch(contract_.op, batch, expected_);
   if (batch.size() == 0 ||
       std::memcmp(expected_.data(), actual.data(), batch.size() * byte_size(type)) == 0) {
     return {};

@@ -24,6 +24,10 @@ class Judge {
   /// The ascending indices of the pairs on which a target cannot fail.
   std::span<const uint32_t> outside_domain(const Batch& batch);
 
+  /// Computes the right values ahead of the next `compare`, which uses them if its batch is still
+  /// as long.
+  void anticipate(const Batch& batch);
+
   /// The results that differ from the right value, in ascending order. Allowed kinds are included.
   std::span<const Mismatch> compare(const Batch& batch, const Column& actual);
 
@@ -42,6 +46,7 @@ class Judge {
   std::vector<uint32_t> outside_;
   std::vector<Mismatch> mismatches_;
   Column expected_;
+  bool is_anticipated_ = false;
   Column flags_{Type::U8};
   Batch wrong_pairs_;
   Batch wrong_results_;

@@ -13,6 +13,7 @@ namespace modcheck {
 namespace {
 
 TEST(Reference, MatchesCPython) {
+  // NOLINTNEXTLINE(bugprone-command-processor): the command is fixed.
   FILE* python = popen("python3 '" MODCHECK_SOURCE_DIR "/oracle/cpython_values.py'", "r");
   ASSERT_NE(python, nullptr);
   std::map<Type, int> counts;

@@ -2,17 +2,19 @@
 add_library(modcheck_runners STATIC
   device_choice.cpp formula_runner.cpp runner_registry.cpp
   cpu/guard.cpp cpu/native_runner.cpp
-  gpu/opencl_runner.cpp
+  gpu/cuda_runner.cpp gpu/nvrtc.cpp gpu/opencl_runner.cpp
   process/child.cpp process/scratch_folder.cpp
   spirv/vulkan_device.cpp spirv/vulkan_runner.cpp)
 target_link_libraries(modcheck_runners PUBLIC modcheck_oracle ${CMAKE_DL_LIBS})
 
 pkg_check_modules(SPIRV_TOOLS REQUIRED IMPORTED_TARGET SPIRV-Tools)
 add_library(modcheck_lifting STATIC
-  function_choice.cpp language.cpp catalog/catalog.cpp lifting/source_excerpts.cpp
-  gpu/opencl_kernel.cpp
-  spirv/glsl_source.cpp spirv/spirv_lifter.cpp spirv/spirv_module.cpp spirv/spirv_operations.cpp
-  spirv/spirv_values.cpp)
+  function_choice.cpp language.cpp source_registry.cpp catalog/catalog.cpp lifting/source_excerpts.cpp
+  gpu/cuda_kernel.cpp gpu/opencl_kernel.cpp
+  spirv/audit_inputs.cpp spirv/audit_lifter.cpp spirv/glsl_source.cpp spirv/kernel_binding.cpp
+  spirv/kernel_elements.cpp spirv/kernel_lifter.cpp spirv/kernel_source.cpp spirv/shader_file.cpp
+  spirv/spirv_interface.cpp spirv/spirv_lifter.cpp spirv/spirv_module.cpp spirv/spirv_operations.cpp
+  spirv/spirv_printer.cpp spirv/spirv_values.cpp)
 target_link_libraries(modcheck_lifting PUBLIC modcheck_runners PRIVATE PkgConfig::SPIRV_TOOLS)
 
 # The LLVM that the compiler itself belongs to, so that its bitcode and libFuzzer agree.
@@ -22,9 +24,11 @@ cmake_path(GET llvm_bin PARENT_PATH llvm_root)
 find_library(LLVM_LIBRARY LLVM HINTS ${llvm_root}/lib NO_DEFAULT_PATH REQUIRED)
 find_library(CLANG_LIBRARY clang HINTS ${llvm_root}/lib NO_DEFAULT_PATH REQUIRED)
 
-add_library(modcheck_llvm STATIC
-  clang/clang_source.cpp clang/declarations.cpp clang/dialect.cpp
-  llvm/explicit_checks.cpp llvm/ir_calls.cpp llvm/ir_lifter.cpp llvm/ir_locations.cpp
+# A program that opens sources links one of these two.
+add_library(modcheck_llvm OBJECT
+  front_ends_full.cpp
+  clang/clang_source.cpp clang/cuda_source.cpp clang/declarations.cpp clang/dialect.cpp
+  llvm/device_ir.cpp llvm/explicit_checks.cpp llvm/ir_calls.cpp llvm/ir_lifter.cpp llvm/ir_locations.cpp
   llvm/ir_memory.cpp llvm/ir_module.cpp llvm/ir_operations.cpp llvm/ir_source.cpp llvm/ir_state.cpp
   llvm/ir_target.cpp llvm/native_build.cpp llvm/poison_rules.cpp llvm/shadow.cpp
   llvm/ubsan_traps.cpp
@@ -33,5 +37,7 @@ target_include_directories(modcheck_llvm SYSTEM PRIVATE ${llvm_root}/include)
 target_compile_definitions(modcheck_llvm PUBLIC MODCHECK_LLVM_BIN="${llvm_bin}")
 target_link_libraries(modcheck_llvm PUBLIC modcheck_lifting PRIVATE ${LLVM_LIBRARY} ${CLANG_LIBRARY})
 
-add_library(modcheck_targets STATIC source_registry.cpp)
-target_link_libraries(modcheck_targets PUBLIC modcheck_llvm)
+add_library(modcheck_no_llvm OBJECT front_ends_slim.cpp gpu/driver_source.cpp)
+target_link_libraries(modcheck_no_llvm PUBLIC modcheck_lifting)
+
+modcheck_test(targets_test SOURCES gpu/nvrtc_test.cpp LIBRARIES modcheck_llvm)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -10,6 +11,30 @@
 
 namespace modcheck {
 
+/// How a Vulkan kernel is given its operands.
+struct Dispatch {
+  struct Buffer {
+    uint32_t set = 0;
+    uint32_t binding = 0;
+    bool is_uniform = false;
+    bool holds_a = false;
+    bool holds_b = false;
+    bool holds_result = false;
+    /// What comes before its elements.
+    std::vector<uint8_t> constants;
+  };
+
+  std::vector<Buffer> buffers;
+  std::vector<uint8_t> push_constants;
+  /// By constant id.
+  std::map<uint32_t, std::vector<uint8_t>> specialisations;
+  /// This many groups compute this many elements.
+  uint32_t elements = 0;
+  uint32_t groups = 0;
+  /// Fewer groups compute the first elements, in proportion.
+  bool can_be_cut = false;
+};
+
 /// Something that a worker can run: all that a Runner needs, as plain data.
 struct Program {
   /// A name from the registry in `runner_registry.cpp`.
@@ -19,6 +44,7 @@ struct Program {
   /// What `--device` asked for. Empty means the default.
   std::string device;
   std::vector<std::string> flags;
+  Dispatch dispatch;
 };
 
 /// A pair that gave no value.
@@ -57,6 +83,8 @@ struct RunLimits {
   Deadline deadline = kNoDeadline;
   /// The processor time after which one pair counts as a hang.
   double patience = 3;
+  /// A backend that works elsewhere calls this before it waits, so that the CPU is not idle.
+  std::function<void()> meanwhile = [] {};
 };
 
 struct Device {
@@ -96,7 +124,7 @@ class EnvironmentLacking : public std::runtime_error {
 /// Throws Unavailable if the device is missing, EnvironmentLacking, or InputError.
 std::unique_ptr<Runner> open_runner(const Program& program, const Contract& contract);
 
-/// Every device of every backend whose driver is installed.
-std::vector<Device> list_devices();
+/// Every device of one backend, or else of all, whose driver is installed.
+std::vector<Device> list_devices(std::string_view only = {});
 
 }  // namespace modcheck

@@ -1,5 +1,6 @@
 #include "oracle/errors.h"
 #include "targets/cpu/native_runner.h"
+#include "targets/gpu/cuda_runner.h"
 #include "targets/gpu/opencl_runner.h"
 #include "targets/runner.h"
 #include "targets/spirv/vulkan_runner.h"
@@ -15,6 +16,7 @@ struct Backend {
 
 constexpr auto kBackends = std::to_array<Backend>({
     {"cpu", open_native, native_devices},
+    {"cuda", open_cuda_device, cuda_devices},
     {"opencl", open_opencl, opencl_devices},
     {"vulkan", open_vulkan, vulkan_devices},
 });
@@ -27,11 +29,12 @@ std::unique_ptr<Runner> open_runner(const Program& program, const Contract& cont
   return backend->open(program, contract);
 }
 
-std::vector<Device> list_devices() {
+std::vector<Device> list_devices(std::string_view only) {
   std::vector<Device> all;
   for (const Backend& backend : kBackends) {
     try {
-      std::ranges::copy(backend.devices(), std::back_inserter(all));
+      if (only.empty() || only == backend.name)
+        std::ranges::copy(backend.devices(), std::back_inserter(all));
     } catch (const Unavailable&) {
       continue;  // A missing driver costs only its own backend.
     }

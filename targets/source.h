@@ -15,6 +15,9 @@ struct SourceRequest {
   /// `--fn`. Empty means the one function that fits.
   std::string function;
   std::vector<std::string> flags;
+  /// For a kernel, each as `NAME=VALUE`: `--bind` and `--constant`.
+  std::vector<std::string> bindings;
+  std::vector<std::string> constants;
 
   auto operator<=>(const SourceRequest&) const = default;
   std::string label() const { return path.empty() ? expression : path; }
@@ -54,6 +57,8 @@ class Source {
   virtual ~Source() = default;
 
   virtual const std::vector<Function>& functions() const = 0;
+  /// The backend whose devices it is meant for.
+  virtual std::string_view backend() const { return "cpu"; }
 
   /// Writes what it builds under `folder`. It may be called from several threads. Throws
   /// InputError, or UnsupportedType if a template does not compile at the contract's type.

@@ -3,58 +3,42 @@
 #include "oracle/errors.h"
 #include "oracle/files.h"
 #include "oracle/text.h"
-#include "targets/clang/clang_source.h"
-#include "targets/llvm/ir_source.h"
-#include "targets/mlir/mlir_source.h"
-#include "targets/source.h"
+#include "targets/front_ends.h"
 #include "targets/spirv/glsl_source.h"
+#include "targets/spirv/kernel_source.h"
 
 namespace modcheck {
+
 namespace {
 
-struct FrontEnd {
-  bool takes(const std::filesystem::path& path) const {
-    return std::ranges::count(extensions, lower_case(path.extension().string())) > 0;
-  }
-
-  std::vector<std::string> extensions;
-  std::unique_ptr<Source> (*open)(const SourceRequest&, const std::filesystem::path&);
-};
-
 std::vector<FrontEnd> front_ends() {
-  return {
-      {{".c"}, open_c},
-      {{".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp"}, open_cxx},
-      {{".cu", ".cuh"}, open_cuda},
-      {{".hip"}, open_hip},
-      {{".cl"}, open_opencl_source},
-      {{".ll", ".bc"}, open_ir},
-      {{".mlir"}, open_mlir},
-      {{".glsl"}, open_glsl},
-  };
+  std::vector<FrontEnd> all = compiled_front_ends();
+  all.push_back({{".glsl"}, open_glsl});
+  all.push_back({{".comp", ".spv", ".spvasm"}, open_kernel});
+  return all;
+}
+
+std::optional<FrontEnd> front_end_for(const std::filesystem::path& path) {
+  const std::string key = path.empty() ? "--cxx" : lower_case(path.extension().string());
+  for (const FrontEnd& front_end : front_ends()) {
+    if (std::ranges::count(front_end.extensions, key) > 0) return front_end;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
 
-bool is_source_file(const std::filesystem::path& path) {
-  return std::ranges::any_of(front_ends(),
-                             [&](const FrontEnd& front_end) { return front_end.takes(path); });
-}
+bool is_source_file(const std::filesystem::path& path) { return front_end_for(path).has_value(); }
 
 std::unique_ptr<Source> open_source(const SourceRequest& request,
                                     const std::filesystem::path& folder) {
-  if (request.path.empty()) return open_cxx(request, folder);
-  require_readable(request.path);
-
+  if (!request.path.empty()) require_readable(request.path);
+  if (const std::optional<FrontEnd> front_end = front_end_for(request.path))
+    return front_end->open(request, folder);
   std::vector<std::string> known;
-  for (const FrontEnd& front_end : front_ends()) {
-    if (front_end.takes(request.path)) {
-      return front_end.open(request, folder);
-    }
-    known.push_back(join(front_end.extensions, " "));
-  }
-  throw InputError(fmt::format("cannot tell the language of {}: its name must end in one of {}",
-                               request.path, join(known, " ")));
+  for (const FrontEnd& front_end : front_ends()) known.push_back(join(front_end.extensions, " "));
+  throw InputError(fmt::format("cannot tell the language of {}: this build takes {}",
+                               request.label(), join(known, " ")));
 }
 
 }  // namespace modcheck

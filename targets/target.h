@@ -16,6 +16,8 @@ struct Target {
 
   /// The real thing.
   std::optional<Program> subject;
+  /// For CUDA: what takes its place where there is a GPU.
+  std::optional<Program> on_gpu;
   /// A native build that stops at the first undefined operation.
   std::optional<Program> monitor;
   /// The monitor again, with libFuzzer's coverage and compare tracing.
@@ -32,6 +34,10 @@ struct Target {
   SiteId open_bits_site = 0;
   /// Device capabilities that the formula takes for granted.
   std::vector<std::string> needs;
+  /// What else any passing verdict rests on.
+  std::vector<std::string> assumes;
+  /// Why running every pair would not settle it, if it would not.
+  std::string why_never_exhausted;
   /// Every file that went into it. Empty for a black box.
   std::vector<std::string> inputs;
 };

@@ -5,12 +5,23 @@ add_library(modcheck_reports STATIC
   report/json_report.cpp report/progress_bar.cpp report/text_report.cpp)
 target_link_libraries(modcheck_reports PUBLIC modcheck_check nlohmann_json::nlohmann_json)
 
-add_executable(modcheck
+add_library(modcheck_cli OBJECT
   cli/check_commands.cpp cli/lookup_commands.cpp cli/main.cpp cli/project_commands.cpp
   cli/publish.cpp cli/requests.cpp
   manifest/gate.cpp manifest/manifest.cpp manifest/result_cache.cpp manifest/starter.cpp)
-target_link_libraries(modcheck PRIVATE modcheck_reports CLI11::CLI11)
+target_link_libraries(modcheck_cli PUBLIC modcheck_reports CLI11::CLI11)
+
+add_executable(modcheck)
+target_link_libraries(modcheck PRIVATE modcheck_cli modcheck_llvm modcheck_prover)
 add_dependencies(modcheck modcheck-worker modcheck-fuzzer)
+
+add_executable(modcheck-slim)
+target_link_libraries(modcheck-slim PRIVATE modcheck_cli modcheck_no_llvm modcheck_no_prover)
+add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/modcheck-slim.tar.gz
+  COMMAND ${CMAKE_COMMAND} -DBIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} -DSOURCE=${PROJECT_SOURCE_DIR}
+          -DOUT=${PROJECT_BINARY_DIR}/modcheck-slim -P ${CMAKE_CURRENT_SOURCE_DIR}/packaging/slim.cmake
+  DEPENDS modcheck-slim modcheck-worker gpu-check packaging/slim.cmake VERBATIM)
+add_custom_target(slim ALL DEPENDS ${PROJECT_BINARY_DIR}/modcheck-slim.tar.gz)
 
 # A standard libFuzzer binary that gives each batch to a CPU, a CUDA, an OpenCL and a Vulkan target.
 file(GLOB catalog ${PROJECT_SOURCE_DIR}/targets/catalog/correct/floormod.*)
@@ -22,10 +33,11 @@ add_custom_target(fuzzers ALL DEPENDS ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/fuzz_cat
 add_library(modcheck_mutants STATIC EXCLUDE_FROM_ALL mutants/formula_mutants.cpp mutants/originals.cpp)
 target_link_libraries(modcheck_mutants PUBLIC modcheck_check)
 add_executable(modcheck-mutants EXCLUDE_FROM_ALL mutants/main.cpp)
-target_link_libraries(modcheck-mutants PRIVATE modcheck_mutants CLI11::CLI11)
+target_link_libraries(modcheck-mutants PRIVATE modcheck_mutants modcheck_llvm modcheck_prover CLI11::CLI11)
 add_dependencies(modcheck-mutants modcheck-worker)
 
 modcheck_test(tools_test
   SOURCES cli/cases_test.cpp cli/commands_test.cpp cli/docs_test.cpp cli/project_test.cpp
     mutants/mutants_test.cpp
-  LIBRARIES modcheck_reports modcheck_mutants CLI11::CLI11 NEEDS modcheck fuzzers)
+  LIBRARIES modcheck_reports modcheck_mutants modcheck_llvm modcheck_prover CLI11::CLI11
+  NEEDS modcheck fuzzers slim)

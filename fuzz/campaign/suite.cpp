@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "fuzz/audit/audit.h"
 #include "fuzz/check/check.h"
 #include "fuzz/check/rules.h"
 #include "fuzz/corpus/seeds.h"
@@ -40,11 +41,16 @@ std::vector<const Reproducer*> reproducers_of(const Suite& suite, const Entry& e
   return own;
 }
 
-std::vector<Result> check_file(const Entry& entry, const CheckOptions& options) {
+std::vector<Result> check_file(Entry& entry, const CheckOptions& options) {
   const std::string& path = entry.spec.source.path;
   std::vector<Result> results;
   Result whole{.target = path, .location = {path}};
   attempt(whole, false, [&] {
+    if (entry.form == Entry::Form::Shaders) {
+      results = audit(find_shaders(path), entry.spec, options, &entry.inputs);
+      return;
+    }
+    entry.inputs = {path};
     for (const std::optional<Type> type : entry.rule_types) {
       std::ranges::move(check_rules(read_rules(path), type, options), std::back_inserter(results));
     }
@@ -62,7 +68,8 @@ std::vector<const Reproducer*> reproducers_of(const Suite& suite, const TargetSp
     const SourceRequest& source = reproducer.spec.source;
     if (has_name_of(reproducer, spec) ||
         (source.path == path.native() && source.expression == spec.source.expression &&
-         source.flags == spec.source.flags && reproducer.spec.contract.op == spec.contract.op)) {
+         source.flags == spec.source.flags && source.constants == spec.source.constants &&
+         reproducer.spec.contract.op == spec.contract.op)) {
       own.push_back(&reproducer);
     }
   }

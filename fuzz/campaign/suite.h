@@ -20,6 +20,8 @@ struct Entry {
   CheckOptions options;
   /// Empty until it is checked. Only a target's have plans.
   std::vector<Job> jobs;
+  /// For rules and shaders: the files that were read.
+  std::vector<std::string> inputs;
 };
 
 /// What the gate and a campaign work through.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "fuzz/worker/worker_process.h"
+#include "oracle/formula/precision.h"
 #include "oracle/judge.h"
 #include "oracle/reference.h"
 #include "oracle/value.h"
@@ -50,6 +51,28 @@ std::string note_on(const Plan& plan, const Failure& failure, const Observation&
   return {};
 }
 
+/// Says whether the shader or the driver is to blame for a device's wrong float.
+void add_precision(const Plan& plan, const Failure& failure, Finding& finding) {
+  const Target& target = plan.target;
+  const std::string backend = target.subject ? target.subject->backend : "";
+  if (backend != "vulkan" && backend != "opencl") return;
+  if (!target.formula || !target.formula->has_floats() || !failure.actual ||
+      failure.cause.blame == Blame::SourceAlone)
+    return;
+  const Permission permission = permits(
+      *target.formula, backend == "vulkan" ? PrecisionRules::Vulkan : PrecisionRules::OpenCl,
+      plan.contract.type, failure.pair, *failure.actual);
+  constexpr std::array kVerdicts{
+      "permit this result: change the code",
+      "forbid this result, unless the operations were reordered: suspect the driver",
+      "may permit this result: there are too many cases to tell"};
+  finding.precision = name(permission);
+  finding.note = fmt::format(
+      "{}{}'s precision rules {}",
+      failure.cause.blame == Blame::Backend ? "exact arithmetic is right here, and " : "",
+      backend == "vulkan" ? "Vulkan" : "OpenCL", kVerdicts[static_cast<size_t>(permission)]);
+}
+
 }  // namespace
 
 Finding describe_failure(const Plan& plan, const Failure& failure, const Observation& seen) {
@@ -72,6 +95,7 @@ Finding describe_failure(const Plan& plan, const Failure& failure, const Observa
   finding.expected = show("expected", Judge(plan.contract).expected(failure.pair));
   finding.actual =
       show("actual", failure.cause.kind == Kind::Undefined ? seen.value : failure.actual);
+  add_precision(plan, failure, finding);
   return finding;
 }
 

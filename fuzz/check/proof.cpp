@@ -161,6 +161,7 @@ ExceptionalCase describe_case(Supervisor& supervisor, std::string inputs,
 Proof attempt_proof(Supervisor& supervisor, Solver& solver) {
   const Target& target = supervisor.plan().target;
   if (!target.formula) return {.obstacle = target.why_no_formula};
+  if (Solver::version() == Solver::kNoSolver) return {.obstacle = "the slim build has no Z3"};
   Proof proof = Attempt(supervisor, *target.formula, solver).run();
   const std::optional<Device>& device = supervisor.setup().device;
   for (const std::string& need : target.needs) {

@@ -51,8 +51,31 @@ struct Finding {
   /// The reproducer that it was saved as.
   std::string saved;
 
+  /// For an audit: the site fails for some invocation whatever the host gives it, or else this
+  /// assumption would make it safe.
+  bool whatever_the_inputs = false;
+  std::string cleared_by;
+  /// For a float on a device: `permitted` or `forbidden` by its precision rules, or `unknown`.
+  std::string precision;
   /// The witness, if it is a pair of operands.
   std::optional<Failure> failure;
+};
+
+/// One division or remainder of an audited shader.
+struct AuditedSite {
+  enum class Status : uint8_t { Safe, Undecided, Reachable };
+
+  Location location;
+  std::string expression;
+  Status status = Status::Safe;
+  /// Why it is undecided.
+  std::string reason;
+};
+
+template <>
+struct Names<AuditedSite::Status> {
+  static constexpr auto kWhat = "status";
+  static constexpr std::array kNames{"safe", "undecided", "reachable"};
 };
 
 struct KnownStatus {
@@ -106,6 +129,7 @@ struct Result {
   std::vector<Finding> allowed;
   std::vector<KnownStatus> known;
   std::vector<ExceptionalCase> exceptional;
+  std::vector<AuditedSite> sites;
   std::vector<std::string> assumes;
 
   std::optional<Device> device;

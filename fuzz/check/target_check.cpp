@@ -139,6 +139,7 @@ class TargetCheck {
   /// False where one run of a pair is only one of the things that it may do on the real platform.
   static bool runs_every_behaviour(const Supervisor& supervisor) {
     const Target& target = supervisor.plan().target;
+    if (!target.why_never_exhausted.empty()) return false;
     if (!target.formula) return true;
     const bool is_real = supervisor.setup().device && target.stand_in.empty();
     return target.formula->input_count() <= 2 &&
@@ -193,6 +194,7 @@ class TargetCheck {
     result_.device = supervisor.setup().device;
     result_.ran_on = describe_setup(plan, supervisor.setup());
     if (!plan.contract.assume.empty()) result_.assumes.push_back(plan.contract.assume);
+    std::ranges::copy(plan.target.assumes, std::back_inserter(result_.assumes));
     if (!result_.findings.empty()) {
       result_.verdict = Verdict::Refuted;
     } else if (result_.reason = why_inconclusive(supervisor); !result_.reason.empty()) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "fuzz/check/result.h"
-#include "targets/llvm/ir_target.h"
+#include "targets/front_ends.h"
 
 namespace modcheck {
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "fuzz/worker/worker_process.h"
 #include "oracle/errors.h"
 #include "oracle/judge.h"
 #include "oracle/text.h"
@@ -33,19 +34,6 @@ Bits parse_divisor(Type type, const std::string& text) {
   }
 }
 
-/// Applies `--device`.
-void place(Target& target, const std::string& device) {
-  const std::string wanted = lower_case(trim(device));
-  if (wanted == "none") {
-    target.subject = target.monitor = target.traced = std::nullopt;
-    target.why_not_run = "--device none";
-  } else if (target.subject) {
-    target.subject->device = device;
-  } else if (!wanted.empty()) {
-    throw Unavailable(fmt::format("it cannot run on '{}': {}", device, target.why_not_run));
-  }
-}
-
 }  // namespace
 
 void in_parallel(size_t count, unsigned threads, const std::function<void(size_t)>& work) {
@@ -70,19 +58,56 @@ const Source& Workshop::source(const SourceRequest& request) {
   return *opened.get();
 }
 
+const std::vector<Device>& Workshop::devices(std::string_view backend) {
+  const std::scoped_lock lock(mutex_);
+  const auto [place, is_new] = devices_.try_emplace(std::string(backend));
+  if (is_new)
+    place->second =
+        WorkerProcess().ask({.verb = Command::Verb::ListDevices, .backend = place->first}).devices;
+  return place->second;
+}
+
+void Workshop::place(Target& target, const std::string& device) {
+  const std::string wanted = lower_case(trim(device));
+  if (wanted == "none") {
+    target.subject = target.monitor = target.traced = std::nullopt;
+    target.why_not_run = "--device none";
+    return;
+  }
+  if (target.on_gpu &&
+      (wanted.empty() ? !devices(target.on_gpu->backend).empty() : !wanted.starts_with("cpu"))) {
+    target.subject = target.on_gpu;
+    target.stand_in.clear();
+  }
+  if (target.subject) {
+    target.subject->device = device;
+  } else if (!wanted.empty()) {
+    throw Unavailable(fmt::format("it cannot run on '{}': {}", device, target.why_not_run));
+  }
+}
+
 std::vector<Job> Workshop::expand(const TargetSpec& spec) {
   Job whole = job_for(spec, std::nullopt, "");
   std::vector<Type> types = spec.types;
+  std::vector<std::string> places;
+  const bool everywhere = lower_case(trim(spec.device)) == "all";
   attempt(whole.result, false, [&] {
     const Source& opened = source(spec.source);
+    while (everywhere && places.size() < devices(opened.backend()).size())
+      places.push_back(fmt::format("{}:{}", opened.backend(), places.size()));
     if (types.empty()) types = {infer_type(opened.functions(), spec.source)};
   });
   if (whole.failed()) return {whole};
+  if (places.empty()) places = {everywhere ? "" : spec.device};
   std::vector<Job> jobs;
   for (const Type type : types) {
     for (const std::string& divisor :
          spec.divisors.empty() ? std::vector<std::string>{""} : spec.divisors) {
-      jobs.push_back(job_for(spec, type, divisor));
+      for (const std::string& place : places) {
+        Job& job = jobs.emplace_back(job_for(spec, type, divisor));
+        job.result.spec->device = place;
+        if (places.size() > 1) job.suffix = " on " + place;
+      }
     }
   }
   return jobs;
@@ -114,6 +139,7 @@ Plan Workshop::make_plan(Job& job) {
   if (spec.name.empty() && !spec.source.path.empty()) {
     job.result.target = fmt::format("{}:{}", spec.source.path, function.name);
   }
+  job.result.target += job.suffix;
   job.result.location = function.location;
   job.result.function = function.name;
   Target target = opened.build(function, contract, scratch_.subfolder());

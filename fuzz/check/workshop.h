@@ -14,6 +14,8 @@ struct Job {
   Result result;
   /// Once it is built.
   std::optional<Plan> plan;
+  /// Tells its name from those of the same target on other devices.
+  std::string suffix;
 
   const TargetSpec& spec() const { return result.spec.value(); }
   bool failed() const { return !plan && !result.reason.empty(); }
@@ -23,7 +25,7 @@ struct Job {
 /// Its members may be called from several threads.
 class Workshop {
  public:
-  /// One job for each type and divisor of the spec.
+  /// One job for each type, divisor and device of the spec.
   std::vector<Job> expand(const TargetSpec& spec);
   std::vector<Job> expand(const std::vector<TargetSpec>& specs, unsigned threads);
 
@@ -34,10 +36,14 @@ class Workshop {
 
  private:
   const Source& source(const SourceRequest& request);
+  const std::vector<Device>& devices(std::string_view backend);
+  /// Applies `--device`.
+  void place(Target& target, const std::string& device);
   Plan make_plan(Job& job);
 
   ScratchFolder scratch_;
   std::mutex mutex_;
+  std::map<std::string, std::vector<Device>> devices_;
   std::map<SourceRequest, std::shared_future<std::unique_ptr<Source>>> sources_;
 };
 

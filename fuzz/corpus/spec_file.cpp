@@ -50,8 +50,8 @@ std::string path_for(const fs::path& folder, const std::string& path) {
 }
 
 std::vector<std::string_view> spec_keys() {
-  return {"name",  "source",  "cxx", "fn",          "op",     "type", "assume",
-          "allow", "divisor", "env", "exceptional", "device", "flags"};
+  return {"name",    "source", "cxx",         "fn",     "op",    "type", "assume",  "allow",
+          "divisor", "env",    "exceptional", "device", "flags", "bind", "constant"};
 }
 
 TargetSpec read_spec(const TomlTable& table) {
@@ -60,7 +60,9 @@ TargetSpec read_spec(const TomlTable& table) {
     table.fail("source", "a target needs either 'source' or 'cxx'");
   TargetSpec spec{.name = table.text("name").value_or(""),
                   .source = {.expression = table.text("cxx").value_or(""),
-                             .function = table.text("fn").value_or("")},
+                             .function = table.text("fn").value_or(""),
+                             .bindings = table.words("bind"),
+                             .constants = table.words("constant")},
                   .contract = {.assume = table.text("assume").value_or("")},
                   .divisors = table.words("divisor"),
                   .device = table.text("device").value_or("")};
@@ -102,6 +104,8 @@ std::string write_spec(const TargetSpec& spec, const fs::path& folder) {
   if (contract.exceptional != Contract{}.exceptional)
     put("exceptional", name(contract.exceptional));
   put("device", spec.device);
+  put("bind", spec.source.bindings);
+  put("constant", spec.source.constants);
   put("flags",
       with_paths_moved(spec.source.flags, [&](const std::string& path, bool may_be_header) {
         return may_be_header && !fs::exists(path) ? path : path_for(folder, path);

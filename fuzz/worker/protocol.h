@@ -31,6 +31,8 @@ struct Command {
   enum class Verb : uint8_t { ListDevices, Open, Edges, Sweep, Fuzz, Examine, Shrink, Observe };
 
   Verb verb = Verb::Open;
+  /// ListDevices: only of this backend.
+  std::string backend;
   /// Open.
   std::optional<Plan> plan;
   /// Edges and Fuzz.

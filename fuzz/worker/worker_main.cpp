@@ -125,7 +125,8 @@ class EngineRun {
 class Worker {
  public:
   Reply obey(const Command& command) {
-    if (command.verb == Command::Verb::ListDevices) return {.devices = list_devices()};
+    if (command.verb == Command::Verb::ListDevices)
+      return {.devices = list_devices(command.backend)};
     if (command.plan) return open(*command.plan);
     Examiner& examiner = examiner_.value();
     examiner.tally = {};

@@ -1,6 +1,8 @@
 #include "oracle/formula/builder.h"
 
 #include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
 
 #include "oracle/formula/lane.h"
 #include "oracle/formula/semantics.h"
@@ -99,27 +101,32 @@ std::vector<Term> Builder::import(const Formula& formula, std::vector<Term> inpu
   return outputs;
 }
 
-Formula Builder::extract(const std::vector<Term>& outputs) const {
-  std::map<Ref, Ref> renamed;
-  std::vector<Ref> pending;
-  pending.reserve(outputs.size());
-  for (const Term output : outputs) pending.push_back(output.ref());
-  while (!pending.empty()) {
-    const Ref ref = pending.back();
-    pending.pop_back();
-    if (!renamed.try_emplace(ref).second) continue;
-    const Node& node = formula_.nodes[ref];
-    pending.insert(pending.end(), node.args.begin(), node.args.begin() + arity(node.op));
+std::vector<Term> parts_of(const std::vector<Term>& terms) {
+  std::unordered_set<Ref> seen;
+  std::vector<Term> parts;
+  const auto add = [&](Term term) {
+    if (seen.insert(term.ref()).second) parts.push_back(term);
+  };
+  std::ranges::for_each(terms, add);
+  for (size_t next = 0; next != parts.size(); ++next) {
+    const Term part = parts[next];
+    for (int i = 0; i < arity(part.node().op); ++i) add(part.operand(i));
   }
+  std::ranges::sort(parts, {}, &Term::ref);
+  return parts;
+}
+
+Formula Builder::extract(const std::vector<Term>& outputs) const {
+  std::unordered_map<Ref, Ref> renamed;
   Formula result;
-  for (auto& [old_ref, new_ref] : renamed) {
-    Node node = formula_.nodes[old_ref];
+  for (const Term part : parts_of(outputs)) {
+    Node node = part.node();
     for (int i = 0; i < arity(node.op); ++i) node.args[i] = renamed.at(node.args[i]);
     if (node.op == Op::Constant) {
       result.constants.push_back(formula_.constants[node.index]);
       node.index = result.constants.size() - 1;
     }
-    new_ref = result.nodes.size();
+    renamed[part.ref()] = result.nodes.size();
     result.nodes.push_back(node);
   }
   for (const Term output : outputs) result.outputs.push_back(renamed.at(output.ref()));

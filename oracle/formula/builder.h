@@ -36,6 +36,9 @@ class Term {
   Ref ref_ = 0;
 };
 
+/// These terms and all that they are made of, in the order in which they were made.
+std::vector<Term> parts_of(const std::vector<Term>& terms);
+
 /// Builds a formula, sharing equal nodes and folding constants.
 class Builder {
  public:

@@ -10,7 +10,8 @@ Polynomial::Polynomial(const Monomial& monomial, const BigInt& coefficient) {
 }
 
 void Polynomial::add(const Monomial& monomial, const BigInt& coefficient) {
-  if ((terms_[monomial] += coefficient) == 0) terms_.erase(monomial);
+  terms_[monomial] += coefficient;
+  if (terms_[monomial] == 0) terms_.erase(monomial);
 }
 
 Polynomial Polynomial::operator+(const Polynomial& other) const {

@@ -19,7 +19,7 @@ constexpr size_t kMaxDegree = 6;
 
 struct TooLarge {};
 
-const Polynomial& bounded(const Polynomial& polynomial) {
+Polynomial bounded(Polynomial polynomial) {
   if (polynomial.terms().size() > kMaxTerms || polynomial.degree() > kMaxDegree) throw TooLarge{};
   return polynomial;
 }

@@ -42,6 +42,8 @@ class Solver {
   /// The time spent in `find` so far.
   double seconds() const { return seconds_; }
 
+  static constexpr std::string_view kNoSolver = "none";
+  /// Z3's, or kNoSolver in the slim build.
   static std::string version();
 
  private:

@@ -11,6 +11,7 @@
 #include "oracle/text.h"
 #include "targets/clang/declarations.h"
 #include "targets/clang/dialect.h"
+#include "targets/gpu/cuda_kernel.h"
 #include "targets/gpu/opencl_kernel.h"
 #include "targets/process/child.h"
 #include "targets/process/toolchain.h"
@@ -22,10 +23,6 @@ namespace fs = std::filesystem;
 
 constexpr auto kEntryName = "modcheck_entry";
 constexpr auto kExpressionFile = "--cxx";
-
-constexpr char kOpenClBuiltins[] = {
-#embed "targets/gpu/opencl_builtins.cl"
-    , 0};
 
 /// Parsing <cmath> takes longer than a whole proof, so only an expression that names something
 /// pays.
@@ -59,6 +56,8 @@ class ClangSource : public Source {
       write_file(folder / "prelude.h", dialect_.prelude);
       flags_.insert(flags_.end(), {"-include", folder / "prelude.h"});
     }
+    for (const auto& [name, text] : dialect_.headers) write_file(folder / "include" / name, text);
+    if (!dialect_.headers.empty()) flags_.insert(flags_.end(), {"-isystem", folder / "include"});
     std::ranges::copy(request_.flags, std::back_inserter(flags_));
     flags_.insert(flags_.end(), {"-w", "-ferror-limit=5", "-fno-crash-diagnostics"});
     if (request_.path.empty()) {
@@ -76,6 +75,9 @@ class ClangSource : public Source {
   }
 
   const std::vector<Function>& functions() const override { return functions_; }
+  std::string_view backend() const override {
+    return dialect_.platform == Platform::OpenCl ? "opencl" : "cpu";
+  }
 
   Target build(const Function& function, const Contract& contract,
                const fs::path& folder) const override {
@@ -96,7 +98,7 @@ class ClangSource : public Source {
       if (!function.type) throw UnsupportedType(message);
       throw InputError(message);
     }
-    if (dialect_.platform == Platform::OpenCl) ir.library = [&] { return build_builtins(folder); };
+    if (!dialect_.library.empty()) ir.library = [&] { return build_library(folder); };
 
     SourceExcerpts excerpts;
     excerpts.define(kExpressionFile, request_.expression);
@@ -105,7 +107,8 @@ class ClangSource : public Source {
     target.inputs = files_read(ir.file.string() + ".d", folder.parent_path());
     if (dialect_.platform == Platform::Gpu) target.stand_in = "no GPU ran it";
     if (dialect_.platform == Platform::OpenCl) {
-      run_on_opencl(target, request_, function, contract, folder);
+      target.subject = opencl_program(request_, function, contract, folder);
+      target.needs = opencl_needs(target.formula.value());
     }
     return target;
   }
@@ -132,12 +135,17 @@ class ClangSource : public Source {
     return clang(unit, flags, more_flags);
   }
 
-  fs::path build_builtins(const fs::path& folder) const {
-    write_file(folder / "builtins.cl", kOpenClBuiltins);
-    const ToolResult result =
-        compile(folder / "builtins.cl", dialect_.flags, folder / "builtins.bc");
+  fs::path build_library(const fs::path& folder) const {
+    // The toolkit's headers would declare the same functions.
+    const Dialect bare = dialect_.has_cuda_toolkit ? cuda_dialect() : dialect_;
+    std::vector<std::string> flags = bare.flags;
+    std::ranges::copy_if(request_.flags, std::back_inserter(flags), [](const std::string& flag) {
+      return flag.starts_with("-fgpu-") || flag.starts_with("--cuda-gpu-arch");
+    });
+    write_file(folder / "library", fmt::format("{}\n{}", bare.prelude, dialect_.library));
+    const ToolResult result = compile(folder / "library", flags, folder / "library.bc");
     if (!result.succeeded) throw Unavailable(result.output);
-    return folder / "builtins.bc";
+    return folder / "library.bc";
   }
 
   std::string compile_error(const ToolResult& result, std::string_view where) const {
@@ -160,7 +168,27 @@ class ClangSource : public Source {
           request_.expression);
     }
     if (!dialect_.is_cxx) return fmt::format("{} {{ return {}(a, b); }}\n", head, function.name);
-    const size_t arguments = request_.function.find('<');
+    const size_t bracket = request_.function.find('<');
+    const std::string arguments =
+        bracket == std::string::npos ? "" : request_.function.substr(bracket);
+    if (dialect_.has_cuda_toolkit && is_float(type) && width(type) == 16) {
+      return fmt::format(R"(#include <cuda_{0}16.h>
+#line 1 "modcheck"
+{1} __attribute__((nodebug)) {2} {3}({2} x, {2} y) {{
+  {4} a, b;
+  __builtin_memcpy((void*)&a, &x, 2);
+  __builtin_memcpy((void*)&b, &y, 2);
+  auto result = ::{5}{6}(a, b);
+  static_assert(__is_same(decltype(result), {4}), "the function must return the type of its operands");
+  __builtin_memcpy(&x, &result, 2);
+  return x;
+}}
+)",
+                         type == Type::F16 ? "fp" : "bf", dialect_.entry_prefix,
+                         modcheck::spelling(type, Language::Cuda), kEntryName,
+                         function.type ? function.operand_spelling : cuda_spelling(type),
+                         function.name, arguments);
+    }
     return fmt::format(
         R"(#line 1 "modcheck"
 {0} {1} {{
@@ -174,8 +202,7 @@ class ClangSource : public Source {
   return result;
 }}
 )",
-        dialect_.entry_prefix, head, spelling, function.name,
-        arguments == std::string::npos ? "" : request_.function.substr(arguments));
+        dialect_.entry_prefix, head, spelling, function.name, arguments);
   }
 
   Dialect dialect_;
@@ -196,8 +223,9 @@ std::unique_ptr<Source> open_cxx(const SourceRequest& request, const fs::path& f
   return std::make_unique<ClangSource>(is_c ? c_dialect() : cxx_dialect(), request, folder);
 }
 
-std::unique_ptr<Source> open_cuda(const SourceRequest& request, const fs::path& folder) {
-  return std::make_unique<ClangSource>(cuda_dialect(), request, folder);
+std::unique_ptr<Source> open_dialect(Dialect dialect, const SourceRequest& request,
+                                     const fs::path& folder) {
+  return std::make_unique<ClangSource>(std::move(dialect), request, folder);
 }
 
 std::unique_ptr<Source> open_hip(const SourceRequest& request, const fs::path& folder) {

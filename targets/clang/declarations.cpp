@@ -30,7 +30,9 @@ CXType value_type(CXType type) {
 
 std::optional<Type> number_type(CXType type) {
   // libclang has a kind for it, but never reports that kind.
-  if (take(clang_getTypeSpelling(type)) == "__bf16") return Type::BF16;
+  const std::string spelling = take(clang_getTypeSpelling(type));
+  if (spelling == "__bf16" || spelling == "__nv_bfloat16") return Type::BF16;
+  if (spelling == "__half") return Type::F16;
   const int bits =
       8 * static_cast<int>(type.kind < CXType_LastBuiltin ? clang_Type_getSizeOf(type) : 0);
   switch (type.kind) {

@@ -7,6 +7,16 @@ constexpr char kDevicePrelude[] = {
 #embed "targets/gpu/device_prelude.cuh"
     , 0};
 
+constexpr char kLibdevice[] = {
+#embed "targets/gpu/libdevice.cuh"
+    , 0};
+constexpr char kHipHalf[] = {
+#embed "targets/gpu/hip_fp16.cuh"
+    , 0};
+constexpr char kOpenClBuiltins[] = {
+#embed "targets/gpu/opencl_builtins.cl"
+    , 0};
+
 Dialect device_dialect(Language language, std::vector<std::string> flags) {
   flags.insert(flags.end(),
                {"-std=c++20", "--cuda-device-only", "-nogpuinc", "-nogpulib", "-fno-math-errno"});
@@ -28,19 +38,34 @@ Dialect cxx_dialect() {
 }
 
 Dialect cuda_dialect() {
-  return device_dialect(Language::Cuda, {"-x", "cuda", "--cuda-gpu-arch=sm_80"});
+  Dialect dialect = device_dialect(Language::Cuda, {"-x", "cuda"});
+  dialect.headers = {{"cuda_runtime.h", ""}, {"cuda.h", ""}};
+  return dialect;
+}
+
+Dialect cuda_toolkit_dialect(const std::filesystem::path& toolkit) {
+  Dialect dialect = device_dialect(Language::Cuda, {"-x", "cuda", "--cuda-path=" + toolkit.string(),
+                                                    "-isystem", toolkit / "include/cccl"});
+  std::erase(dialect.flags, "-nogpuinc");
+  dialect.prelude = {};
+  dialect.library = kLibdevice;
+  dialect.has_cuda_toolkit = true;
+  return dialect;
 }
 
 Dialect hip_dialect() {
-  return device_dialect(Language::Hip,
-                        {"-x", "hip", "--offload-arch=gfx90a", "--no-gpu-bundle-output"});
+  Dialect dialect = device_dialect(
+      Language::Hip, {"-x", "hip", "--offload-arch=gfx90a", "--no-gpu-bundle-output"});
+  dialect.headers = {{"hip/hip_runtime.h", ""}, {"hip/hip_fp16.h", kHipHalf}};
+  return dialect;
 }
 
 Dialect opencl_dialect() {
   return {.language = Language::OpenCl,
           .platform = Platform::OpenCl,
           .is_cxx = false,
-          .flags = {"-x", "cl", "--target=spir64"}};
+          .flags = {"-x", "cl", "--target=spir64"},
+          .library = kOpenClBuiltins};
 }
 
 std::vector<std::string> bitcode_flags(const Dialect& dialect,

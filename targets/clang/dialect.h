@@ -1,5 +1,8 @@
 #pragma once
 
+#include <filesystem>
+#include <map>
+
 #include "targets/llvm/ir_target.h"
 
 namespace modcheck {
@@ -12,6 +15,12 @@ struct Dialect {
   std::vector<std::string> flags;
   /// Read before the user's file, in place of the platform's SDK.
   std::string_view prelude;
+  /// Stand-ins for the SDK's headers, by the names that code includes.
+  std::map<std::string, std::string_view> headers;
+  /// Defines what the platform's own library does, for the formula and the CPU.
+  std::string_view library;
+  /// f16 and bf16 are the toolkit's classes.
+  bool has_cuda_toolkit = false;
   /// What goes before the definition of a function that the IR must hold under its own name.
   std::string entry_prefix;
 };
@@ -19,6 +28,7 @@ struct Dialect {
 Dialect c_dialect();
 Dialect cxx_dialect();
 Dialect cuda_dialect();
+Dialect cuda_toolkit_dialect(const std::filesystem::path& toolkit);
 Dialect hip_dialect();
 Dialect opencl_dialect();
 

@@ -29,8 +29,8 @@ std::vector<std::string> build_options(const SourceRequest& request) {
 
 }  // namespace
 
-void run_on_opencl(Target& target, const SourceRequest& request, const Function& function,
-                   const Contract& contract, const fs::path& folder) {
+Program opencl_program(const SourceRequest& request, const Function& function,
+                       const Contract& contract, const fs::path& folder) {
   const std::string divisor =
       contract.divisor ? fmt::format("((union {{ ulong bits; {} value; }}){{{}ul}}).value",
                                      function.operand_spelling, *contract.divisor)
@@ -44,18 +44,23 @@ __kernel void modcheck_kernel(__global const {1}* a, __global const {1}* b, __gl
 )",
                                                join(split_lines(read_file(request.path)), "\n"),
                                                function.operand_spelling, function.name, divisor));
-  target.subject = Program{.backend = "opencl",
-                           .artefact = folder / "kernel.cl",
-                           .entry = "modcheck_kernel",
-                           .flags = build_options(request)};
+  return {.backend = "opencl",
+          .artefact = folder / "kernel.cl",
+          .entry = "modcheck_kernel",
+          .flags = build_options(request)};
+}
+
+std::vector<std::string> opencl_needs(const Formula& formula) {
   // OpenCL requires subnormals only of doubles.
+  std::vector<std::string> needs;
   std::set<Type> floats;
-  for (const Node& node : target.formula.value().nodes) {
+  for (const Node& node : formula.nodes) {
     if (is_float_op(node.op)) floats.insert({node.from, node.to});
   }
   for (const Type type : {Type::F16, Type::F32}) {
-    if (floats.contains(type)) target.needs.push_back(fmt::format("{} subnormals", name(type)));
+    if (floats.contains(type)) needs.push_back(fmt::format("{} subnormals", name(type)));
   }
+  return needs;
 }
 
 }  // namespace modcheck

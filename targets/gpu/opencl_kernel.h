@@ -4,8 +4,11 @@
 
 namespace modcheck {
 
-/// Makes an OpenCL device the target's subject: writes a kernel that calls the user's function.
-void run_on_opencl(Target& target, const SourceRequest& request, const Function& function,
-                   const Contract& contract, const std::filesystem::path& folder);
+/// Writes a kernel that calls the user's function.
+Program opencl_program(const SourceRequest& request, const Function& function,
+                       const Contract& contract, const std::filesystem::path& folder);
+
+/// The capabilities that a formula of OpenCL code takes for granted.
+std::vector<std::string> opencl_needs(const Formula& formula);
 
 }  // namespace modcheck

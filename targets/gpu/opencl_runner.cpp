@@ -110,7 +110,7 @@ class OpenClRunner : public Runner {
     }
   }
 
-  void run(const Batch& batch, Results& results, const RunLimits& /*limits*/) override {
+  void run(const Batch& batch, Results& results, const RunLimits& limits) override {
     const size_t size = byte_size(batch.type());
     for (size_t start = 0; start < batch.size(); start += kBatchSize) {
       const auto count = static_cast<cl_uint>(std::min(kBatchSize, batch.size() - start));
@@ -125,9 +125,12 @@ class OpenClRunner : public Runner {
       require(CL(clEnqueueNDRangeKernel)(queue_, kernel_, 1, nullptr, &items, &kGroupSize, 0,
                                          nullptr, nullptr),
               "starting the kernel");
-      require(CL(clEnqueueReadBuffer)(queue_, buffers_[2], CL_TRUE, 0, count * size,
+      require(CL(clEnqueueReadBuffer)(queue_, buffers_[2], CL_FALSE, 0, count * size,
                                       results.values.data() + start * size, 0, nullptr, nullptr),
-              "running the kernel");
+              "copying results");
+      require(CL(clFlush)(queue_), "starting the kernel");
+      if (start == 0) limits.meanwhile();
+      require(CL(clFinish)(queue_), "running the kernel");
     }
   }
 

@@ -34,6 +34,9 @@ class HazardLog {
 
   void add(Term reached, SiteId site) { add(reached, builder_.constant(kSiteWidth, site)); }
 
+  /// Each condition, with its site.
+  const std::vector<std::pair<Term, Term>>& entries() const { return entries_; }
+
   /// The first site that is reached, or 0.
   Term first() const {
     Term site = builder_.constant(kSiteWidth, 0);

@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "oracle/errors.h"
+#include "targets/llvm/device_ir.h"
 #include "targets/llvm/explicit_checks.h"
 #include "targets/llvm/ir_lifter.h"
 #include "targets/llvm/ir_module.h"
@@ -65,6 +66,10 @@ Target build_ir_target(const IrRequest& request, const Contract& contract, Sourc
   if (request.library && has_undefined_functions(*plain)) {
     link_definitions(*plain, load_module(request.library(), context));
   }
+  if (request.platform == Platform::Gpu) {
+    translate_inline_ptx(*plain);
+    flush_subnormals(*plain);
+  }
   retarget_to_host(*plain);
 
   Target target{.location = request.location};
@@ -97,7 +102,5 @@ void register_llvm_targets() {
     llvm::InitializeNativeTarget();
   });
 }
-
-std::string llvm_version() { return LLVM_VERSION_STRING; }
 
 }  // namespace modcheck

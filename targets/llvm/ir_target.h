@@ -40,6 +40,4 @@ Target build_ir_target(const IrRequest& request, const Contract& contract, Sourc
 /// LLVM's list of targets is not safe to fill from two threads, so this comes before any use of it.
 void register_llvm_targets();
 
-std::string llvm_version();
-
 }  // namespace modcheck

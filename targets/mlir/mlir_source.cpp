@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 /// Defines one rounding division in generic form. It is undefined exactly where `divsi` is.
 std::string rounding_division(const std::smatch& op, int number) {
   const std::string type = op.str(6);
-  const size_t element = type.rfind('x', type.rfind("i", type.size() - 2));
+  const size_t element = type.rfind('x', type.rfind('i', type.size() - 2));
   const bool is_vector = type.starts_with("vector");
   const std::string truth = is_vector ? type.substr(0, element) + "xi1>" : "i1";
   const bool floors = op.str(3) == "floor";

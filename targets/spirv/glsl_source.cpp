@@ -2,13 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <regex>
-
 #include "oracle/errors.h"
 #include "oracle/files.h"
 #include "oracle/text.h"
 #include "oracle/value.h"
-#include "targets/process/child.h"
+#include "targets/spirv/shader_file.h"
 #include "targets/spirv/spirv_lifter.h"
 
 namespace modcheck {
@@ -61,6 +59,7 @@ class GlslSource : public Source {
   }
 
   const std::vector<Function>& functions() const override { return functions_; }
+  std::string_view backend() const override { return "vulkan"; }
 
   Target build(const Function& function, const Contract& contract,
                const fs::path& folder) const override {
@@ -69,11 +68,10 @@ class GlslSource : public Source {
 layout(binding = 0) readonly buffer ModcheckA {{ {0} modcheck_a[]; }};
 layout(binding = 1) readonly buffer ModcheckB {{ {0} modcheck_b[]; }};
 layout(binding = 2) writeonly buffer ModcheckOut {{ {0} modcheck_out[]; }};
-layout(push_constant) uniform ModcheckSize {{ uint modcheck_size; }};
 {0} {1}({0} a, {0} b) {{ return {2}(a, {3}); }}
 void main() {{
   uint i = gl_GlobalInvocationID.x;
-  if (i < modcheck_size) modcheck_out[i] = {1}(modcheck_a[i], modcheck_b[i]);
+  modcheck_out[i] = {1}(modcheck_a[i], modcheck_b[i]);
 }}
 )",
         spelling(contract.type, Language::Glsl), kEntryName, function.name,
@@ -82,61 +80,34 @@ void main() {{
     const SpirvModule module(read_file(binary), request_.path);
     Target target{.language = Language::Glsl,
                   .location = function.location,
-                  .subject = Program{.backend = "vulkan", .artefact = binary, .entry = "main"}};
-    target.inputs = module.source_files();
-    std::erase(target.inputs, (folder / "kernel.comp").string());
-    target.inputs.push_back(request_.path);
+                  .subject = Program{.backend = "vulkan",
+                                     .artefact = binary,
+                                     .entry = "main",
+                                     .dispatch = {.buffers = {{.binding = 0, .holds_a = true},
+                                                              {.binding = 1, .holds_b = true},
+                                                              {.binding = 2, .holds_result = true}},
+                                                  .elements = 1 << 17,
+                                                  .groups = 1 << 11,
+                                                  .can_be_cut = true}}};
+    target.inputs = files_of(module, request_, folder);
     SourceExcerpts excerpts;
     for (const auto& entry : module.functions()) {
       if (source_name(module, entry.first) != kEntryName) continue;
-      target.formula = SpirvLifter(module, contract.env, target.sites, excerpts)
+      Builder builder;
+      target.formula = SpirvLifter(module, contract.env, builder, target.sites, excerpts)
                            .lift_function(entry.first, contract.type);
     }
     return target;
   }
 
  private:
-  /// The user's text, with its own line numbers, under a version that has every type.
-  std::string users_part() const {
-    static const std::regex kVersion(R"(\s*#\s*version\b.*)");
-    std::vector<std::string> lines = split_lines(read_file(request_.path));
-    std::string version = "#version 450";
-    for (std::string& line : lines) {
-      if (line.size() < 100 && std::regex_match(line, kVersion)) version = std::exchange(line, "");
-    }
-    return fmt::format(R"({}
-#extension GL_EXT_shader_explicit_arithmetic_types : enable
-#extension GL_GOOGLE_include_directive : enable
-#define main users_main
-#line 1 "{}"
-{}
-#undef main
-#line 1 "modcheck"
-)",
-                       version, std::regex_replace(request_.path, std::regex("[\"\n\r]"), "?"),
-                       join(lines, "\n"));
-  }
-
   fs::path compile(const std::string& own_part, const fs::path& folder, bool keep_uncalled) const {
-    const fs::path shader = folder / "kernel.comp";
-    fs::path binary = folder / "kernel.spv";
-    write_file(shader, users_part() + own_part);
-    std::vector<std::string> command{"glslangValidator",
-                                     "--target-env",
-                                     "vulkan1.1",
-                                     "-g",
-                                     "--quiet",
-                                     "-I" + fs::absolute(request_.path).parent_path().string(),
-                                     "-o",
-                                     binary};
-    if (keep_uncalled) command.emplace_back("--keep-uncalled");
-    std::ranges::copy(request_.flags, std::back_inserter(command));
-    command.push_back(shader);
-    const ToolResult result = run_tool(command);
-    if (result.succeeded) return binary;
-    throw InputError(
-        fmt::format("{} does not compile. Fix it, or give glslang's flags after `--`:\n{}",
-                    request_.path, trim(replace_all(result.output, shader.string() + "\n", ""))));
+    SourceRequest request = request_;
+    if (keep_uncalled) request.flags.emplace_back("--keep-uncalled");
+    return compile_glsl(
+        request,
+        "#extension GL_EXT_shader_explicit_arithmetic_types : enable\n#define main users_main\n",
+        "#undef main\n#line 1 \"modcheck\"\n" + own_part, folder);
   }
 
   SourceRequest request_;
@@ -144,8 +115,6 @@ void main() {{
 };
 
 }  // namespace
-
-std::string shader_compiler_version() { return run_tool({"glslangValidator", "--version"}).output; }
 
 std::unique_ptr<Source> open_glsl(const SourceRequest& request, const fs::path& folder) {
   return std::make_unique<GlslSource>(request, folder);

@@ -4,8 +4,6 @@
 
 namespace modcheck {
 
-std::string shader_compiler_version();
-
 /// A `.glsl` file of functions. Each is wrapped in a compute shader and compiled to SPIR-V.
 std::unique_ptr<Source> open_glsl(const SourceRequest& request,
                                   const std::filesystem::path& folder);

@@ -15,10 +15,51 @@ Formula SpirvLifter::lift_function(SpirvId function, Type type) {
   }
   const SpirvState end = call(function, arguments, std::move(start));
   if (end.reached.is(0))
-    return builder_.extract({builder_.constant(width(type), 0), values_.first_site()});
+    return builder_.extract({builder_.constant(width(type), 0), values_.hazards().first()});
   const SpirvScalar result = end.values.at(function).scalars.at(0);
   values_.stop_at(end, result.poison);
-  return builder_.extract({result.bits, values_.first_site()});
+  return builder_.extract({result.bits, values_.hazards().first()});
+}
+
+void SpirvLifter::run_entry(SpirvId function,
+                            const std::function<std::vector<Term>(spv::BuiltIn)>& builtin) {
+  SpirvState start{builder_.boolean(true)};
+  for (const SpirvInstruction& variable : module_.instructions()) {
+    if (variable.opcode != S::OpVariable) continue;
+    const auto which = module_.decoration(variable.result, spv::Decoration::BuiltIn);
+    for (const Term bits : which ? builtin(static_cast<spv::BuiltIn>(*which)) : std::vector<Term>{})
+      start.variables[variable.result].scalars.push_back(values_.defined(bits));
+    if (static_cast<spv::StorageClass>(variable.operands[0]) != spv::StorageClass::Private)
+      continue;
+    try {
+      start.variables.emplace(variable.result, initial_value(start, variable));
+    } catch (const Unmodelled&) {
+      continue;  // An access to it then counts as external.
+    }
+  }
+  call(function, {}, std::move(start));
+}
+
+void SpirvLifter::enter(Frame& /*frame*/, Worklist<SpirvState>::Item& item) {
+  if (item.too_often) throw Unmodelled("has a loop with no small constant bound");
+}
+
+Term SpirvLifter::decide(const SpirvState& state, SpirvScalar selector) {
+  values_.stop_at(state, selector.poison);
+  return selector.bits;
+}
+
+void SpirvLifter::send(Frame& frame, int block, SpirvState state) {
+  frame.worklist.send(block, std::move(state));
+}
+
+SpirvValue SpirvLifter::load_external(SpirvState& /*state*/, const SpirvValue& pointer) {
+  throw Unmodelled("reads the global variable " + module_.name_of(pointer.variable));
+}
+
+void SpirvLifter::store_external(SpirvState& /*state*/, const SpirvValue& pointer,
+                                 const SpirvValue& /*value*/) {
+  throw Unmodelled("writes the global variable " + module_.name_of(pointer.variable));
 }
 
 SpirvState SpirvLifter::call(SpirvId function, const std::vector<SpirvValue>& arguments,
@@ -40,11 +81,12 @@ SpirvState SpirvLifter::call(SpirvId function, const std::vector<SpirvValue>& ar
 }
 
 void SpirvLifter::run_block(Frame& frame, Worklist<SpirvState>::Item& item) {
+  frame.current = item.block;
   const SpirvBlock& block = frame.function.blocks[item.block];
   SpirvState& state = item.state;
   for (const SpirvInstruction* instruction : block.instructions) {
     try {
-      if (item.too_often) throw Unmodelled("has a loop with no small constant bound");
+      if (instruction == block.instructions.front()) enter(frame, item);
       if (++steps_ > kMaxLiftingSteps || builder_.size() > kMaxLiftedNodes) {
         throw Unmodelled("is too large once its loops and calls are unrolled");
       }
@@ -65,11 +107,7 @@ void SpirvLifter::leave(Frame& frame, SpirvState& state, SpirvId label,
                         const SpirvInstruction& terminator) {
   const std::vector<uint32_t>& words = terminator.operands;
   const std::vector<SpirvId> targets = module_.successors(terminator);
-  const auto selector = [&] {
-    const SpirvScalar scalar = values_.get(state, words[0]).scalars.at(0);
-    values_.stop_at(state, scalar.poison);
-    return scalar.bits;
-  };
+  const auto selector = [&] { return decide(state, values_.get(state, words[0]).scalars.at(0)); };
   switch (terminator.opcode) {
     case S::OpReturn:
     case S::OpReturnValue: {
@@ -108,8 +146,9 @@ void SpirvLifter::jump(Frame& frame, const SpirvState& state, SpirvId from, Spir
                        Term condition) {
   if (condition.is(0)) return;
   const int number = frame.numbers.at(to);
-  SpirvState next = state;
-  next.reached = state.reached & condition;
+  SpirvState next{.reached = state.reached & condition, .variables = state.variables};
+  std::ranges::copy_if(state.values, std::inserter(next.values, next.values.end()),
+                       [&](const auto& entry) { return module_.outlives_its_block(entry.first); });
   for (const SpirvInstruction* phi : frame.function.blocks[number].instructions) {
     if (phi->opcode != S::OpPhi) continue;
     for (size_t i = 0; i < phi->operands.size(); i += 2) {
@@ -118,7 +157,7 @@ void SpirvLifter::jump(Frame& frame, const SpirvState& state, SpirvId from, Spir
     }
     if (next.values[phi->result].variable != 0) throw Unmodelled("chooses between pointers");
   }
-  frame.worklist.send(number, std::move(next));
+  send(frame, number, std::move(next));
 }
 
 void SpirvLifter::step(SpirvState& state, const SpirvInstruction& instruction) {
@@ -130,7 +169,7 @@ void SpirvLifter::step(SpirvState& state, const SpirvInstruction& instruction) {
     case S::OpSelectionMerge:
     case S::OpLoopMerge: return;
     case S::OpVariable:
-      state.variables[instruction.result] = initial_value(state, instruction);
+      state.variables.insert_or_assign(instruction.result, initial_value(state, instruction));
       return;
     case S::OpStore: return store(state, instruction);
     case S::OpLoad: result = load(state, instruction); break;
@@ -145,7 +184,8 @@ void SpirvLifter::step(SpirvState& state, const SpirvInstruction& instruction) {
       for (const SpirvId id : words.subspan(1)) arguments.push_back(values_.get(state, id));
       SpirvState end =
           call(words[0], arguments, {.reached = state.reached, .variables = state.variables});
-      state.reached = end.reached;
+      // A path that ends inside has reached a site, so whatever it does next is never seen.
+      if (end.reached.is(0)) state.reached = end.reached;
       state.variables = std::move(end.variables);
       result = end.values[words[0]];
       break;
@@ -165,27 +205,21 @@ SpirvValue SpirvLifter::initial_value(const SpirvState& state, const SpirvInstru
                            variable);
 }
 
-SpirvValue& SpirvLifter::contents(SpirvState& state, SpirvId variable) {
-  const auto known = state.variables.find(variable);
-  if (known == state.variables.end())
-    throw Unmodelled("uses the global variable " + module_.name_of(variable));
-  return known->second;
-}
-
 std::vector<SpirvLifter::Place> SpirvLifter::resolve(const SpirvState& state,
                                                      const SpirvValue& pointer,
-                                                     const SpirvInstruction& access) {
+                                                     const SpirvInstruction& access, Term& fault) {
+  fault = builder_.constant(kSiteWidth, 0);
   std::vector<Place> places{{builder_.boolean(true)}};
   SpirvId type = module_.pointee(module_[pointer.variable].type);
   for (const auto& [index, poison] : pointer.scalars) {
     const uint32_t count = values_.member_count(type);
     const Term wide = sext(index, 64);
     const Term inside = ult(wide, wide.like(count));
-    values_.stop_at(state, poison);
+    fault = first_poison(fault, poison);
     if (!inside.is(1)) {
-      values_.stop_at(state,
-                      select(inside, poison.like(0),
-                             values_.site(Hazard::Undefined, "an index out of bounds", access)));
+      fault = first_poison(
+          fault, select(inside, poison.like(0),
+                        values_.site(Hazard::Undefined, "an index out of bounds", access)));
     }
     std::vector<Place> members;
     for (const Place& place : places) {
@@ -197,29 +231,35 @@ std::vector<SpirvLifter::Place> SpirvLifter::resolve(const SpirvState& state,
     places = std::move(members);
     type = module_.member_type(type, index.constant().value_or(0).get_ui());
   }
+  values_.stop_at(state, fault);
   return places;
 }
 
 SpirvValue SpirvLifter::load(SpirvState& state, const SpirvInstruction& instruction) {
   const SpirvValue pointer = values_.get(state, instruction.operands[0]);
-  const SpirvValue& whole = contents(state, pointer.variable);
+  if (!state.variables.contains(pointer.variable)) return load_external(state, pointer);
+  const SpirvValue& whole = state.variables[pointer.variable];
   SpirvValue result;
+  Term fault;
   for (const int width : values_.widths(instruction.type))
     result.scalars.push_back(values_.defined(builder_.constant(width, 0)));
-  for (const Place& place : resolve(state, pointer, instruction)) {
+  for (const Place& place : resolve(state, pointer, instruction, fault)) {
     for (size_t i = 0; i < result.scalars.size(); ++i) {
       result.scalars[i] =
           select(place.condition, whole.scalars.at(place.offset + i), result.scalars[i]);
     }
   }
+  for (SpirvScalar& scalar : result.scalars) scalar.poison = first_poison(scalar.poison, fault);
   return result;
 }
 
 void SpirvLifter::store(SpirvState& state, const SpirvInstruction& instruction) {
   const SpirvValue pointer = values_.get(state, instruction.operands[0]);
   const SpirvValue value = values_.get(state, instruction.operands[1]);
-  SpirvValue& whole = contents(state, pointer.variable);
-  for (const Place& place : resolve(state, pointer, instruction)) {
+  if (!state.variables.contains(pointer.variable)) return store_external(state, pointer, value);
+  SpirvValue& whole = state.variables[pointer.variable];
+  Term fault;
+  for (const Place& place : resolve(state, pointer, instruction, fault)) {
     for (size_t i = 0; i < value.scalars.size(); ++i) {
       SpirvScalar& slot = whole.scalars.at(place.offset + i);
       slot = select(place.condition, value.scalars[i], slot);

@@ -48,7 +48,8 @@ std::string opcode_name(S opcode) {
   return std::string("Op") + spvOpcodeString(static_cast<uint32_t>(opcode));
 }
 
-SpirvModule::SpirvModule(std::string_view binary, const std::string& file)
+SpirvModule::SpirvModule(std::string_view binary, const std::string& file,
+                         const std::vector<int>& lines)
     : file_(display_path(file)) {
   if (binary.size() % 4 != 0) {
     throw InputError(file + " is not valid SPIR-V: it ends in the middle of a word");
@@ -59,21 +60,45 @@ SpirvModule::SpirvModule(std::string_view binary, const std::string& file)
   const spvtools::Context context(kEnvironment);
   spvBinaryParse(context.CContext(), &instructions_, words.data(), words.size(), nullptr,
                  append_instruction, nullptr);
-  index();
-  for (auto& entry : functions_) order_blocks(entry.second);
+  index(lines);
+  for (auto& entry : functions_) {
+    order_blocks(entry.second);
+    find_long_lived(entry.second);
+  }
 }
 
-void SpirvModule::index() {
+void SpirvModule::find_long_lived(const SpirvFunction& function) {
+  for (const SpirvInstruction* parameter : function.parameters)
+    long_lived_.insert(parameter->result);
+  for (const SpirvBlock& block : function.blocks) {
+    std::set<SpirvId> own;
+    for (const SpirvInstruction* instruction : block.instructions) {
+      for (const uint32_t word : instruction->operands) {
+        if (instruction->opcode == S::OpPhi || !own.contains(word)) long_lived_.insert(word);
+      }
+      own.insert(instruction->result);
+    }
+  }
+}
+
+void SpirvModule::index(const std::vector<int>& lines) {
   SpirvFunction* function = nullptr;
   Location location{file_};
   for (SpirvInstruction& instruction : instructions_) {
     const std::vector<uint32_t>& operands = instruction.operands;
     instruction.location = location;
+    if (location.line == 0 && lines.size() == instructions_.size())
+      instruction.location.line = lines[&instruction - instructions_.data()];
     if (instruction.result != 0) definitions_[instruction.result] = &instruction;
     switch (instruction.opcode) {
-      case S::OpName: names_[operands[0]] = instruction.text_at(1); break;
+      case S::OpName: names_[{operands[0], kWhole}] = instruction.text_at(1); break;
+      case S::OpMemberName: names_[{operands[0], operands[1]}] = instruction.text_at(2); break;
+      case S::OpMemberDecorate:
+        decorations_[{operands[0], operands[1], static_cast<spv::Decoration>(operands[2])}] =
+            operands.size() > 3 ? operands[3] : 0;
+        break;
       case S::OpDecorate:
-        decorations_[{operands[0], static_cast<spv::Decoration>(operands[1])}] =
+        decorations_[{operands[0], kWhole, static_cast<spv::Decoration>(operands[1])}] =
             operands.size() > 2 ? operands[2] : 0;
         break;
       case S::OpLine:
@@ -146,13 +171,25 @@ std::vector<std::string> SpirvModule::source_files() const {
   return files;
 }
 
-std::string SpirvModule::name_of(SpirvId id) const {
-  const auto found = names_.find(id);
+SpirvId SpirvModule::root_of(uint32_t word) const {
+  const auto found = definitions_.find(word);
+  const SpirvInstruction* step = found == definitions_.end() ? nullptr : found->second;
+  if (step == nullptr || step->type == 0 || pointee(step->type) == step->type) return 0;
+  while (is_access_chain(step->opcode) || step->opcode == S::OpCopyObject)
+    step = &(*this)[step->operands[0]];
+  return step->opcode == S::OpVariable || step->opcode == S::OpFunctionParameter ? step->result : 0;
+}
+
+std::string SpirvModule::name_of(SpirvId id) const { return member_name(id, kWhole); }
+
+std::string SpirvModule::member_name(SpirvId type, uint32_t member) const {
+  const auto found = names_.find({type, member});
   return found == names_.end() ? "" : found->second;
 }
 
-std::optional<uint32_t> SpirvModule::decoration(SpirvId id, spv::Decoration which) const {
-  const auto found = decorations_.find({id, which});
+std::optional<uint32_t> SpirvModule::decoration(SpirvId id, spv::Decoration which,
+                                                uint32_t member) const {
+  const auto found = decorations_.find({id, member, which});
   return found == decorations_.end() ? std::nullopt : std::optional(found->second);
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <span>
 #include <spirv/unified1/spirv.hpp11>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "oracle/site.h"
@@ -41,7 +43,8 @@ struct SpirvFunction {
 class SpirvModule {
  public:
   /// `file` names the module in messages and locations. Throws InputError if it is not valid.
-  SpirvModule(std::string_view binary, const std::string& file);
+  /// `lines`, if it has one for each instruction, places those that have no debug line.
+  SpirvModule(std::string_view binary, const std::string& file, const std::vector<int>& lines = {});
   SpirvModule(const SpirvModule&) = delete;
   SpirvModule& operator=(const SpirvModule&) = delete;
 
@@ -54,8 +57,14 @@ class SpirvModule {
 
   /// Its debug name, or nothing.
   std::string name_of(SpirvId id) const;
+  std::string member_name(SpirvId type, uint32_t member) const;
   /// The decoration's first operand, or 0 for a decoration that has none.
-  std::optional<uint32_t> decoration(SpirvId id, spv::Decoration which) const;
+  std::optional<uint32_t> decoration(SpirvId id, spv::Decoration which,
+                                     uint32_t member = kWhole) const;
+  /// The variable or parameter that a pointer leads into. 0 for a word that is no such pointer.
+  SpirvId root_of(uint32_t word) const;
+  /// False for a value that only its own block reads.
+  bool outlives_its_block(SpirvId id) const { return long_lived_.contains(id); }
 
   /// The modcheck type of a scalar type.
   std::optional<Type> number_type(SpirvId type) const;
@@ -67,17 +76,29 @@ class SpirvModule {
   std::vector<SpirvId> successors(const SpirvInstruction& terminator) const;
 
  private:
-  void index();
+  static constexpr uint32_t kWhole = ~0U;
+
+  void index(const std::vector<int>& lines);
+  void find_long_lived(const SpirvFunction& function);
   void order_blocks(SpirvFunction& function) const;
 
   std::string file_;
   std::vector<SpirvInstruction> instructions_;
   std::map<SpirvId, const SpirvInstruction*> definitions_;
   std::map<SpirvId, SpirvFunction> functions_;
-  std::map<SpirvId, std::string> names_;
-  std::map<std::pair<SpirvId, spv::Decoration>, uint32_t> decorations_;
+  std::map<std::pair<SpirvId, uint32_t>, std::string> names_;
+  std::set<SpirvId> long_lived_;
+  std::map<std::tuple<SpirvId, uint32_t, spv::Decoration>, uint32_t> decorations_;
 };
 
 std::string opcode_name(spv::Op opcode);
+
+constexpr bool is_integer_division(spv::Op opcode) {
+  return opcode >= spv::Op::OpUDiv && opcode <= spv::Op::OpSMod && opcode != spv::Op::OpFDiv;
+}
+
+constexpr bool is_access_chain(spv::Op opcode) {
+  return opcode == spv::Op::OpAccessChain || opcode == spv::Op::OpInBoundsAccessChain;
+}
 
 }  // namespace modcheck

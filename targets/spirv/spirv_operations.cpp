@@ -74,8 +74,9 @@ class LaneLifter {
             op == Op::SDiv ? "INT_MIN / -1" : "INT_MIN % -1");
     }
     if (is_signed_remainder && env_ != Env::VulkanMaintenance8) {
-      fault(negative(x_) | negative(y_), Hazard::Unspecified,
-            "a negative operand of " + opcode_name(instruction_.opcode));
+      for (const Term operand : {x_, y_})
+        fault(negative(operand), Hazard::Unspecified,
+              "a negative operand of " + opcode_name(instruction_.opcode));
     }
     return apply(op, x_, y_);
   }
@@ -156,7 +157,7 @@ class LaneLifter {
   Term float_remainder(Op rounding) {
     const Floats f = operand_floats();
     fault(f.is_zero(y_), Hazard::Unspecified, "a float remainder by zero");
-    return f.sub(x_, f.mul(y_, f.apply(rounding, {f.div(x_, y_)})));
+    return f.sub(x_, loose(f.mul(y_, f.apply(rounding, {loose(f.div(x_, y_))}))));
   }
 
   Term to_integer(bool has_sign) {

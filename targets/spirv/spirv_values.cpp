@@ -57,14 +57,20 @@ uint32_t SpirvValues::member_count(SpirvId type) const {
   return length.operands[0];
 }
 
-std::vector<int> SpirvValues::widths(SpirvId type) const {
+std::vector<SpirvId> SpirvValues::scalar_types(SpirvId type) const {
   const uint32_t count = member_count(type);
-  if (count == 0) return {lane_width(module_, type)};
-  std::vector<int> all;
+  if (count == 0) return {type};
+  std::vector<SpirvId> all;
   for (uint32_t i = 0; i < count; ++i) {
-    std::ranges::copy(widths(module_.member_type(type, i)), std::back_inserter(all));
+    std::ranges::copy(scalar_types(module_.member_type(type, i)), std::back_inserter(all));
     if (all.size() > kMaxScalars) throw Unmodelled("has a very large variable");
   }
+  return all;
+}
+
+std::vector<int> SpirvValues::widths(SpirvId type) const {
+  std::vector<int> all;
+  for (const SpirvId scalar : scalar_types(type)) all.push_back(lane_width(module_, scalar));
   return all;
 }
 
@@ -101,6 +107,8 @@ SpirvValue SpirvValues::get(const SpirvState& state, SpirvId id) {
 
 SpirvValue SpirvValues::constant(const SpirvState& state, const SpirvInstruction& definition) {
   const std::vector<uint32_t>& words = definition.operands;
+  if (const auto chosen = specialised.find(definition.result); chosen != specialised.end())
+    return {{defined(chosen->second)}};
   SpirvValue value;
   switch (definition.opcode) {
     case S::OpVariable: return {.variable = definition.result};
@@ -220,7 +228,7 @@ std::optional<SpirvValue> SpirvValues::across_lanes(const SpirvState& state,
     return result;
   }
   if (opcode != S::OpBitcast && opcode != S::OpAny && opcode != S::OpAll) return std::nullopt;
-  const SpirvValue source = get(state, instruction.operands[0]);
+  SpirvValue source = get(state, instruction.operands[0]);
   const std::vector<int> result_widths = widths(instruction.type);
   if (source.variable != 0) throw Unmodelled("casts a pointer");
   if (opcode == S::OpBitcast && result_widths.size() == source.scalars.size()) return source;
@@ -263,9 +271,13 @@ SpirvValue SpirvValues::lane_by_lane(const SpirvState& state, const SpirvInstruc
       bits.push_back(scalar.bits);
       poison = first_poison(poison, scalar.poison);
     }
+    if (is_integer_division(opcode) && divide) {
+      result.scalars.push_back(defined(
+          divide(state, instruction, lane_of(operands[0], lane), lane_of(operands[1], lane))));
+      continue;
+    }
     // A divisor that could be anything could be zero.
-    if (between(S::OpUDiv, S::OpSMod) && opcode != S::OpFDiv)
-      stop_at(state, lane_of(operands[1], lane).poison);
+    if (is_integer_division(opcode)) stop_at(state, lane_of(operands[1], lane).poison);
     const SpirvResult outcome = lift_spirv_operation(module_, instruction, bits, env_);
     for (const SpirvFault& fault : outcome.faults) {
       if (fault.condition.is(0)) continue;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "targets/lifting/hazard_log.h"
 #include "targets/spirv/spirv_operations.h"
 
@@ -41,7 +43,8 @@ class SpirvValues {
   SpirvValue undefined(SpirvId type, std::string_view cause, const SpirvInstruction& where);
   SpirvScalar defined(Term bits) const { return {bits, builder_.constant(kSiteWidth, 0)}; }
 
-  /// The widths of a type's scalars.
+  /// The types of a type's scalars, and their widths.
+  std::vector<SpirvId> scalar_types(SpirvId type) const;
   std::vector<int> widths(SpirvId type) const;
   /// The number of members of a composite type.
   uint32_t member_count(SpirvId type) const;
@@ -51,7 +54,12 @@ class SpirvValues {
   /// Ends the run where `state` is reached and `site` is not 0.
   void stop_at(const SpirvState& state, Term site) { hazards_.add(state.reached, site); }
   Term site(Hazard hazard, std::string_view cause, const SpirvInstruction& where);
-  Term first_site() const { return hazards_.first(); }
+  const HazardLog& hazards() const { return hazards_; }
+
+  /// Values in place of specialisation constants' own.
+  std::map<SpirvId, Term> specialised;
+  /// If set, it computes each lane of an integer division, whose faults are then its business.
+  std::function<Term(const SpirvState&, const SpirvInstruction&, SpirvScalar, SpirvScalar)> divide;
 
  private:
   SpirvValue constant(const SpirvState& state, const SpirvInstruction& definition);

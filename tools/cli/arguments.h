@@ -22,6 +22,8 @@ struct Arguments {
   std::string env = "vulkan";
   std::string exceptional = "report";
   std::string device;
+  std::vector<std::string> bindings;
+  std::vector<std::string> constants;
 
   std::vector<std::string> engines;
   std::string require;

@@ -2,6 +2,7 @@
 //   RUN 1: check %s --op floordiv    the exit code, and the command; %s is the file
 //   SHOWS: signed overflow           text that the command must print
 //   OMITS: INT_MIN                   text that it must not
+//   NEEDS: cuda_fp16.h               the case is skipped if the command says that this is missing
 
 #include <CLI/CLI.hpp>
 #include <regex>
@@ -34,20 +35,26 @@ TEST_P(Case, BehavesAsItsCommentsSay) {
   const std::regex directive(R"(\W+ (RUN (\d)|SHOWS|OMITS): (.*))");
   const fs::path file = source_path(GetParam());
   const Sandbox sandbox;
+  const std::string text = read_file(file);
+  std::smatch needs;
+  const bool has_needs = std::regex_search(text, needs, std::regex("NEEDS: (.*)"));
   std::optional<Outcome> outcome;
   std::string command;
-  for (const std::string& line : split_lines(read_file(file))) {
+  for (const std::string& line : split_lines(text)) {
     std::smatch match;
     if (!std::regex_match(line, match, directive)) continue;
     if (match[2].matched) {
       command = replace_all(match[3], "%s", file.filename().string());
       outcome = sandbox.modcheck(CLI::detail::split_up(command), file.parent_path());
+      if (has_needs && outcome->exit_code == 2 &&
+          outcome->err.find("'" + needs.str(1) + "'") != std::string::npos)
+        GTEST_SKIP() << needs[1] << " is not installed";
       EXPECT_THAT(*outcome, ExitsWith(std::stoi(match[2]))) << command;
     } else {
-      const std::string text = outcome.value().text();
-      EXPECT_EQ(text.find(match[3]) != std::string::npos, match[1] == "SHOWS") << command << "\n"
-                                                                               << line << "\n"
-                                                                               << text;
+      const std::string shown = outcome.value().text();
+      EXPECT_EQ(shown.find(match[3]) != std::string::npos, match[1] == "SHOWS") << command << "\n"
+                                                                                << line << "\n"
+                                                                                << shown;
     }
   }
   EXPECT_TRUE(outcome) << "the file has no RUN line";

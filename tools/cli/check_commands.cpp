@@ -1,5 +1,6 @@
 // The commands that give verdicts on what the command line names.
 
+#include "fuzz/audit/audit.h"
 #include "fuzz/check/check.h"
 #include "fuzz/check/rules.h"
 #include "fuzz/corpus/replay.h"
@@ -63,6 +64,14 @@ int run_rule(const Arguments& arguments) {
                       std::back_inserter(results));
   }
   return publish(arguments, results);
+}
+
+int run_audit(const Arguments& arguments) {
+  std::vector<std::string> shaders;
+  for (const std::string& operand : arguments.operands)
+    std::ranges::copy(find_shaders(operand), std::back_inserter(shaders));
+  return publish(arguments, audit(shaders, specs_of(arguments, {shaders.front()}).front(),
+                                  options_of(arguments)));
 }
 
 int run_repro(const Arguments& arguments) {

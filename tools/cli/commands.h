@@ -7,6 +7,7 @@ namespace modcheck {
 // Each returns the exit code, or throws InputError or Unavailable.
 int run_check(const Arguments& arguments);
 int run_rule(const Arguments& arguments);
+int run_audit(const Arguments& arguments);
 int run_repro(const Arguments& arguments);
 int run_harness(const Arguments& arguments);
 int run_init(const Arguments& arguments);

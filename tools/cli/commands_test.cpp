@@ -83,6 +83,37 @@ TEST(Check, ProvesLlvmsOwnHelpers) {
   }
 }
 
+TEST(Check, NamesWhatIsWrongWithASpirvModule) {
+  const Sandbox sandbox;
+  const std::string whole =
+      read_file(beside_executable("../modcheck-slim/share/modcheck/gpu/floormod_i32.spv"));
+  for (const size_t size : {size_t{0}, size_t{10}, whole.size() - 4, whole.size() / 8 * 4}) {
+    sandbox.write("cut.spv", whole.substr(0, size));
+    for (const char* command : {"check", "audit"}) {
+      const Outcome outcome = sandbox.modcheck({command, "cut.spv"});
+      EXPECT_THAT(outcome, ExitsWith(2));
+      EXPECT_THAT(outcome.err, HasSubstr("cut.spv is not valid SPIR-V"));
+    }
+  }
+}
+
+TEST(SlimBuild, RunsTheGpuCatalogWithoutLlvmOrZ3) {
+  const Sandbox sandbox;
+  ASSERT_THAT(sandbox.execute({"tar", "xf", beside_executable("../modcheck-slim.tar.gz")}),
+              ExitsWith(0));
+  uintmax_t size = 0;
+  for (const fs::path& file : files_under(sandbox.path()))
+    size += fs::is_symlink(file) ? 0 : fs::file_size(file);
+  EXPECT_LT(size, 30'000'000);
+  EXPECT_THAT(sandbox.execute({"ldd", "modcheck-slim/bin/modcheck"}).out,
+              Not(testing::ContainsRegex("LLVM|z3")));
+  const Outcome outcome =
+      sandbox.execute({"GPU_CHECK_TIME=100ms", "modcheck-slim/bin/gpu-check", "--any"});
+  EXPECT_THAT(outcome, ExitsWith(0));
+  EXPECT_THAT(outcome.out,
+              testing::ContainsRegex("vulkan:0 +floormod_i32.spv --op truncmod +refuted"));
+}
+
 TEST(Repro, FailsUntilTheFaultIsFixed) {
   const Sandbox sandbox;
   sandbox.write("old/mod.cpp", kAddsBack);

@@ -58,9 +58,10 @@ int run_devices(const Arguments& arguments) {
   std::string text;
   std::map<std::string, int> counts;
   for (const Device& device : devices) {
-    text += fmt::format("{:10}{}\n{:10}{}\n{:10}{}\n",
+    text += fmt::format("{:10}{} ({})\n{:10}{}\n{:10}{}\n",
                         fmt::format("{}:{}", device.backend, counts[device.backend]++), device.name,
-                        "", device.driver, "", join(device.capabilities, ", "));
+                        device.is_gpu ? "GPU" : "CPU", "", device.driver, "",
+                        join(device.capabilities, ", "));
   }
   print(arguments.json ? json_devices(devices) : text);
   return kPassed;

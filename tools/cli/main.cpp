@@ -19,6 +19,7 @@ class CommandLine {
         "Start with: modcheck check --cxx '((a % b) + b) % b' --type i32");
     add_check();
     add_rule();
+    add_audit();
     add_init();
     add_gate();
     add_fuzz();
@@ -83,6 +84,11 @@ class CommandLine {
            "What b = 0 and INT_MIN / -1 owe: report (default), no-crash or numpy");
   }
 
+  void add_environment(CLI::App& app) {
+    single(app, "--env", arguments_.env, "E",
+           "Rules for SPIR-V: vulkan (default) or vulkan+maintenance8");
+  }
+
   void add_target_options(CLI::App& app) {
     repeated(app, "--cxx", arguments_.expressions, "EXPR",
              "A C++ expression over a and b, as a target");
@@ -96,11 +102,16 @@ class CommandLine {
         ->delimiter(',');
     repeated(app, "--divisor", arguments_.divisors, "N,...", "Compile the divisor in as a constant")
         ->delimiter(',');
-    single(app, "--env", arguments_.env, "E",
-           "Rules for SPIR-V: vulkan (default) or vulkan+maintenance8");
+    add_environment(app);
     add_exceptional(app);
     single(app, "--device", arguments_.device, "D",
-           "One of `modcheck devices`, or none for the formula alone");
+           "One of `modcheck devices`, all, or none for the formula alone");
+    repeated(app, "--bind", arguments_.bindings, "X=B,...",
+             "A kernel's buffers, as in a=0,b=1,out=2")
+        ->delimiter(',');
+    repeated(app, "--constant", arguments_.constants, "X=V,...",
+             "A kernel's push, uniform or specialisation constants")
+        ->delimiter(',');
   }
 
   void add_effort_options(CLI::App& app) {
@@ -160,6 +171,21 @@ class CommandLine {
     repeated(app, "--type", arguments_.types, "T,...",
              "int (unbounded, the default), i32, i64 or another integer type")
         ->delimiter(',');
+    add_effort_options(app);
+    add_output_options(app);
+  }
+
+  void add_audit() {
+    CLI::App& app = command("audit", run_audit,
+                            "Find divisions and remainders that a whole shader can make undefined",
+                            "  modcheck audit conv.comp --assume 'width > 0'\n"
+                            "  modcheck audit build/shaders/");
+    app.add_option("SHADER", arguments_.operands,
+                   ".comp, .spv or .spvasm files, or folders. glslang's flags go after --")
+        ->required();
+    repeated(app, "--assume", arguments_.assumptions, "E",
+             "What holds of constants, buffers and gl_ variables");
+    add_environment(app);
     add_effort_options(app);
     add_output_options(app);
   }

@@ -125,6 +125,19 @@ TEST_F(Project, CachesAShaderUntilItsHeaderChanges) {
   EXPECT_THAT(gate(), ExitsWith(1));
 }
 
+TEST_F(Project, AuditsAFolderOfShaders) {
+  const auto copy = [&](const std::string& name) {
+    write("shaders/" + name, read_file(source_path("fuzz/audit/cases/" + name)));
+  };
+  copy("unchecked_width.comp");
+  copy("counting_loop.comp");
+  write("modcheck.toml", "[[shader]]\nsource = 'shaders'\nassume = 'width > 0'\n");
+  EXPECT_THAT(modcheck({"gate"}).out, HasSubstr("2 proved"));
+  EXPECT_THAT(modcheck({"gate"}).out, HasSubstr("(cached)"));
+  copy("window_loop.comp");
+  EXPECT_THAT(modcheck({"gate"}).out, HasSubstr("2 proved, 1 refuted"));
+}
+
 TEST_F(Project, NamesWhatIsWrongWithAManifest) {
   for (const auto& [more, message] :
        {std::pair{"asume = \"b > 0\"\n",

@@ -22,7 +22,9 @@ std::vector<TargetSpec> specs_of(const Arguments& arguments,
                                  const std::vector<std::string>& paths) {
   const std::vector<std::string>& assumptions = arguments.assumptions;
   TargetSpec common{
-      .source = {.flags = arguments.trailing},
+      .source = {.flags = arguments.trailing,
+                 .bindings = arguments.bindings,
+                 .constants = arguments.constants},
       .contract = {.op = parse<Operation>(arguments.op),
                    .assume = assumptions.size() > 1 ? "(" + join(assumptions, ") and (") + ")"
                                                     : join(assumptions, ""),

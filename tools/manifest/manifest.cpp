@@ -97,6 +97,12 @@ Suite read_manifest(const fs::path& file) {
   for (const TomlTable& table : top.tables("rule", with_effort_keys({"name", "source", "type"}))) {
     suite.entries.push_back(read_rule_file(table, defaults));
   }
+  for (const TomlTable& table :
+       top.tables("shader", with_effort_keys({"name", "source", "assume", "env", "flags"}))) {
+    suite.entries.push_back({.form = Entry::Form::Shaders,
+                             .spec = read_spec(table),
+                             .options = read_effort(table, defaults)});
+  }
   if (suite.entries.empty()) {
     throw InputError(file.string() +
                      " lists nothing to check: add a [[target]] table with a `source`");

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "fuzz/audit/audit.h"
 #include "fuzz/check/versions.h"
 #include "fuzz/corpus/seeds.h"
 #include "fuzz/corpus/spec_file.h"
@@ -12,8 +13,9 @@
 #include "fuzz/worker/worker_process.h"
 #include "oracle/digest.h"
 #include "oracle/files.h"
+#include "oracle/text.h"
 #include "targets/cpu/native_runner.h"
-#include "targets/spirv/glsl_source.h"
+#include "targets/spirv/shader_file.h"
 #include "tools/report/json_report.h"
 
 namespace modcheck {
@@ -106,6 +108,7 @@ std::string ResultCache::state_of(const Entry& entry, const std::vector<std::str
     state += contents(reproducer->file);
   for (const fs::path& file : files_under(seed_folder(suite_.corpus_folder, entry.spec)))
     state += file.string() + contents(file);
+  if (entry.form == Entry::Form::Shaders) state += join(find_shaders(entry.spec.source.path), "\n");
   if (uses_devices && devices_.empty()) {
     devices_ = json_devices(WorkerProcess().ask({.verb = Command::Verb::ListDevices}).devices) +
                shader_compiler_version();
@@ -130,9 +133,9 @@ std::vector<Job> ResultCache::find(const Entry& entry) {
 
 void ResultCache::store(const Entry& entry) try {
   std::vector<Result> results;
-  std::set<std::string> read;
+  std::set<std::string> read(entry.inputs.begin(), entry.inputs.end());
   bool uses_devices = entry.form == Entry::Form::Shaders;
-  if (entry.form == Entry::Form::Rules) read.insert(entry.spec.source.path);
+
   for (const Job& job : entry.jobs) {
     const Verdict verdict = results.emplace_back(job.result).verdict;
     if (verdict == Verdict::Error || verdict == Verdict::Inconclusive) return;
@@ -140,7 +143,8 @@ void ResultCache::store(const Entry& entry) try {
     const Target& target = job.plan->target;
     if (target.inputs.empty()) return;
     read.insert(target.inputs.begin(), target.inputs.end());
-    uses_devices = uses_devices || !target.subject || target.subject->backend != "cpu";
+    uses_devices =
+        uses_devices || target.on_gpu || !target.subject || target.subject->backend != "cpu";
   }
   const std::vector inputs(read.begin(), read.end());
   const auto changed_meanwhile = [&](const std::string& input) {

@@ -58,7 +58,10 @@ Finding read_finding(const Json& json) {
           .side_by_side = named_values(json, "side_by_side"),
           .trace = named_values(json, "trace"),
           .count = field<uint64_t>(json, "count"),
-          .saved = field(json, "saved")};
+          .saved = field(json, "saved"),
+          .whatever_the_inputs = field<bool>(json, "whatever_the_inputs"),
+          .cleared_by = field(json, "cleared_by"),
+          .precision = field(json, "precision")};
 }
 
 KnownStatus read_known(const Json& json) {
@@ -70,34 +73,40 @@ KnownStatus read_known(const Json& json) {
 
 Result read_result(const Json& json) {
   using Texts = std::vector<std::string>;
-  Result result{.target = json.at("target"),
-                .op = field(json, "op"),
-                .type = field(json, "type"),
-                .divisor = field(json, "divisor"),
-                .location = read_location(json),
-                .verdict = parse<Verdict>(field(json, "verdict")),
-                .reason = field(json, "reason"),
-                .pairs = field<uint64_t>(json, "pairs"),
-                .seconds = field<double>(json, "seconds"),
-                .engines = list_of(json, "engines",
-                                   [](const Json& use) {
-                                     return EngineUse{parse<Engine>(field(use, "engine")),
-                                                      use.at("pairs"), use.at("seconds")};
-                                   }),
-                .findings = list_of(json, "findings", read_finding),
-                .allowed = list_of(json, "allowed", read_finding),
-                .known = list_of(json, "known", read_known),
-                .exceptional = list_of(json, "exceptional",
-                                       [](const Json& item) {
-                                         return ExceptionalCase{item.at("inputs"),
-                                                                item.at("behaviour"),
-                                                                item.at("settled")};
-                                       }),
-                .assumes = field<Texts>(json, "assumes"),
-                .ran_on = field(json, "ran_on"),
-                .remedy = field(json, "remedy"),
-                .function = field(json, "function"),
-                .reproducer = field(json, "reproducer")};
+  Result result{
+      .target = json.at("target"),
+      .op = field(json, "op"),
+      .type = field(json, "type"),
+      .divisor = field(json, "divisor"),
+      .location = read_location(json),
+      .verdict = parse<Verdict>(field(json, "verdict")),
+      .reason = field(json, "reason"),
+      .pairs = field<uint64_t>(json, "pairs"),
+      .seconds = field<double>(json, "seconds"),
+      .engines = list_of(json, "engines",
+                         [](const Json& use) {
+                           return EngineUse{parse<Engine>(field(use, "engine")), use.at("pairs"),
+                                            use.at("seconds")};
+                         }),
+      .findings = list_of(json, "findings", read_finding),
+      .allowed = list_of(json, "allowed", read_finding),
+      .known = list_of(json, "known", read_known),
+      .exceptional = list_of(json, "exceptional",
+                             [](const Json& item) {
+                               return ExceptionalCase{item.at("inputs"), item.at("behaviour"),
+                                                      item.at("settled")};
+                             }),
+      .sites = list_of(json, "sites",
+                       [](const Json& site) {
+                         return AuditedSite{read_location(site), site.at("expression"),
+                                            parse<AuditedSite::Status>(field(site, "status")),
+                                            field(site, "reason")};
+                       }),
+      .assumes = field<Texts>(json, "assumes"),
+      .ran_on = field(json, "ran_on"),
+      .remedy = field(json, "remedy"),
+      .function = field(json, "function"),
+      .reproducer = field(json, "reproducer")};
   if (const Json device = field<Json>(json, "device"); !device.is_null()) {
     result.device = {device.at("backend"), device.at("name"), device.at("driver"), device.at("gpu"),
                      field<Texts>(device, "capabilities")};

@@ -43,6 +43,9 @@ Json json_of_finding(const Finding& finding) {
   if (!finding.note.empty()) json["note"] = finding.note;
   if (!finding.side_by_side.empty()) json["side_by_side"] = object_of(finding.side_by_side);
   if (!finding.trace.empty()) json["trace"] = object_of(finding.trace);
+  if (finding.whatever_the_inputs) json["whatever_the_inputs"] = true;
+  if (!finding.cleared_by.empty()) json["cleared_by"] = finding.cleared_by;
+  if (!finding.precision.empty()) json["precision"] = finding.precision;
   if (!finding.saved.empty()) json["saved"] = finding.saved;
   return json;
 }
@@ -79,6 +82,17 @@ Json json_of_result(const Result& result) {
                return Json{
                    {"engine", name(use.engine)}, {"pairs", use.pairs}, {"seconds", use.seconds}};
              })}};
+  for (Json& finding : json["findings"]) {
+    if (result.device) finding["device"] = result.device->name + ", " + result.device->driver;
+  }
+  if (result.op == "audit") {
+    json["sites"] = array_of(result.sites, [](const AuditedSite& site) {
+      return Json{{"location", site.location.text()},
+                  {"expression", site.expression},
+                  {"status", name(site.status)},
+                  {"reason", or_null(site.reason)}};
+    });
+  }
   if (!result.function.empty()) json["function"] = result.function;
   if (result.cached) json["cached"] = true;
   if (result.shard.count > 1)

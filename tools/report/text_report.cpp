@@ -36,6 +36,12 @@ std::string matrix_text(const std::vector<Result>& results) {
   return "\n" + printable(join(lines, "\n")) + "\n";
 }
 
+std::string group_of(const Finding& finding) {
+  if (finding.whatever_the_inputs) return "whatever the inputs are";
+  return finding.cleared_by.empty() ? "for some inputs"
+                                    : fmt::format("unless --assume '{}'", finding.cleared_by);
+}
+
 class Writer {
  public:
   explicit Writer(bool colour) : colour_(colour) {}
@@ -61,7 +67,7 @@ class Writer {
   }
 
   std::string heading(const Result& result) const {
-    const std::string word = boost::to_upper_copy(verdict_of(result));
+    std::string word = boost::to_upper_copy(verdict_of(result));
     if (!colour_ || result.verdict == Verdict::Unsupported) return word;
     const fmt::terminal_color colour =
         result.verdict <= Verdict::Tested    ? fmt::terminal_color::green
@@ -84,7 +90,13 @@ class Writer {
     size_t width = 0;
     for (const Finding& other : result.findings) width = std::max(width, name(other.kind).size());
     const size_t indent = width + 4;
-    if (&finding == &result.findings.front()) text_ += "\n";
+    const bool is_first = &finding == &result.findings.front();
+    if (result.op == "audit" && (is_first || group_of(finding) != group_of(*(&finding - 1)))) {
+      text_ += "\n";
+      line("  {}:", group_of(finding));
+    } else if (is_first) {
+      text_ += "\n";
+    }
     line("  {:{}}  {}  {}", name(finding.kind), width, finding.cause, finding.location.text());
     line("{:{}}{}", "", indent, witness_of(result, finding));
     if (!finding.note.empty()) line("{:{}}{}", "", indent, finding.note);
@@ -93,9 +105,26 @@ class Writer {
     if (!finding.saved.empty()) line("{:{}}saved as {}", "", indent, finding.saved);
   }
 
+  void write_sites(const Result& result) {
+    std::map<AuditedSite::Status, int> counts;
+    for (const AuditedSite& site : result.sites) {
+      ++counts[site.status];
+      if (site.status == AuditedSite::Status::Undecided)
+        line("  undecided  `{}`  {}\n{:13}{}", site.expression, site.location.text(), "",
+             site.reason);
+    }
+    std::vector<std::string> parts;
+    parts.reserve(counts.size());
+    for (const auto& [status, count] : counts)
+      parts.push_back(fmt::format("{} {}", count, name(status)));
+    line("  integer divisions and remainders: {}", parts.empty() ? "none" : join(parts, ", "));
+  }
+
   void write_evidence(const Result& result) {
     const bool ran = result.verdict <= Verdict::Tested && result.reproducer.empty();
-    if (ran && result.verdict != Verdict::Proved) {
+    if (result.op == "audit" && (ran || !result.sites.empty())) {
+      write_sites(result);
+    } else if (ran && result.verdict != Verdict::Proved) {
       line("  {} {} ran clean in {:.1f} s", grouped(result.pairs),
            result.op == "rule" ? "points" : "pairs", result.seconds);
     } else if (ran && result.op != "rule") {

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+
+#include "fuzz/audit/shader_prover.h"
+
+namespace modcheck {
+
+/// `--assume` as conditions that all hold. An array's name stands for each of its elements. A name
+/// that this shader lacks may be anything, and is added to `missing`. Throws InputError.
+std::vector<Term> lower_assumption(ShaderModel& model, const std::string& text,
+                                   std::set<std::string>& missing);
+
+/// Bounds on the inputs of `operands` under which `goal` is impossible, such as `width > 0`. Empty
+/// if simple bounds do not do that.
+std::string clearing_assumption(ShaderModel& model, ShaderProver& prover, Term operands, Term goal);
+
+}  // namespace modcheck

@@ -1,0 +1,177 @@
+#include "fuzz/audit/shader_prover.h"
+
+#include "oracle/formula/evaluator.h"
+#include "oracle/formula/lane.h"
+#include "oracle/formula/terms.h"
+
+namespace modcheck {
+
+namespace {
+
+using Role = Unknown::Role;
+
+/// Each pair of reads that may be of one address costs a condition.
+constexpr size_t kMostAliases = 400;
+
+/// Guesses at what holds of a loop value `x` on every pass.
+std::vector<Term> guesses(const Unknown& value, Term x) {
+  const Term start = value.initial;
+  if (x.width() == 1) return {eq(x, start), ~x};
+  if (is_float(value.type)) return {};
+  return {~slt(x, start), ~slt(start, x), ~ult(x, start), ~ult(start, x), ~negative(x), ~eq(x, 0)};
+}
+
+}  // namespace
+
+ShaderProver::ShaderProver(ShaderModel& model, Solver& solver, const std::vector<Term>& assumed)
+    : model_(model), solver_(solver) {
+  for (const Term condition : assumed) {
+    for (const Term part : parts_of({condition})) {
+      if (part.node().op == Op::Input) assumed_.emplace(part.node().index, condition);
+    }
+  }
+}
+
+std::vector<const Unknown*> ShaderProver::unknowns_of(std::vector<Term> terms,
+                                                      bool with_initial_values) const {
+  std::map<uint32_t, const Unknown*> found;
+  while (!terms.empty()) {
+    for (const Term part : parts_of(std::exchange(terms, {}))) {
+      const uint32_t index = part.node().index;
+      if (part.node().op != Op::Input || !found.emplace(index, &model_.unknowns[index]).second)
+        continue;
+      const Unknown& unknown = model_.unknowns[index];
+      terms.push_back(unknown.fact);
+      if (with_initial_values) terms.push_back(unknown.exact);
+      if (unknown.offset) terms.push_back(*unknown.offset);
+      for (auto [entry, end] = assumed_.equal_range(index); entry != end; ++entry)
+        terms.push_back(entry->second);
+    }
+  }
+  std::vector<const Unknown*> unknowns;
+  unknowns.reserve(found.size());
+  for (const auto& entry : found) unknowns.push_back(entry.second);
+  return unknowns;
+}
+
+Term ShaderProver::closed(Term goal, bool exactly) const {
+  const std::vector<const Unknown*> unknowns = unknowns_of({goal}, exactly);
+  std::vector<const Unknown*> reads;
+  size_t aliases = 0;
+  for (const Unknown* unknown : unknowns) {
+    goal = goal & unknown->fact;
+    if (exactly) goal = goal & unknown->exact;
+    for (auto [entry, end] = assumed_.equal_range(unknown->term.node().index); entry != end;
+         ++entry)
+      goal = goal & entry->second;
+    if (!unknown->offset) continue;
+    for (const Unknown* other : reads) {
+      const Term same = eq(*unknown->offset, *other->offset);
+      if (other->memory != unknown->memory || same.is(0)) continue;
+      if (++aliases <= kMostAliases && other->term.width() == unknown->term.width()) {
+        goal = goal & (~same | eq(other->term, unknown->term));
+      } else if (exactly) {
+        return goal.like(0);
+      }
+    }
+    reads.push_back(unknown);
+  }
+  return goal;
+}
+
+const Answer& ShaderProver::find(Term goal) {
+  const Term question = closed(goal);
+  const auto [place, is_new] = answers_.try_emplace(question.ref());
+  if (is_new) place->second = solver_.find(model_.builder.extract({question}));
+  return place->second;
+}
+
+Answer ShaderProver::find_exact(Term goal) {
+  const Term question = closed(goal, true);
+  return shrink(question, find(question));
+}
+
+Answer ShaderProver::simplified(Term goal, const Answer& answer) {
+  return shrink(closed(goal), answer);
+}
+
+Answer ShaderProver::shrink(Term closed_goal, Answer answer) const {
+  if (!answer.found()) return answer;
+  const Formula formula = model_.builder.extract({closed_goal});
+  for (bool moved = true; moved;) {
+    moved = false;
+    for (const Node& input : formula.nodes) {
+      if (input.op != Op::Input) continue;
+      BigInt& value = answer.inputs[input.index];
+      const BigInt old = is_signed(input.from) ? as_signed(wrap(value, input.width), input.width)
+                                               : wrap(value, input.width);
+      for (const BigInt& simpler : std::vector<BigInt>{0, 1, -1, 2, old / 256, old / 2}) {
+        value = simpler;
+        if (abs(simpler) < abs(old) && (simpler >= 0 || is_signed(input.from)) &&
+            evaluate(formula, answer.inputs)[0] != 0)
+          break;
+        value = old;
+      }
+      moved = moved || value != old;
+    }
+  }
+  return answer;
+}
+
+BigInt ShaderProver::value_of(Term term, const Answer& answer) const {
+  return evaluate(model_.builder.extract({term}), answer.inputs)[0];
+}
+
+void ShaderProver::infer_invariants(const std::vector<Term>& terms) {
+  // By loop, its values that matter, each with the numbers of the guesses that still stand.
+  std::map<size_t, std::map<Unknown*, std::set<size_t>>> standing;
+  for (std::vector<Term> pending = terms; !pending.empty();) {
+    for (const Unknown* read : unknowns_of(std::exchange(pending, {}))) {
+      Unknown* value = &model_.unknowns[read->term.node().index];
+      if (value->role != Role::LoopValue || standing[value->loop].contains(value)) continue;
+      std::set<size_t>& numbers = standing[value->loop][value];
+      while (numbers.size() < guesses(*value, value->term).size()) numbers.insert(numbers.size());
+      const Loop& loop = model_.loops[value->loop];
+      if (!numbers.empty())
+        pending.insert(pending.end(), {value->initial, value->next, loop.entered, loop.repeats});
+    }
+  }
+  const auto holds = [](const Unknown& value, const std::set<size_t>& numbers, Term x) {
+    const std::vector<Term> all = guesses(value, x);
+    Term every = x.builder().boolean(true);
+    for (const size_t i : numbers) every = every & all[i];
+    return every;
+  };
+  const auto suppose = [&](size_t loop) {
+    for (auto& [value, numbers] : standing[loop])
+      value->fact = ~model_.loops[loop].entered | holds(*value, numbers, value->term);
+  };
+  // Drops the guesses that one counterexample breaks. A value on entry reads only earlier unknowns,
+  // so no guess takes part in its own base case.
+  const auto weaken = [&](size_t loop, Term when, Term Unknown::* state) {
+    Term all = model_.builder.boolean(true);
+    for (auto& [value, numbers] : standing[loop]) all = all & holds(*value, numbers, value->*state);
+    if (all.is(1)) return false;
+    const Answer& answer = find(when & ~all);
+    if (answer.impossible()) return false;
+    for (auto& entry : standing[loop]) {
+      const std::vector<Term> each = guesses(*entry.first, entry.first->*state);
+      std::erase_if(entry.second,
+                    [&](size_t i) { return !answer.found() || value_of(each[i], answer) == 0; });
+    }
+    suppose(loop);
+    return true;
+  };
+  for (const auto& entry : standing) suppose(entry.first);
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (const auto& entry : standing) {
+      const Loop& loop = model_.loops[entry.first];
+      while (weaken(entry.first, loop.entered, &Unknown::initial) ||
+             weaken(entry.first, loop.repeats, &Unknown::next))
+        changed = true;
+    }
+  }
+}
+
+}  // namespace modcheck

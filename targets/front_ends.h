@@ -1,0 +1,18 @@
+// What differs between the full build and the slim one, which links neither LLVM nor Z3.
+#pragma once
+
+#include "targets/source.h"
+
+namespace modcheck {
+
+struct FrontEnd {
+  /// Or `--cxx`.
+  std::vector<std::string> extensions;
+  std::unique_ptr<Source> (*open)(const SourceRequest&, const std::filesystem::path&);
+};
+
+/// Those for the languages that LLVM reads.
+std::vector<FrontEnd> compiled_front_ends();
+std::string llvm_version();
+
+}  // namespace modcheck

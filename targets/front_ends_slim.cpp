@@ -1,0 +1,12 @@
+#include "targets/front_ends.h"
+#include "targets/gpu/driver_source.h"
+
+namespace modcheck {
+
+std::vector<FrontEnd> compiled_front_ends() {
+  return {{{".cu", ".cuh"}, open_cuda_for_driver}, {{".cl"}, open_opencl_for_driver}};
+}
+
+std::string llvm_version() { return "none"; }
+
+}  // namespace modcheck

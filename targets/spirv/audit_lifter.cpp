@@ -1,0 +1,281 @@
+#include "targets/spirv/audit_lifter.h"
+
+#include "oracle/formula/terms.h"
+#include "targets/spirv/audit_inputs.h"
+#include "targets/spirv/spirv_lifter.h"
+#include "targets/spirv/spirv_printer.h"
+
+namespace modcheck {
+
+namespace {
+
+using S = spv::Op;
+using Role = Unknown::Role;
+
+/// Ends a replay.
+struct Confirmed {
+  std::string cause;
+};
+
+bool divides(const SpirvInstruction& instruction) {
+  return is_integer_division(instruction.opcode == S::OpSpecConstantOp
+                                 ? static_cast<S>(instruction.operands[0])
+                                 : instruction.opcode);
+}
+
+/// After these, other invocations' writes may show.
+bool synchronises(S opcode) {
+  return opcode == S::OpControlBarrier || opcode == S::OpMemoryBarrier ||
+         (opcode >= S::OpAtomicLoad && opcode <= S::OpAtomicXor);
+}
+
+/// Owns what SpirvLifter refers to, so it is the first base.
+struct Tables {
+  SiteTable sites;
+  SourceExcerpts excerpts;
+};
+
+/// Where a value has no exact meaning it gets an opaque one, and the walk goes on.
+class AuditLifter : Tables, SpirvLifter {
+ public:
+  AuditLifter(const SpirvModule& module, Env env, ShaderModel& model,
+              const Scenario* scenario = nullptr, SpirvId wanted = 0)
+      : SpirvLifter(module, env, model.builder, sites, excerpts),
+        env_(env),
+        model_(model),
+        inputs_(module, model, scenario),
+        wanted_(wanted) {
+    for (const SpirvInstruction& instruction : module.instructions()) {
+      if (!divides(instruction) || wanted != 0) continue;
+      places_[instruction.result] = model.divisions.size();
+      model.divisions.push_back(
+          {instruction.result, instruction.location, expression_of(module, instruction.result)});
+    }
+    values_.divide = [this](auto&&... arguments) { return divide(arguments...); };
+  }
+
+  void run(const EntryPoint& entry) {
+    try {
+      inputs_.declare(entry, values_);
+      run_entry(entry.function, [&](spv::BuiltIn which) { return inputs_.builtin(which); });
+    } catch (const Unmodelled& gap) {
+      model_.gap = gap.what();
+    }
+    const auto lost = std::ranges::find(sites.sites, Hazard::Unmodelled, &Site::hazard);
+    if (lost != sites.sites.end()) model_.gap = lost->cause;
+  }
+
+ private:
+  /// A loop whose body is being walked.
+  struct OpenLoop {
+    size_t number = 0;
+    /// For each scalar that it changes, the unknowns of its bits and of its being poison.
+    std::map<SpirvId, std::vector<std::array<size_t, 2>>> changed;
+  };
+
+  /// Poison may be any value.
+  Term bits_of(SpirvScalar scalar) {
+    const Term is_defined = eq(scalar.poison, 0);
+    if (is_defined.is(1)) return scalar.bits;
+    Unknown& anything = model_.add(Role::Opaque, scalar.bits.width());
+    anything.exact = is_defined;
+    return select(is_defined, scalar.bits, anything.term);
+  }
+
+  Term divide(const SpirvState& state, const SpirvInstruction& instruction, SpirvScalar x,
+              SpirvScalar y) {
+    const SpirvResult outcome =
+        lift_spirv_operation(module_, instruction, {bits_of(x), bits_of(y)}, env_);
+    const Term reached = state.reached == Term() ? builder_.boolean(true) : state.reached;
+    for (size_t i = 0; i < outcome.faults.size(); ++i) {
+      const SpirvFault& fault = outcome.faults[i];
+      if (instruction.result == wanted_ && (reached & fault.condition).is(1))
+        throw Confirmed{fault.cause};
+      if (wanted_ != 0) continue;
+      std::vector<Division::Fault>& faults =
+          model_.divisions[places_.at(instruction.result)].faults;
+      if (faults.size() == i)
+        faults.push_back({fault.cause, builder_.boolean(false), builder_.boolean(false)});
+      faults[i].condition = faults[i].condition | fault.condition;
+      faults[i].reached = faults[i].reached | (reached & fault.condition);
+    }
+    return outcome.bits;
+  }
+
+  Term decide(const SpirvState& /*state*/, SpirvScalar selector) override {
+    return bits_of(selector);
+  }
+
+  SpirvValue load_external(SpirvState& /*state*/, const SpirvValue& pointer) override {
+    SpirvValue value;
+    for (const Term bits : inputs_.read(pointer)) value.scalars.push_back(values_.defined(bits));
+    return value;
+  }
+
+  void store_external(SpirvState& /*state*/, const SpirvValue& pointer,
+                      const SpirvValue& /*value*/) override {
+    inputs_.invalidate(pointer.variable);
+  }
+
+  /// The variables that an instruction may write. 0 stands for any buffer.
+  std::set<SpirvId> written_by(const SpirvState& state, const SpirvInstruction& instruction) const {
+    std::set<SpirvId> written;
+    if (instruction.opcode == S::OpLoad || instruction.opcode == S::OpArrayLength ||
+        is_access_chain(instruction.opcode))
+      return written;
+    if (synchronises(instruction.opcode) || instruction.opcode == S::OpFunctionCall)
+      written.insert(0);
+    for (const uint32_t word : instruction.operands) {
+      const SpirvId root = module_.root_of(word);
+      const auto argument = state.values.find(root);
+      if (root != 0)
+        written.insert(argument == state.values.end() ? root : argument->second.variable);
+    }
+    if (instruction.opcode == S::OpStore && module_.root_of(instruction.operands[0]) == 0)
+      written.insert(0);
+    for (const auto& entry : state.variables) {
+      if (instruction.opcode != S::OpFunctionCall) break;
+      const SpirvInstruction& variable = module_[entry.first];
+      if (static_cast<spv::StorageClass>(variable.operands[0]) == spv::StorageClass::Private)
+        written.insert(entry.first);
+    }
+    return written;
+  }
+
+  void step(SpirvState& state, const SpirvInstruction& instruction) override {
+    try {
+      SpirvLifter::step(state, instruction);
+    } catch (const Unmodelled&) {
+      // Passing over a call would pass over its divisions.
+      if (instruction.opcode == S::OpFunctionCall) throw;
+      if (divides(instruction) && wanted_ == 0)
+        model_.divisions[places_.at(instruction.result)].is_unmodelled = true;
+      for (const SpirvId variable : written_by(state, instruction)) {
+        inputs_.invalidate(variable);
+        if (!state.variables.contains(variable)) continue;
+        for (SpirvScalar& scalar : state.variables[variable].scalars)
+          scalar = opaque(scalar.bits.width());
+      }
+      make_opaque(state, instruction);
+    }
+  }
+
+  SpirvScalar opaque(int width) { return values_.defined(model_.add(Role::Opaque, width).term); }
+
+  void make_opaque(SpirvState& state, const SpirvInstruction& instruction) {
+    state.values.erase(instruction.result);
+    if (instruction.type == 0) return;
+    try {
+      for (const int width : values_.widths(instruction.type))
+        state.values[instruction.result].scalars.push_back(opaque(width));
+    } catch (const Unmodelled&) {
+      return;  // It is not made of numbers, so whatever reads it becomes opaque in turn.
+    }
+  }
+
+  static const SpirvInstruction* loop_merge(const SpirvBlock& block) {
+    const size_t size = block.instructions.size();
+    return size > 1 && block.instructions[size - 2]->opcode == S::OpLoopMerge
+               ? block.instructions[size - 2]
+               : nullptr;
+  }
+
+  std::set<SpirvId> written_in_loop(const Frame& frame, const SpirvState& state,
+                                    SpirvId exit) const {
+    std::set<SpirvId> written;
+    std::set<SpirvId> seen{exit, frame.function.blocks[frame.current].label};
+    for (std::vector<int> pending{frame.current}; !pending.empty();) {
+      const SpirvBlock& block = frame.function.blocks[pending.back()];
+      pending.pop_back();
+      for (const SpirvInstruction* instruction : block.instructions)
+        written.merge(written_by(state, *instruction));
+      for (const SpirvId label : module_.successors(*block.instructions.back())) {
+        if (seen.insert(label).second) pending.push_back(frame.numbers.at(label));
+      }
+    }
+    return written;
+  }
+
+  size_t loop_value(size_t loop, Term initial, std::optional<Type> type) {
+    Unknown& unknown = model_.add(Role::LoopValue, initial.width(), true);
+    unknown.loop = loop;
+    unknown.initial = unknown.next = initial;
+    unknown.exact = eq(unknown.term, initial);
+    unknown.type = type.value_or(Type::U8);
+    return model_.unknowns.size() - 1;
+  }
+
+  void enter(Frame& frame, Worklist<SpirvState>::Item& item) override {
+    const SpirvBlock& block = frame.function.blocks[item.block];
+    SpirvState& state = item.state;
+    if (wanted_ != 0 && !state.reached.is(1)) SpirvLifter::enter(frame, item);
+    const SpirvInstruction* merge = loop_merge(block);
+    if (wanted_ != 0 || merge == nullptr) return;
+
+    OpenLoop& loop = open_loops_[block.label] = {model_.loops.size()};
+    model_.loops.push_back({state.reached, builder_.boolean(false)});
+    const auto generalise = [&](SpirvId id, SpirvValue& value) {
+      const std::vector<SpirvId> types = values_.scalar_types(module_.pointee(module_[id].type));
+      for (size_t i = 0; i < value.scalars.size(); ++i) {
+        SpirvScalar& scalar = value.scalars[i];
+        const size_t bits = loop_value(loop.number, scalar.bits, module_.number_type(types.at(i)));
+        const size_t is_poison = loop_value(loop.number, ~eq(scalar.poison, 0), std::nullopt);
+        loop.changed[id].push_back({bits, is_poison});
+        scalar = {model_.unknowns[bits].term, zext(model_.unknowns[is_poison].term, kSiteWidth)};
+      }
+    };
+    for (const SpirvId variable : written_in_loop(frame, state, merge->operands[0])) {
+      inputs_.invalidate(variable);
+      if (state.variables.contains(variable)) generalise(variable, state.variables[variable]);
+    }
+    for (const SpirvInstruction* phi : block.instructions) {
+      if (phi->opcode == S::OpPhi) generalise(phi->result, state.values[phi->result]);
+    }
+  }
+
+  /// Validation leaves each loop one back edge.
+  void send(Frame& frame, int block, SpirvState state) override {
+    if (wanted_ != 0 || block > frame.current)
+      return SpirvLifter::send(frame, block, std::move(state));
+    const auto open = open_loops_.find(frame.function.blocks[block].label);
+    if (open == open_loops_.end()) throw Unmodelled("has a loop that is not structured");
+    Term& repeats = model_.loops[open->second.number].repeats;
+    repeats = repeats | state.reached;
+    for (const auto& [id, unknowns] : open->second.changed) {
+      const SpirvValue& value =
+          module_[id].opcode == S::OpPhi ? state.values[id] : state.variables[id];
+      for (size_t i = 0; i < unknowns.size(); ++i) {
+        model_.unknowns[unknowns[i][0]].next = value.scalars.at(i).bits;
+        model_.unknowns[unknowns[i][1]].next = ~eq(value.scalars[i].poison, 0);
+      }
+    }
+  }
+
+  Env env_;
+  ShaderModel& model_;
+  AuditInputs inputs_;
+  /// In a replay, the division that should fail. Otherwise 0.
+  SpirvId wanted_;
+  std::map<SpirvId, size_t> places_;
+  /// By the label of their headers.
+  std::map<SpirvId, OpenLoop> open_loops_;
+};
+
+}  // namespace
+
+void model_shader(const SpirvModule& module, const EntryPoint& entry, Env env, ShaderModel& model) {
+  AuditLifter(module, env, model).run(entry);
+}
+
+std::optional<std::string> replay_shader(const SpirvModule& module, const EntryPoint& entry,
+                                         Env env, const Scenario& scenario, SpirvId id) {
+  try {
+    ShaderModel model;
+    AuditLifter(module, env, model, &scenario, id).run(entry);
+    return std::nullopt;
+  } catch (const Confirmed& fault) {
+    return fault.cause;
+  }
+}
+
+}  // namespace modcheck

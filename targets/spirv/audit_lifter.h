@@ -1,0 +1,16 @@
+#pragma once
+
+#include "targets/spirv/shader_model.h"
+#include "targets/spirv/spirv_interface.h"
+
+namespace modcheck {
+
+/// Fills an empty model. Each loop is walked once, from any state that it could be in.
+void model_shader(const SpirvModule& module, const EntryPoint& entry, Env env, ShaderModel& model);
+
+/// Runs one invocation, loops and all, until it makes the division `id` undefined. Returns the
+/// cause, or nothing if the run ends first, is too long, or depends on more than the scenario says.
+std::optional<std::string> replay_shader(const SpirvModule& module, const EntryPoint& entry,
+                                         Env env, const Scenario& scenario, SpirvId id);
+
+}  // namespace modcheck

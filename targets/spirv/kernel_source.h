@@ -1,0 +1,11 @@
+#pragma once
+
+#include "targets/source.h"
+
+namespace modcheck {
+
+/// A `.comp`, `.spv` or `.spvasm` elementwise kernel. Its functions are its entry points.
+std::unique_ptr<Source> open_kernel(const SourceRequest& request,
+                                    const std::filesystem::path& folder);
+
+}  // namespace modcheck

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "targets/source.h"
+#include "targets/spirv/spirv_module.h"
+
+namespace modcheck {
+
+std::string shader_compiler_version();
+
+/// Compiles the user's GLSL, with its own line numbers, between two pieces of ours. Returns the
+/// binary's path. Throws InputError.
+std::filesystem::path compile_glsl(const SourceRequest& request, std::string_view before,
+                                   std::string_view after, const std::filesystem::path& folder);
+
+/// The user's files that went into a module which was built under `folder`.
+std::vector<std::string> files_of(const SpirvModule& module, const SourceRequest& request,
+                                  const std::filesystem::path& folder);
+
+struct Shader {
+  std::unique_ptr<const SpirvModule> module;
+  std::filesystem::path binary;
+  std::vector<std::string> inputs;
+};
+
+/// True for the name of a `.comp`, `.spv` or `.spvasm` file.
+bool is_shader_file(const std::filesystem::path& path);
+
+/// Compiles, assembles or reads a whole shader, and validates it. Throws InputError.
+Shader load_shader(const SourceRequest& request, const std::filesystem::path& folder);
+
+}  // namespace modcheck

@@ -1,0 +1,98 @@
+// What a compute shader takes from outside: buffers, constants and its place in the dispatch.
+#pragma once
+
+#include "targets/spirv/spirv_values.h"
+
+namespace modcheck {
+
+struct EntryPoint {
+  SpirvId function = 0;
+  std::string name;
+};
+
+/// One number in a buffer or among the push constants.
+struct Field {
+  /// As an expression can spell it, such as `width`, `size.x`, `dims_2` or `push_3`.
+  std::string name;
+  Type type = Type::U32;
+  /// In bytes, 64 bits wide.
+  Term offset;
+  /// Then the name stands for every element of an array.
+  bool is_element = false;
+};
+
+struct Resource {
+  enum class Form : uint8_t { Storage, Uniform, Push };
+
+  SpirvId variable = 0;
+  Form form = Form::Storage;
+  uint32_t set = 0;
+  uint32_t binding = 0;
+  /// Of the variable, or else of its block.
+  std::string name;
+  /// Its fields' names start with its own, since another resource has the same ones.
+  bool is_qualified = false;
+  bool is_read = false;
+  bool is_written = false;
+
+  /// Variables with one slot are views of the same memory.
+  auto slot() const { return std::tuple(form == Form::Push, set, binding); }
+};
+
+struct SpecialisationConstant {
+  SpirvId id = 0;
+  uint32_t number = 0;
+  std::string name;
+  /// Empty for a truth value.
+  std::optional<Type> type;
+};
+
+/// Reads a module's declarations. It makes no input in the builder.
+class SpirvInterface {
+ public:
+  SpirvInterface(const SpirvModule& module, Builder& builder);
+
+  /// Of the compute shaders.
+  const std::vector<EntryPoint>& entry_points() const { return entry_points_; }
+  const std::vector<SpecialisationConstant>& constants() const { return constants_; }
+  /// In the order of their slots.
+  const std::vector<Resource>& resources() const { return resources_; }
+  const Resource* resource(SpirvId variable) const;
+
+  /// Every field, with the first element standing for a long array.
+  std::vector<Field> fields(const Resource& resource) const;
+  /// The fields that a pointer points to. Throws Unmodelled.
+  std::vector<Field> fields_at(const Resource& resource, const SpirvValue& pointer) const;
+  /// The fixed length of the array that ends a buffer, in bytes, if it is fixed.
+  std::optional<uint64_t> array_bytes(const Resource& resource) const;
+  std::vector<Term> workgroup_size(const EntryPoint& entry, SpirvValues& values) const;
+
+ private:
+  struct Walk;
+
+  void add_resource(const SpirvInstruction& variable);
+  void find_uses();
+  void qualify_names();
+  std::optional<uint32_t> length_of(SpirvId array) const;
+  void walk(Walk& walk, SpirvId type, std::span<const SpirvScalar> path, const Field& place) const;
+  Field member_of(SpirvId type, Term index, Field place) const;
+
+  const SpirvModule& module_;
+  Builder& builder_;
+  std::vector<EntryPoint> entry_points_;
+  std::vector<SpecialisationConstant> constants_;
+  std::vector<Resource> resources_;
+};
+
+/// An invocation's place in a dispatch. Each member has x, y and z.
+struct Invocation {
+  /// The scalars of a built-in variable. Empty for one that these do not determine.
+  std::vector<Term> builtin(spv::BuiltIn which) const;
+
+  std::vector<Term> size;
+  std::vector<Term> local;
+  std::vector<Term> groups;
+  std::vector<Term> group;
+};
+
+}  // namespace modcheck

@@ -1,0 +1,29 @@
+# Lays out the slim build under OUT, and packs it as OUT.tar.gz. Run by `ninja slim`.
+file(REMOVE_RECURSE ${OUT})
+file(COPY ${BIN}/modcheck-worker ${SOURCE}/tools/gpu-check DESTINATION ${OUT}/bin)
+file(COPY_FILE ${BIN}/modcheck-slim ${OUT}/bin/modcheck)
+file(COPY ${SOURCE}/LICENSE DESTINATION ${OUT})
+
+# The C and C++ runtimes are the runner's own, as its driver needs them to be.
+file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${BIN}/modcheck-slim ${BIN}/modcheck-worker
+     RESOLVED_DEPENDENCIES_VAR libraries PRE_EXCLUDE_REGEXES "^(ld-|lib(c|m|gcc_s|stdc\\+\\+)\\.so)")
+file(COPY ${libraries} DESTINATION ${OUT}/lib/modcheck FOLLOW_SYMLINK_CHAIN)
+
+set(catalog ${OUT}/share/modcheck/gpu)
+file(MAKE_DIRECTORY ${catalog})
+foreach(type i16 i32 i64 f64)
+  foreach(language cu cl)
+    execute_process(COMMAND ${BIN}/modcheck-slim emit --type ${type} --lang ${language}
+                    OUTPUT_FILE ${catalog}/floormod_${type}.${language} COMMAND_ERROR_IS_FATAL ANY)
+  endforeach()
+endforeach()
+foreach(bits 16 32 64)
+  execute_process(COMMAND glslangValidator --quiet --target-env vulkan1.1 -DT=int${bits}_t -DU=uint${bits}_t
+                          ${SOURCE}/targets/catalog/correct/kernel.comp -o ${catalog}/floormod_i${bits}.spv
+                  COMMAND_ERROR_IS_FATAL ANY)
+endforeach()
+
+cmake_path(GET OUT PARENT_PATH parent)
+cmake_path(GET OUT FILENAME name)
+execute_process(COMMAND ${CMAKE_COMMAND} -E tar czf ${name}.tar.gz ${name} WORKING_DIRECTORY ${parent}
+                COMMAND_ERROR_IS_FATAL ANY)
