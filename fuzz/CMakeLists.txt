@@ -1,7 +1,7 @@
 # The hot loop: inputs, engines and the examiner. It links neither LLVM nor Z3.
 add_library(modcheck_engines STATIC
   examiner.cpp sightings.cpp
-  engines/edges.cpp engines/shrinker.cpp engines/sweep.cpp
+  engines/call_shrinker.cpp engines/edges.cpp engines/layouts.cpp engines/shrinker.cpp engines/sweep.cpp
   inputs/fuzz_input.cpp inputs/generator.cpp inputs/operands.cpp
   standalone/bundle.cpp
   worker/protocol.cpp worker/supervisor.cpp worker/worker_process.cpp)
@@ -31,9 +31,11 @@ find_package(tomlplusplus REQUIRED)
 add_library(modcheck_check STATIC
   audit/assumptions.cpp audit/audit.cpp audit/shader_prover.cpp
   campaign/campaign.cpp campaign/shards.cpp campaign/suite.cpp
-  check/check.cpp check/findings.cpp check/plane.cpp check/proof.cpp check/result.cpp check/rules.cpp
+  check/check.cpp check/findings.cpp check/plane.cpp check/proof.cpp
+  check/python_script.cpp check/result.cpp check/rules.cpp
   check/spec.cpp check/target_check.cpp check/workshop.cpp
-  corpus/replay.cpp corpus/reproducer.cpp corpus/seeds.cpp corpus/spec_file.cpp corpus/toml_table.cpp)
+  corpus/call_file.cpp corpus/replay.cpp corpus/reproducer.cpp corpus/seeds.cpp
+  corpus/spec_file.cpp corpus/toml_table.cpp)
 target_link_libraries(modcheck_check PUBLIC modcheck_engines modcheck_lifting
                       tomlplusplus::tomlplusplus)
 target_compile_definitions(modcheck_check PUBLIC MODCHECK_VERSION="${PROJECT_VERSION}")

@@ -23,6 +23,7 @@ Examiner::Examiner(Plan plan)
         open_formula(*target.formula, plan_.contract.type, target.open_bits_site);
   }
   if (!subject_ && !monitor_) throw Unavailable("nothing can run: " + setup_.why_no_device);
+  setup_.layouts = (subject_ ? subject_ : monitor_)->layouts();
 }
 
 void Examiner::open_subject() {
@@ -56,8 +57,20 @@ std::span<const Failure> Examiner::examine(std::span<const Pair> pairs) {
   return examine(batch);
 }
 
+std::span<const Failure> Examiner::examine(const Call& call) {
+  Batch batch(plan_.contract.type, call.pairs);
+  batch.layout = call.layout;
+  return examine(batch);
+}
+
+void Examiner::remember_call(const Batch& batch) {
+  if (setup_.layouts && !call_)
+    call_ = std::make_shared<const Call>(Call{batch.layout, batch.pairs()});
+}
+
 std::span<const Failure> Examiner::examine(Batch& batch) {
   failures_.clear();
+  call_.reset();
   const Contract& contract = plan_.contract;
   const std::span<const uint32_t> outside = judge_.outside_domain(batch);
   tally.outside_domain += outside.size();
@@ -79,6 +92,8 @@ std::span<const Failure> Examiner::examine(Batch& batch) {
     record_stops(batch, backend_results_, monitor_ ? Blame::Backend : Blame::Source);
   }
   record_mismatches(batch);
+  if (!failures_.empty()) remember_call(batch);
+  for (Failure& failure : failures_) failure.call = call_;
   tally.judged += batch.size();
   if (!contract.known.empty() && !failures_.empty()) mark_known();
   return failures_;
@@ -110,6 +125,7 @@ void Examiner::screen_open_bits(Batch& batch) {
 
 void Examiner::record_stops(Batch& batch, const Results& results, Blame blame) {
   stopped_.clear();
+  if (!results.stops.empty()) remember_call(batch);
   for (const Stop& stop : results.stops) {
     const bool unmodelled =
         stop.reason == Reason::Site && plan_.target.sites[stop.code].hazard == Hazard::Unmodelled;
@@ -135,6 +151,12 @@ void Examiner::record_stop(Pair pair, Stop stop, Blame blame) {
   if (stop.reason == Reason::Hang) {
     kind = Kind::Hang;
     limits.patience = RunLimits::kShortPatience;
+  } else if (stop.reason == Reason::Overrun || stop.reason == Reason::Unwritten) {
+    kind = stop.reason == Reason::Overrun ? Kind::Undefined : Kind::WrongValue;
+  } else if (stop.reason == Reason::Raised && magnitude(plan_.contract.type, pair.b) == 0) {
+    // Python itself raises here, so this is no crash. It is just not NumPy's value.
+    if (!judge_.expected(pair)) return;
+    kind = Kind::WrongValue;
   } else if (stop.reason == Reason::Site) {
     const Hazard hazard = plan_.target.sites[stop.code].hazard;
     if (hazard == Hazard::Unspecified && !judge_.expected(pair)) return;
@@ -190,6 +212,7 @@ Observation Examiner::observe(Pair pair) {
     if (source_results_.stops.empty()) return;
     stop = source_results_.stops.front();
     seen.value.reset();
+    if (stop->reason == Reason::Raised) seen.error = runner.last_error();
   };
   if (monitor_) ask(*monitor_, seen.in_source);
   // A device cannot be stopped, and may lose itself over undefined memory accesses.

@@ -21,6 +21,7 @@ class Examiner {
   /// Uses the batch up. The result, which includes excused failures, lasts until the next call.
   std::span<const Failure> examine(Batch& batch);
   std::span<const Failure> examine(std::span<const Pair> pairs);
+  std::span<const Failure> examine(const Call& call);
 
   Observation observe(Pair pair);
 
@@ -41,6 +42,7 @@ class Examiner {
   void record_stop(Pair pair, Stop stop, Blame blame);
   void record_mismatches(const Batch& batch);
   void mark_known();
+  void remember_call(const Batch& batch);
 
   Plan plan_;
   Setup setup_;
@@ -55,6 +57,8 @@ class Examiner {
   Results backend_results_;
   /// 1 for each pair that the monitor has no value for.
   Column unmonitored_{Type::U8};
+  /// For an array target: the batch in hand as it was at first, once a failure may need it.
+  std::shared_ptr<const Call> call_;
   std::vector<uint32_t> stopped_;
   std::vector<Failure> failures_;
 };

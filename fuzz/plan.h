@@ -40,10 +40,18 @@ struct Cause {
   auto operator<=>(const Cause&) const = default;
 };
 
+/// What it takes to run a failure again.
+struct Witness {
+  Pair pair;
+  std::shared_ptr<const Call> call;
+};
+
 struct Failure {
   Cause cause;
   Pair pair;
   std::optional<Bits> actual;
+  /// For an array target: the call that had the pair among its elements.
+  std::shared_ptr<const Call> call;
 };
 
 /// What became of the pairs that an engine made.
@@ -73,6 +81,8 @@ struct Observation {
   /// Where the real backend stops.
   std::optional<Stop> in_backend;
   std::optional<Bits> value;
+  /// The text of an exception.
+  std::string error;
 };
 
 /// What a plan runs on.
@@ -80,6 +90,7 @@ struct Setup {
   /// Empty if only the formula or the monitor runs.
   std::optional<Device> device;
   std::string why_no_device;
+  std::optional<LayoutSupport> layouts;
 };
 
 /// One of `count` equal parts of a job.

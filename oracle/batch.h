@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "oracle/layout.h"
 #include "oracle/type.h"
 
 namespace modcheck {
@@ -74,6 +75,8 @@ struct Batch {
 
   Column a;
   Column b;
+  /// Only an array target reads it.
+  Layout layout;
 };
 
 }  // namespace modcheck

@@ -1,16 +1,17 @@
 # What a worker needs to run a target. It links neither LLVM nor a driver.
 add_library(modcheck_runners STATIC
-  device_choice.cpp formula_runner.cpp runner_registry.cpp
-  cpu/guard.cpp cpu/native_runner.cpp
+  array_runner.cpp device_choice.cpp formula_runner.cpp runner_registry.cpp
+  cpu/guard.cpp cpu/native_array.cpp cpu/native_runner.cpp
   gpu/cuda_runner.cpp gpu/nvrtc.cpp gpu/opencl_runner.cpp
   process/child.cpp process/scratch_folder.cpp
+  python/python_runner.cpp
   spirv/vulkan_device.cpp spirv/vulkan_runner.cpp)
 target_link_libraries(modcheck_runners PUBLIC modcheck_oracle ${CMAKE_DL_LIBS})
 
 pkg_check_modules(SPIRV_TOOLS REQUIRED IMPORTED_TARGET SPIRV-Tools)
 add_library(modcheck_lifting STATIC
   function_choice.cpp language.cpp source_registry.cpp catalog/catalog.cpp lifting/source_excerpts.cpp
-  gpu/cuda_kernel.cpp gpu/opencl_kernel.cpp
+  gpu/cuda_kernel.cpp gpu/opencl_kernel.cpp python/python_source.cpp
   spirv/audit_inputs.cpp spirv/audit_lifter.cpp spirv/glsl_source.cpp spirv/kernel_binding.cpp
   spirv/kernel_elements.cpp spirv/kernel_lifter.cpp spirv/kernel_source.cpp spirv/shader_file.cpp
   spirv/spirv_interface.cpp spirv/spirv_lifter.cpp spirv/spirv_module.cpp spirv/spirv_operations.cpp
@@ -28,6 +29,7 @@ find_library(CLANG_LIBRARY clang HINTS ${llvm_root}/lib NO_DEFAULT_PATH REQUIRED
 add_library(modcheck_llvm OBJECT
   front_ends_full.cpp
   clang/clang_source.cpp clang/cuda_source.cpp clang/declarations.cpp clang/dialect.cpp
+  clang/entry_source.cpp cpu/library_source.cpp
   llvm/device_ir.cpp llvm/explicit_checks.cpp llvm/ir_calls.cpp llvm/ir_lifter.cpp llvm/ir_locations.cpp
   llvm/ir_memory.cpp llvm/ir_module.cpp llvm/ir_operations.cpp llvm/ir_source.cpp llvm/ir_state.cpp
   llvm/ir_target.cpp llvm/native_build.cpp llvm/poison_rules.cpp llvm/shadow.cpp

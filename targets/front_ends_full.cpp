@@ -2,6 +2,7 @@
 
 #include "targets/clang/clang_source.h"
 #include "targets/clang/cuda_source.h"
+#include "targets/cpu/library_source.h"
 #include "targets/front_ends.h"
 #include "targets/llvm/ir_source.h"
 #include "targets/mlir/mlir_source.h"
@@ -17,6 +18,7 @@ std::vector<FrontEnd> compiled_front_ends() {
       {{".cl"}, open_opencl_source},
       {{".ll", ".bc"}, open_ir},
       {{".mlir"}, open_mlir},
+      {{".so"}, open_library},
   };
 }
 

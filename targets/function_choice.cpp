@@ -55,7 +55,8 @@ Choices candidates(const std::vector<Function>& functions, const SourceRequest& 
       named, [](const Function& function) { return function.shape != Function::Shape::Other; });
   if (shaped.empty()) {
     throw InputError(
-        fmt::format("wrong signature in {}: a target is `T f(T a, T b)`, with one "
+        fmt::format("wrong signature in {}: a target is `T f(T a, T b)` or "
+                    "`void f(const T* a, const T* b, T* out, size_t n)`, with one "
                     "integer or float type T. Wrap it in such a function. Found:{}",
                     request.label(), listing(named)));
   }

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <sys/wait.h>
+
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "oracle/batch.h"
@@ -37,6 +40,9 @@ struct Dispatch {
 
 /// Something that a worker can run: all that a Runner needs, as plain data.
 struct Program {
+  /// What a native entry is. A loop is modcheck's own, around a scalar function.
+  enum class Form : uint8_t { Loop, Scalar, Array, ScalarOrArray };
+
   /// A name from the registry in `runner_registry.cpp`.
   std::string backend;
   std::string artefact;
@@ -44,6 +50,7 @@ struct Program {
   /// What `--device` asked for. Empty means the default.
   std::string device;
   std::vector<std::string> flags;
+  Form form = Form::Loop;
   Dispatch dispatch;
 };
 
@@ -57,7 +64,12 @@ struct Stop {
     /// `code` is the exit status.
     Exit,
     Exception,
+    /// A Python exception.
+    Raised,
     Hang,
+    /// An array target wrote outside its result, or left a part of it as it was.
+    Overrun,
+    Unwritten,
     /// The pair was not run.
     Skipped,
   };
@@ -65,6 +77,21 @@ struct Stop {
   uint32_t index = 0;
   Reason reason = Reason::Skipped;
   uint32_t code = 0;
+};
+
+/// How a process that ended with this wait status stopped.
+inline Stop stop_of(int status) {
+  if (WIFEXITED(status)) return {0, Stop::Reason::Exit, static_cast<uint32_t>(WEXITSTATUS(status))};
+  return {0, Stop::Reason::Signal, static_cast<uint32_t>(WTERMSIG(status))};
+}
+
+/// What an array target takes, beyond any length and alignment.
+struct LayoutSupport {
+  bool strides = false;
+  bool reversal = false;
+  bool scalar_divisor = false;
+  bool constant_divisor = false;
+  bool has_slow_calls = false;
 };
 
 struct Results {
@@ -113,6 +140,10 @@ class Runner {
   virtual Device device() const = 0;
   /// The number of pairs at which a run is most efficient.
   virtual size_t batch_size() const { return 4096; }
+  /// Set for an array target, to which each batch is one call.
+  virtual std::optional<LayoutSupport> layouts() const { return std::nullopt; }
+  /// The text of the last exception, where there is one.
+  virtual std::string last_error() const { return {}; }
 };
 
 /// The device does not offer the contract's `--env`, so its results would mean nothing.

@@ -2,6 +2,7 @@
 #include "targets/cpu/native_runner.h"
 #include "targets/gpu/cuda_runner.h"
 #include "targets/gpu/opencl_runner.h"
+#include "targets/python/python_runner.h"
 #include "targets/runner.h"
 #include "targets/spirv/vulkan_runner.h"
 
@@ -18,6 +19,7 @@ constexpr auto kBackends = std::to_array<Backend>({
     {"cpu", open_native, native_devices},
     {"cuda", open_cuda_device, cuda_devices},
     {"opencl", open_opencl, opencl_devices},
+    {"python", open_python_worker, [] { return std::vector<Device>{}; }},
     {"vulkan", open_vulkan, vulkan_devices},
 });
 

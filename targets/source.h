@@ -8,7 +8,7 @@ namespace modcheck {
 
 /// What the user pointed at.
 struct SourceRequest {
-  /// A file. Empty for an expression.
+  /// A file, `py:MODULE.FUNCTION` or `adapter:NAME`. Empty for an expression.
   std::string path;
   /// A C++ expression over `a` and `b`.
   std::string expression;
@@ -18,8 +18,18 @@ struct SourceRequest {
   /// For a kernel, each as `NAME=VALUE`: `--bind` and `--constant`.
   std::vector<std::string> bindings;
   std::vector<std::string> constants;
+  /// `--compiler` and `--python`.
+  std::string compiler;
+  std::string python;
 
   auto operator<=>(const SourceRequest&) const = default;
+  bool is_file() const {
+    return !path.empty() && !path.starts_with("py:") && !path.starts_with("adapter:");
+  }
+  /// The `<...>` that `function` ends in, if any.
+  std::string template_arguments() const {
+    return function.substr(std::min(function.find('<'), function.size()));
+  }
   std::string label() const { return path.empty() ? expression : path; }
 };
 

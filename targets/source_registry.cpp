@@ -4,6 +4,7 @@
 #include "oracle/files.h"
 #include "oracle/text.h"
 #include "targets/front_ends.h"
+#include "targets/python/python_source.h"
 #include "targets/spirv/glsl_source.h"
 #include "targets/spirv/kernel_source.h"
 
@@ -15,11 +16,15 @@ std::vector<FrontEnd> front_ends() {
   std::vector<FrontEnd> all = compiled_front_ends();
   all.push_back({{".glsl"}, open_glsl});
   all.push_back({{".comp", ".spv", ".spvasm"}, open_kernel});
+  all.push_back({{".py"}, open_python});
   return all;
 }
 
 std::optional<FrontEnd> front_end_for(const std::filesystem::path& path) {
-  const std::string key = path.empty() ? "--cxx" : lower_case(path.extension().string());
+  const bool is_versioned_library = path.filename().string().find(".so.") != std::string::npos;
+  const std::string key = path.empty()           ? "--cxx"
+                          : is_versioned_library ? ".so"
+                                                 : lower_case(path.extension().string());
   for (const FrontEnd& front_end : front_ends()) {
     if (std::ranges::count(front_end.extensions, key) > 0) return front_end;
   }
@@ -32,7 +37,8 @@ bool is_source_file(const std::filesystem::path& path) { return front_end_for(pa
 
 std::unique_ptr<Source> open_source(const SourceRequest& request,
                                     const std::filesystem::path& folder) {
-  if (!request.path.empty()) require_readable(request.path);
+  if (request.is_file()) require_readable(request.path);
+  if (!request.is_file() && !request.path.empty()) return open_python(request, folder);
   if (const std::optional<FrontEnd> front_end = front_end_for(request.path))
     return front_end->open(request, folder);
   std::vector<std::string> known;

@@ -7,7 +7,7 @@ target_link_libraries(modcheck_reports PUBLIC modcheck_check nlohmann_json::nloh
 
 add_library(modcheck_cli OBJECT
   cli/check_commands.cpp cli/lookup_commands.cpp cli/main.cpp cli/project_commands.cpp
-  cli/publish.cpp cli/requests.cpp
+  cli/publish.cpp cli/requests.cpp export/onnx_tests.cpp
   manifest/gate.cpp manifest/manifest.cpp manifest/result_cache.cpp manifest/starter.cpp)
 target_link_libraries(modcheck_cli PUBLIC modcheck_reports CLI11::CLI11)
 
@@ -37,7 +37,7 @@ target_link_libraries(modcheck-mutants PRIVATE modcheck_mutants modcheck_llvm mo
 add_dependencies(modcheck-mutants modcheck-worker)
 
 modcheck_test(tools_test
-  SOURCES cli/cases_test.cpp cli/commands_test.cpp cli/docs_test.cpp cli/project_test.cpp
+  SOURCES cli/cases_test.cpp cli/commands_test.cpp cli/docs_test.cpp cli/black_box_test.cpp cli/project_test.cpp
     mutants/mutants_test.cpp
   LIBRARIES modcheck_reports modcheck_mutants modcheck_llvm modcheck_prover CLI11::CLI11
   NEEDS modcheck fuzzers slim)

@@ -69,14 +69,12 @@ class Campaign {
   void enrol(const Entry& entry, Job& job) {
     if (!job.plan || job.result.verdict > Verdict::Refuted) return;
     Fuzzed target{job};
-    const std::vector<Pair> witnesses = witnesses_of(suite_, entry, job.result);
+    const std::vector<Witness> witnesses = witnesses_of(suite_, entry, job.result);
     if (!witnesses.empty() && !job.result.findings.empty()) {
       attempt(job.result, false, [&] {
         Supervisor supervisor(*job.plan);
-        for (const Pair witness : witnesses) {
-          for (const Failure& failure : supervisor.examine({witness}).failures)
-            target.saved.insert(failure.cause);
-        }
+        for (const Witness& witness : witnesses) supervisor.replay({witness});
+        for (const auto& seen : supervisor.sightings().by_cause()) target.saved.insert(seen.first);
       });
     }
     const std::scoped_lock lock(mutex_);

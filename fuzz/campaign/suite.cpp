@@ -76,10 +76,10 @@ std::vector<const Reproducer*> reproducers_of(const Suite& suite, const TargetSp
   return own;
 }
 
-std::vector<Pair> witnesses_of(const Suite& suite, const Entry& entry, const Result& result) {
-  std::vector<Pair> witnesses;
+std::vector<Witness> witnesses_of(const Suite& suite, const Entry& entry, const Result& result) {
+  std::vector<Witness> witnesses;
   for (const Reproducer* reproducer : reproducers_of(suite, entry, result))
-    witnesses.push_back(reproducer->pair);
+    witnesses.push_back(reproducer->witness);
   return witnesses;
 }
 

@@ -37,7 +37,7 @@ struct Suite {
 std::vector<const Reproducer*> reproducers_of(const Suite& suite, const TargetSpec& spec);
 
 /// The saved witnesses of one job of an entry.
-std::vector<Pair> witnesses_of(const Suite& suite, const Entry& entry, const Result& result);
+std::vector<Witness> witnesses_of(const Suite& suite, const Entry& entry, const Result& result);
 
 /// Checks the entries that have no jobs yet: the corpus, edges, a proof, and a fixed amount of
 /// fuzzing. `on_checked` sees each target's job, in any thread.

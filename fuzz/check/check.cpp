@@ -35,10 +35,10 @@ std::string fingerprint_of(const Job& job) {
 
 /// A witness of one target that also breaks another refutes that one too.
 void share_witnesses(const std::vector<Job*>& group) {
-  std::vector<Pair> witnesses;
+  std::vector<Witness> witnesses;
   for (const Job* job : group) {
     for (const Finding& finding : job->result.findings)
-      witnesses.push_back(finding.failure.value().pair);
+      witnesses.push_back({finding.failure.value().pair, finding.failure->call});
   }
   if (witnesses.empty()) return;
   std::vector<std::unique_ptr<Supervisor>> supervisors;
@@ -46,17 +46,19 @@ void share_witnesses(const std::vector<Job*>& group) {
     Supervisor& supervisor =
         *supervisors.emplace_back(std::make_unique<Supervisor>(job->plan.value()));
     if (job->result.verdict == Verdict::Refuted) continue;
-    for (const Failure& failure : supervisor.examine(witnesses).failures)
-      supervisor.record(failure);
+    supervisor.replay(witnesses);
     add_findings(supervisor, job->result);
   }
   for (Job* job : group) {
     for (Finding& finding : job->result.findings) {
       for (const auto& supervisor : supervisors) {
         const Plan& plan = supervisor->plan();
+        // Its own answer may need its layout, and a crash need not be repeated.
+        const bool is_own = plan.target.name == job->result.target && finding.failure->actual;
         finding.side_by_side.push_back(
             {plan.target.name,
-             describe_outcome(plan, supervisor->observe(finding.failure.value().pair))});
+             is_own ? finding.actual.value()
+                    : describe_outcome(plan, supervisor->observe(finding.failure.value().pair))});
       }
     }
   }
@@ -65,7 +67,7 @@ void share_witnesses(const std::vector<Job*>& group) {
 }  // namespace
 
 void check_job(Workshop& workshop, Job& job, const CheckOptions& options,
-               const std::vector<Pair>& first) {
+               const std::vector<Witness>& first) {
   const Clock::time_point start = Clock::now();
   workshop.build(job);
   if (job.plan) {

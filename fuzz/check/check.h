@@ -4,9 +4,9 @@
 
 namespace modcheck {
 
-/// Builds and checks one job. `first` are pairs to try before any engine.
+/// Builds and checks one job. `first` are tried before any engine.
 void check_job(Workshop& workshop, Job& job, const CheckOptions& options,
-               const std::vector<Pair>& first = {});
+               const std::vector<Witness>& first = {});
 
 /// Checks every type and divisor of every spec. Where several targets share a contract, each
 /// witness is run on all of them.

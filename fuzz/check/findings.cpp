@@ -6,6 +6,7 @@
 #include "oracle/formula/precision.h"
 #include "oracle/judge.h"
 #include "oracle/reference.h"
+#include "oracle/text.h"
 #include "oracle/value.h"
 
 namespace modcheck {
@@ -25,13 +26,14 @@ std::string other_convention(const Contract& contract, const Failure& failure) {
 std::string cause_of(const Plan& plan, const Failure& failure) {
   const Cause& cause = failure.cause;
   if (const auto site = cause.site()) return plan.target.sites[*site].cause;
+  if (cause.reason != Stop::Reason::Skipped)
+    return "the target " + describe_stop({0, cause.reason, cause.code});
   switch (cause.kind) {
     case Kind::ZeroSign: return "a zero of the wrong sign";
     case Kind::SubnormalFlush: return "a subnormal is treated as zero";
     case Kind::LargeQuotient: return "a large quotient is one integer off";
     case Kind::WrongSign: return other_convention(plan.contract, failure);
-    case Kind::WrongValue: return "a wrong result";
-    default: return "the target " + describe_stop({0, cause.reason, cause.code});
+    default: return "a wrong result";
   }
 }
 
@@ -45,10 +47,38 @@ std::string note_on(const Plan& plan, const Failure& failure, const Observation&
   if (failure.cause.blame == Blame::SourceAlone) {
     return "this is what the source means: the backend happened to give the right value";
   }
-  if (failure.cause.kind == Kind::Undefined && seen.in_backend && plan.target.stand_in.empty()) {
+  if (failure.cause.site() && seen.in_backend && plan.target.stand_in.empty()) {
     return "here it " + describe_stop(*seen.in_backend);
   }
-  return {};
+  return seen.error;
+}
+
+void add_layout(Type type, const Failure& failure, Finding& finding) {
+  const auto& [layout, pairs, is_right_when_shorter] = *failure.call;
+  const size_t length = pairs.size();
+  finding.layout = {{"length", std::to_string(length)},
+                    {"offset", std::to_string(layout.offset)},
+                    {"stride", std::to_string(layout.stride)},
+                    {"divisor", std::string(name(layout.divisor))}};
+  std::vector<std::string> parts;
+  if (is_right_when_shorter)
+    parts.push_back(fmt::format("right at length {}, wrong at {}", length - 1, length));
+  if (!is_right_when_shorter && length > 1) parts.push_back(fmt::format("at length {}", length));
+  if (layout.offset > 0)
+    parts.push_back(
+        fmt::format("{} bytes past a 64-byte boundary", layout.offset * byte_size(type)));
+  if (layout.stride != 1) parts.push_back(fmt::format("with stride {}", layout.stride));
+  if (layout.divisor != DivisorForm::Array)
+    parts.push_back(fmt::format("with a {} divisor", name(layout.divisor)));
+  const auto differs = [&](Pair pair) { return pair != failure.pair; };
+  if (const auto other = std::ranges::find_if(pairs, differs); other != pairs.end()) {
+    const auto more = std::ranges::count_if(pairs, differs) - 1;
+    parts.push_back(fmt::format("with a = {}, b = {} at index {}{}", format_value(type, other->a),
+                                format_value(type, other->b), other - pairs.begin(),
+                                more > 0 ? fmt::format(" and {} more other pairs", more) : ""));
+  }
+  if (!parts.empty())
+    finding.note = join(parts, ", ") + (finding.note.empty() ? "" : "; " + finding.note);
 }
 
 /// Says whether the shader or the driver is to blame for a device's wrong float.
@@ -75,7 +105,11 @@ void add_precision(const Plan& plan, const Failure& failure, Finding& finding) {
 
 }  // namespace
 
-Finding describe_failure(const Plan& plan, const Failure& failure, const Observation& seen) {
+Finding describe_failure(Supervisor& supervisor, const Failure& failure) {
+  const Plan& plan = supervisor.plan();
+  const bool tells_more =
+      failure.cause.kind == Kind::Undefined || failure.cause.reason == Stop::Reason::Raised;
+  const Observation seen = tells_more ? supervisor.observe(failure.pair) : Observation{};
   const Type type = plan.contract.type;
   const std::optional<SiteId> site = failure.cause.site();
   Finding finding{.kind = failure.cause.kind,
@@ -96,6 +130,7 @@ Finding describe_failure(const Plan& plan, const Failure& failure, const Observa
   finding.actual =
       show("actual", failure.cause.kind == Kind::Undefined ? seen.value : failure.actual);
   add_precision(plan, failure, finding);
+  if (failure.call) add_layout(type, failure, finding);
   return finding;
 }
 
@@ -103,6 +138,8 @@ std::string describe_outcome(const Plan& plan, const Observation& seen) {
   const std::optional<Stop> stop = seen.in_source ? seen.in_source : seen.in_backend;
   std::string value = seen.value ? format_value(plan.contract.type, *seen.value) : "";
   if (!stop) return value;
+  if (stop->reason == Stop::Reason::Raised)
+    return "raises " + seen.error.substr(0, seen.error.find_first_of(":\n"));
   if (stop->reason != Stop::Reason::Site) return describe_stop(*stop);
   const Hazard hazard = plan.target.sites[stop->code].hazard;
   if (hazard == Hazard::Unmodelled) return seen.value ? value : "unknown";

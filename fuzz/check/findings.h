@@ -1,11 +1,12 @@
 #pragma once
 
 #include "fuzz/check/result.h"
+#include "fuzz/worker/supervisor.h"
 
 namespace modcheck {
 
-/// Puts a failure into words. `seen` is what its pair does when it is simply run.
-Finding describe_failure(const Plan& plan, const Failure& failure, const Observation& seen);
+/// Puts a failure into words. It may run the pair again, to see what it gives.
+Finding describe_failure(Supervisor& supervisor, const Failure& failure);
 
 /// One target's answer on one pair, in a few words, such as `-1 (undefined)`.
 std::string describe_outcome(const Plan& plan, const Observation& seen);

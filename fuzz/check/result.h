@@ -57,6 +57,10 @@ struct Finding {
   std::string cleared_by;
   /// For a float on a device: `permitted` or `forbidden` by its precision rules, or `unknown`.
   std::string precision;
+  /// For an array target: how the call was laid out.
+  std::vector<NamedValue> layout;
+  /// For a Python target: a program that shows it.
+  std::string script;
   /// The witness, if it is a pair of operands.
   std::optional<Failure> failure;
 };

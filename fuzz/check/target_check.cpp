@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <future>
+
 #include "fuzz/check/findings.h"
 #include "fuzz/check/plane.h"
 #include "fuzz/check/proof.h"
+#include "fuzz/check/python_script.h"
 #include "fuzz/engines/sweep.h"
 #include "oracle/errors.h"
 #include "oracle/prover/target_prover.h"
@@ -17,6 +20,7 @@ using Verb = Command::Verb;
 
 /// After a first failure, this long is left for finding other causes.
 constexpr double kGraceSeconds = 0.2;
+constexpr double kGraceSecondsOfEdges = 2;
 /// The parts of the time that the prover may take, and that fuzzing gets ahead of a long sweep.
 constexpr double kProverPart = 0.7;
 constexpr double kFuzzPartBeforeSweep = 0.2;
@@ -30,7 +34,7 @@ class TargetCheck {
         unbounded_(!options.seconds &&
                    (options.require_complete || asked_for(Engine::Sweep) || options.fuzz_runs)) {}
 
-  void run(Plan plan, const std::vector<Pair>& first) {
+  void run(Plan plan, const std::vector<Witness>& first) {
     if (!plan.contract.assume.empty() || plan.contract.divisor)
       plan.seeds = pair_in_domain(plan.contract);
     Supervisor supervisor(std::move(plan));
@@ -39,11 +43,7 @@ class TargetCheck {
         solver_options(options_, kProverPart * seconds_,
                        fmt::format("{} {} {} {}", result_.target, result_.op, result_.type,
                                    replace_all(result_.divisor, "-", "minus "))));
-    if (!first.empty()) {
-      const Supervisor::Examined replayed = supervisor.examine(first);
-      for (const Failure& failure : replayed.failures) supervisor.record(failure);
-      tally_ += replayed.tally;
-    }
+    tally_ += supervisor.replay(first);
     run_engines(supervisor, solver);
     collect_findings(supervisor, result_);
     if (supervisor.plan().contract.exceptional == Exceptional::Report && !interrupted) {
@@ -79,8 +79,9 @@ class TargetCheck {
     const auto open = [&] { return !proof_.proved && !supervisor.refuted() && !is_swept(); };
 
     if (wants(Engine::Edges, true)) {
-      run_engine(supervisor, Engine::Edges, {{.verb = Verb::Edges, .seed = options_.seed}},
-                 {bound()});
+      run_engine(
+          supervisor, Engine::Edges, {{.verb = Verb::Edges, .seed = options_.seed}},
+          {bound(), options_.fuzz_runs ? std::nullopt : std::optional(kGraceSecondsOfEdges)});
     }
     proof_.obstacle = "the prover was not run";
     if (wants(Engine::Prove, true)) {
@@ -89,10 +90,10 @@ class TargetCheck {
     }
     if (size && wants(Engine::Sweep, is_small && !proof_.proved)) sweep(supervisor);
     const bool has_time =
-        !options_.fuzz_runs || options_.require_complete || options_.sweep_deadline;
+        (!options_.fuzz_runs || options_.require_complete || options_.sweep_deadline) &&
+        !supervisor.setup().layouts;
     const bool sweeps_after = size && wants(Engine::Sweep, open() && has_time) && !sweep_is_whole_;
-    const bool may_hide_causes =
-        supervisor.refuted() && !proof_.found_every_site && !sweep_is_whole_;
+    const bool may_hide_causes = supervisor.refuted() && !proof_.found_every_site && !is_swept();
     if (wants(Engine::Fuzz, open() || may_hide_causes || options_.fuzz_runs)) {
       fuzz(supervisor,
            sweeps_after ? std::min(deadline_, after(kFuzzPartBeforeSweep * seconds_)) : deadline_);
@@ -132,14 +133,15 @@ class TargetCheck {
     EngineLimits limits{options_.sweep_deadline.value_or(bound())};
     if (!asked_for(Engine::Sweep)) limits.grace = kGraceSeconds;
     const Tally tally = run_engine(supervisor, Engine::Sweep, commands, limits, size);
-    sweep_is_whole_ = tally.judged + tally.outside_domain == size && tally.unmonitored == 0 &&
-                      runs_every_behaviour(supervisor);
+    could_exhaust_ = runs_every_behaviour(supervisor);
+    sweep_is_whole_ =
+        tally.judged + tally.outside_domain == size && tally.unmonitored == 0 && could_exhaust_;
   }
 
   /// False where one run of a pair is only one of the things that it may do on the real platform.
   static bool runs_every_behaviour(const Supervisor& supervisor) {
     const Target& target = supervisor.plan().target;
-    if (!target.why_never_exhausted.empty()) return false;
+    if (!target.why_never_exhausted.empty() || supervisor.setup().layouts) return false;
     if (!target.formula) return true;
     const bool is_real = supervisor.setup().device && target.stand_in.empty();
     return target.formula->input_count() <= 2 &&
@@ -183,7 +185,7 @@ class TargetCheck {
   std::string no_proof() const {
     if (is_swept())
       return "it swept only shard " + options_.shard.text() + ": `modcheck merge` joins them";
-    const bool cut_short = sweep_is_whole_ && !unbounded_ && passed(deadline_);
+    const bool cut_short = sweep_is_whole_ && !unbounded_ && passed(deadline_) && could_exhaust_;
     return "there is no proof, because " + proof_.obstacle +
            (cut_short ? "; --require complete lets the sweep finish" : "");
   }
@@ -221,12 +223,13 @@ class TargetCheck {
   Proof proof_;
   /// Empty if no sweep was run.
   std::optional<bool> sweep_is_whole_;
+  bool could_exhaust_ = false;
   Tally tally_;
 };
 
 }  // namespace
 
-void check_plan(Plan plan, const CheckOptions& options, const std::vector<Pair>& first,
+void check_plan(Plan plan, const CheckOptions& options, const std::vector<Witness>& first,
                 Result& result) {
   TargetCheck(options, result).run(std::move(plan), first);
 }
@@ -247,6 +250,8 @@ void collect_findings(Supervisor& supervisor, Result& result) {
   if (result.known.empty()) {
     for (const KnownFinding& known : plan.contract.known) result.known.push_back({known});
   }
+  // Each script takes a start of Python to confirm, so they run side by side.
+  std::vector<std::pair<size_t, std::future<std::string>>> scripts;
   const std::map<Cause, Sighting>& sightings = supervisor.sightings().by_cause();
   for (const auto& [cause, sighting] : sightings) {
     // One finding of a kind against the source is enough.
@@ -263,20 +268,23 @@ void collect_findings(Supervisor& supervisor, Result& result) {
     const std::optional<Failure> simplest =
         interrupted ? sighting.failure : supervisor.shrink(sighting.failure);
     const Failure& failure = simplest ? *simplest : sighting.failure;
-    Finding finding = describe_failure(
-        plan, failure,
-        cause.kind == Kind::Undefined ? supervisor.observe(failure.pair) : Observation{});
+    Finding finding = describe_failure(supervisor, failure);
     finding.count = std::max<uint64_t>(sighting.count, 1);
     if (!simplest)
       finding.note =
           "it failed in a batch, but not when run alone: the target depends on more than its "
           "operands";
+    if (!cause.is_excused_by(plan.contract))
+      scripts.emplace_back(result.findings.size(),
+                           std::async(std::launch::async, standalone_script, std::cref(plan),
+                                      supervisor.setup(), failure));
     if (cause.known) {
       result.known[*cause.known].witness = finding;
     } else {
       list.push_back(finding);
     }
   }
+  for (auto& [index, script] : scripts) result.findings[index].script = script.get();
 }
 
 }  // namespace modcheck

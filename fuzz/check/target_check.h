@@ -6,8 +6,8 @@
 namespace modcheck {
 
 /// Runs the engines on one built target, and fills in the verdict and the evidence. `first` are
-/// pairs to try before any engine. Throws InputError or Unavailable.
-void check_plan(Plan plan, const CheckOptions& options, const std::vector<Pair>& first,
+/// tried before any engine. Throws InputError or Unavailable.
+void check_plan(Plan plan, const CheckOptions& options, const std::vector<Witness>& first,
                 Result& result);
 
 /// Shrinks each cause that the supervisor has seen, and files it under findings, allowed or known.

@@ -136,7 +136,7 @@ Plan Workshop::make_plan(Job& job) {
 
   const Source& opened = source(spec.source);
   const Function& function = choose_function(opened.functions(), spec.source, contract.type);
-  if (spec.name.empty() && !spec.source.path.empty()) {
+  if (spec.name.empty() && !function.name.empty()) {
     job.result.target = fmt::format("{}:{}", spec.source.path, function.name);
   }
   job.result.target += job.suffix;

@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "fuzz/check/findings.h"
 #include "fuzz/check/target_check.h"
 #include "fuzz/corpus/spec_file.h"
+#include "fuzz/engines/layouts.h"
 #include "fuzz/inputs/fuzz_input.h"
 #include "oracle/files.h"
 #include "oracle/formula/trace.h"
@@ -39,22 +42,23 @@ void conclude(const Supervisor& supervisor, const Tally& tally, Result& result) 
   }
 }
 
-void replay_pair(Supervisor& supervisor, Pair pair, Result& result) {
+void replay_witness(Supervisor& supervisor, const Witness& witness, Result& result) {
+  const Pair pair = witness.pair;
   const Plan& plan = supervisor.plan();
   if (plan.contract.divisor.value_or(pair.b) != pair.b) {
     throw InputError(result.reproducer + ": its operand b is not its divisor");
   }
-  const Supervisor::Examined examined = supervisor.examine({pair});
+  const Supervisor::Examined examined = supervisor.examine({pair}, witness.call);
+  std::set<Cause> causes;
   for (const Failure& failure : examined.failures) {
-    const Observation seen =
-        failure.cause.kind == Kind::Undefined ? supervisor.observe(pair) : Observation{};
+    if (!causes.insert(failure.cause).second) continue;
     (failure.cause.is_excused_by(plan.contract) ? result.allowed : result.findings)
-        .push_back(describe_failure(plan, failure, seen));
+        .push_back(describe_failure(supervisor, failure));
   }
   conclude(supervisor, examined.tally, result);
 }
 
-std::vector<Pair> expand_input(const fs::path& file, const Contract& contract) {
+Batch expand_input(const fs::path& file, const Contract& contract) {
   const std::string bytes = read_file(file);
   const std::optional<FuzzInput> input =
       FuzzInput::decode({reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()});
@@ -64,7 +68,7 @@ std::vector<Pair> expand_input(const fs::path& file, const Contract& contract) {
   }
   Batch batch(contract.type);
   generate(input->recipe, input->literals, contract.divisor, batch);
-  return batch.pairs();
+  return batch;
 }
 
 }  // namespace
@@ -101,7 +105,8 @@ std::vector<Result> replay(Workshop& workshop, const std::vector<Reproducer>& re
       if (result.verdict == Verdict::Error)
         result.reason = result.reproducer + ": " + result.reason;
       if (supervisor)
-        attempt(result, false, [&] { replay_pair(*supervisor, reproducers[i].pair, result); });
+        attempt(result, false,
+                [&] { replay_witness(*supervisor, reproducers[i].witness, result); });
       result.seconds = seconds_since(start);
     }
   });
@@ -118,12 +123,21 @@ std::vector<Result> replay_fuzz_inputs(Workshop& workshop, const std::vector<fs:
       result.reproducer = file;
       if (!job.plan) continue;
       attempt(result, spec.all_types, [&] {
-        const std::vector<Pair> pairs = expand_input(file, job.plan->contract);
+        Batch batch = expand_input(file, job.plan->contract);
         Supervisor supervisor(*job.plan);
-        const Supervisor::Examined examined = supervisor.examine(pairs);
-        for (const Failure& failure : examined.failures) supervisor.record(failure);
+        std::vector<Witness> witnesses;
+        if (const auto& layouts = supervisor.setup().layouts) {
+          arrange_for_replay(*layouts, batch, [&](const Batch& call) {
+            witnesses.push_back(
+                {call[0], std::make_shared<const Call>(Call{call.layout, call.pairs()})});
+            return true;
+          });
+        } else {
+          for (const Pair pair : batch.pairs()) witnesses.push_back({pair});
+        }
+        const Tally tally = supervisor.replay(witnesses);
         collect_findings(supervisor, result);
-        conclude(supervisor, examined.tally, result);
+        conclude(supervisor, tally, result);
       });
     }
   }

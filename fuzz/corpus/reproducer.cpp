@@ -5,6 +5,7 @@
 #include <boost/crc.hpp>
 
 #include "fuzz/check/versions.h"
+#include "fuzz/corpus/call_file.h"
 #include "fuzz/corpus/spec_file.h"
 #include "oracle/files.h"
 #include "oracle/text.h"
@@ -49,7 +50,8 @@ std::string write_notes(std::string_view name, const std::vector<NamedValue>& no
 std::string device_to_ask_for(const Result& result, const Finding& finding) {
   const std::string& asked = result.spec.value().device;
   const std::optional<Device>& device = result.device;
-  if (!device || device->backend == "cpu" || finding.kind == Kind::Undefined)
+  if (!device || device->backend == "cpu" || device->backend == "python" ||
+      finding.kind == Kind::Undefined)
     return asked == "none" ? asked : "";
   if (device->is_gpu && finding.failure.value().cause.blame == Blame::Backend) return device->name;
   return asked.empty() ? device->backend : asked;
@@ -66,7 +68,8 @@ Reproducer read_reproducer(const fs::path& file) {
                              file.string(), *format, Reproducer::kFormat)
                : fmt::format("{} is not a reproducer: it has no `format` number", file.string()));
   }
-  const TomlTable top(document, file, {"format", "target", "finding", "recorded_with", "operands"});
+  const TomlTable top(document, file,
+                      {"format", "target", "finding", "recorded_with", "layout", "operands"});
   const TomlTable target = top.table("target", spec_keys());
   Reproducer reproducer{.file = file,
                         .spec = read_spec(target),
@@ -77,15 +80,22 @@ Reproducer read_reproducer(const fs::path& file) {
   }
   const Type storage = integer_type(width(reproducer.spec.types[0]), false).value();
   const TomlTable operands = top.table("operands", {"a", "b"});
-  for (const auto& [key, bits] : {std::pair{"a", &reproducer.pair.a}, {"b", &reproducer.pair.b}}) {
+  for (const auto& [key, bits] :
+       {std::pair{"a", &reproducer.witness.pair.a}, {"b", &reproducer.witness.pair.b}}) {
     const std::string text = operands.required_text(key);
     operands.at(key, [&, into = bits] { *into = parse_value(storage, text); });
   }
+  if (top.has("layout"))
+    reproducer.witness.call = std::make_shared<const Call>(
+        read_call(top, reproducer.spec.types[0], reproducer.witness.pair));
   return reproducer;
 }
 
 Reproducer make_reproducer(const Result& result, const Finding& finding) {
-  Reproducer reproducer{.spec = result.spec.value(), .pair = finding.failure.value().pair};
+  Reproducer reproducer{.spec = result.spec.value(),
+                        .witness = {finding.failure.value().pair, finding.failure->call}};
+  // Another checkout has its interpreter elsewhere.
+  reproducer.spec.source.python.clear();
   reproducer.spec.device = device_to_ask_for(result, finding);
   if (reproducer.spec.source.function.empty()) reproducer.spec.source.function = result.function;
   Location location = finding.location;
@@ -108,9 +118,11 @@ fs::path save_reproducer(const Reproducer& reproducer, const fs::path& folder) {
 
   const std::string target = "\n[target]\n" + write_spec(spec, folder);
   // The operands come last, so that a file that is cut short cannot be read.
-  const std::string operands = "\n[operands]\n" +
-                               toml_line("a", format_bits(type, reproducer.pair.a)) +
-                               toml_line("b", format_bits(type, reproducer.pair.b));
+  const Witness& witness = reproducer.witness;
+  const std::string operands = (witness.call ? write_call(*witness.call, type, witness.pair) : "") +
+                               "\n[operands]\n" +
+                               toml_line("a", format_bits(type, reproducer.witness.pair.a)) +
+                               toml_line("b", format_bits(type, reproducer.witness.pair.b));
   boost::crc_optimal<64, 0x42F0E1EBA9EA3693> checksum;
   for (const std::string& part : {target, operands})
     checksum.process_bytes(part.data(), part.size());

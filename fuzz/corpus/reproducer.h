@@ -10,7 +10,7 @@ struct Reproducer {
 
   std::filesystem::path file;
   TargetSpec spec;
-  Pair pair;
+  Witness witness;
   /// For people. A replay decides afresh what is wrong.
   std::vector<NamedValue> finding;
   std::vector<NamedValue> recorded_with;

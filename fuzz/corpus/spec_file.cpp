@@ -9,6 +9,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Any other program is looked up on PATH.
+bool is_path(const std::string& program) { return program.find('/') != std::string::npos; }
+
 template <class Enum>
 void read_name(const TomlTable& table, std::string_view key, Enum& value) {
   table.at(key, [&] { value = parse<Enum>(table.required_text(key)); });
@@ -50,8 +53,9 @@ std::string path_for(const fs::path& folder, const std::string& path) {
 }
 
 std::vector<std::string_view> spec_keys() {
-  return {"name",    "source", "cxx",         "fn",     "op",    "type", "assume",  "allow",
-          "divisor", "env",    "exceptional", "device", "flags", "bind", "constant"};
+  return {"name",   "source", "cxx",      "fn",       "op",          "type",
+          "assume", "allow",  "divisor",  "env",      "exceptional", "device",
+          "flags",  "bind",   "constant", "compiler", "python"};
 }
 
 TargetSpec read_spec(const TomlTable& table) {
@@ -66,7 +70,13 @@ TargetSpec read_spec(const TomlTable& table) {
                   .contract = {.assume = table.text("assume").value_or("")},
                   .divisors = table.words("divisor"),
                   .device = table.text("device").value_or("")};
-  if (const auto source = table.text("source")) spec.source.path = path_from(folder, *source);
+  spec.source.path = table.text("source").value_or("");
+  if (spec.source.is_file()) spec.source.path = path_from(folder, spec.source.path);
+  for (const auto& [key, program] :
+       {std::pair{"compiler", &spec.source.compiler}, {"python", &spec.source.python}}) {
+    *program = table.text(key).value_or("");
+    if (is_path(*program)) *program = fs::absolute(folder / *program).lexically_normal();
+  }
   spec.source.flags = with_paths_moved(
       table.words("flags", false), [&](const std::string& path, bool may_be_header) {
         return may_be_header && !fs::exists(folder / path) ? path : path_from(folder, path);
@@ -92,7 +102,7 @@ std::string write_spec(const TargetSpec& spec, const fs::path& folder) {
   };
   const Contract& contract = spec.contract;
   put("name", spec.name);
-  if (!spec.source.path.empty()) put("source", path_for(folder, spec.source.path));
+  put("source", spec.source.is_file() ? path_for(folder, spec.source.path) : spec.source.path);
   put("cxx", spec.source.expression);
   put("fn", spec.source.function);
   put("op", name(contract.op));
@@ -104,6 +114,10 @@ std::string write_spec(const TargetSpec& spec, const fs::path& folder) {
   if (contract.exceptional != Contract{}.exceptional)
     put("exceptional", name(contract.exceptional));
   put("device", spec.device);
+  for (const auto& [key, program] :
+       {std::pair{"compiler", spec.source.compiler}, {"python", spec.source.python}}) {
+    put(key, is_path(program) ? (fs::path(".") / path_for(folder, program)).string() : program);
+  }
   put("bind", spec.source.bindings);
   put("constant", spec.source.constants);
   put("flags",

@@ -71,6 +71,13 @@ void add_joint_steps(Type type, Pair pair, std::vector<Pair>& pairs) {
   }
 }
 
+std::optional<Failure> first_with_cause(std::span<const Failure> failures, const Cause& cause) {
+  const auto found = std::ranges::find(failures, cause, &Failure::cause);
+  return found == failures.end() ? std::nullopt : std::optional(*found);
+}
+
+}  // namespace
+
 std::vector<Pair> simpler_pairs(const Contract& contract, Pair pair,
                                 const std::vector<Bits>& boundaries) {
   const Type type = contract.type;
@@ -98,13 +105,6 @@ std::vector<Pair> simpler_pairs(const Contract& contract, Pair pair,
   for (const auto& entry : sorted) pairs.push_back(entry.second);
   return pairs;
 }
-
-std::optional<Failure> first_with_cause(std::span<const Failure> failures, const Cause& cause) {
-  const auto found = std::ranges::find(failures, cause, &Failure::cause);
-  return found == failures.end() ? std::nullopt : std::optional(*found);
-}
-
-}  // namespace
 
 std::optional<Failure> shrink(Examiner& examiner, const Failure& failure) {
   const Contract& contract = examiner.plan().contract;

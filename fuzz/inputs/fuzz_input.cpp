@@ -16,7 +16,8 @@ struct Header {
   uint8_t version = FuzzInput::kVersion;
   uint8_t strategy = 0;
   uint8_t log2_count = 0;
-  uint16_t reserved = 0;
+  uint8_t echoes = 0;
+  uint8_t reserved = 0;
   uint64_t seed = 0;
 };
 static_assert(sizeof(Header) == FuzzInput::kHeaderSize);
@@ -32,11 +33,12 @@ std::optional<FuzzInput> FuzzInput::decode(std::span<const uint8_t> bytes) {
   Header header;
   std::memcpy(&header, bytes.data(), kHeaderSize);
   if (header.magic != Header{}.magic || header.version != kVersion || header.reserved != 0 ||
-      header.strategy >= kStrategyCount || header.log2_count > kMaxLog2Count) {
+      header.strategy >= kStrategyCount || header.log2_count > kMaxLog2Count ||
+      header.echoes > std::min<int>(kMostEchoes, header.log2_count)) {
     return std::nullopt;
   }
-  FuzzInput input{
-      {static_cast<Strategy>(header.strategy), header.seed, size_t{1} << header.log2_count}};
+  FuzzInput input{{static_cast<Strategy>(header.strategy), header.seed,
+                   size_t{1} << header.log2_count, header.echoes}};
   input.literals.resize((bytes.size() - kHeaderSize) / sizeof(Pair));
   std::memcpy(input.literals.data(), &bytes[kHeaderSize], bytes.size() - kHeaderSize);
   return input;
@@ -45,6 +47,7 @@ std::optional<FuzzInput> FuzzInput::decode(std::span<const uint8_t> bytes) {
 size_t FuzzInput::encode(uint8_t* out) const {
   const Header header{.strategy = static_cast<uint8_t>(recipe.strategy),
                       .log2_count = static_cast<uint8_t>(std::countr_zero(recipe.count)),
+                      .echoes = recipe.echoes,
                       .seed = recipe.seed};
   std::memcpy(out, &header, kHeaderSize);
   std::memcpy(out + kHeaderSize, literals.data(), literals.size() * sizeof(Pair));
@@ -97,7 +100,8 @@ size_t Mutator::mutate(uint8_t* data, size_t size, size_t max_size, unsigned see
   const Pair parent = random.pick(literals);
   if (random.below(2) == 0) literals.assign(FuzzInput::kMaxLiterals, parent);
   for (Pair& pair : literals) mutate_literal(pair, random);
-  input.recipe = {static_cast<Strategy>(random.below(kStrategyCount)), random(), batch_size_};
+  input.recipe = {static_cast<Strategy>(random.below(kStrategyCount)), random(), batch_size_,
+                  kMostEchoes};
   if (max_size < FuzzInput::kHeaderSize + sizeof(Pair)) return 0;
   literals.resize(std::min(literals.size(), (max_size - FuzzInput::kHeaderSize) / sizeof(Pair)));
   return input.encode(data);

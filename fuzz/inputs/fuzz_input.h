@@ -10,8 +10,8 @@ namespace modcheck {
 /// One libFuzzer input: a few literal pairs, which compare tracing can steer, and a recipe that
 /// grows them into a batch.
 ///
-/// Format 1, little-endian: "MCF", the version, the strategy, log2 of the count, two zero bytes, an
-/// 8-byte seed, and then 16 bytes for each literal pair.
+/// Format 1, little-endian: "MCF", the version, the strategy, log2 of the count, the echoes, a
+/// zero, an 8-byte seed, and then 16 bytes for each literal pair.
 struct FuzzInput {
   static constexpr uint8_t kVersion = 1;
   static constexpr size_t kHeaderSize = 16;

@@ -94,7 +94,7 @@ void fill(const Recipe& recipe, std::span<const Pair> literals, std::optional<Bi
   Operands<kType> draw(recipe.seed);
   const auto literal = [&] { return literals[draw.index(literals.size())]; };
   const auto each = [&](auto make) {
-    for (size_t i = 0; i < recipe.count; ++i) {
+    for (size_t i = 0; i < recipe.count >> recipe.echoes; ++i) {
       const Pair pair = make();
       a[i] = static_cast<T>(pair.a);
       b[i] = static_cast<T>(pair.b);
@@ -118,12 +118,37 @@ void fill(const Recipe& recipe, std::span<const Pair> literals, std::optional<Bi
   }
 }
 
+/// Writes the values again, with a step added and perhaps negated, in a loop that vectorises.
+template <Type kType, class T>
+void vary(const T* __restrict from, T* __restrict to, size_t count, T step, bool negates) {
+  const T flip = !negates ? 0 : is_float(kType) ? sign_bit(kType) : all_ones(kType);
+  const T carry = negates && !is_float(kType) ? 1 : 0;
+  for (size_t i = 0; i < count; ++i) to[i] = (static_cast<T>(from[i] + step) ^ flip) + carry;
+}
+
+template <Type kType, class T>
+void echo(const Recipe& recipe, T* a, T* b) {
+  const size_t drawn = recipe.count >> recipe.echoes;
+  // Where the operands were drawn together, another pair's divisor would undo the work.
+  const bool are_tied = recipe.strategy <= Strategy::Multiples;
+  for (size_t k = 1; k < size_t{1} << recipe.echoes; ++k) {
+    const size_t round = k / 4;
+    const size_t turn = are_tied ? 0 : round % drawn;
+    vary<kType>(a, a + k * drawn, drawn,
+                static_cast<T>(are_tied ? std::array{0, 1, -1, 2}[round] : 0), (k & 1) != 0);
+    vary<kType>(b + turn, b + k * drawn, drawn - turn, T{0}, (k & 2) != 0);
+    vary<kType>(b, b + (k + 1) * drawn - turn, turn, T{0}, (k & 2) != 0);
+  }
+}
+
 template <Type kType>
 void generate_at(const Recipe& recipe, std::span<const Pair> literals, std::optional<Bits> divisor,
                  Batch& batch) {
   using T = Storage<kType>;
-  fill<kType>(recipe, literals, divisor, batch.a.data<T>() + literals.size(),
-              batch.b.data<T>() + literals.size());
+  T* a = batch.a.data<T>() + literals.size();
+  T* b = batch.b.data<T>() + literals.size();
+  fill<kType>(recipe, literals, divisor, a, b);
+  echo<kType>(recipe, a, b);
   if (divisor) std::fill_n(batch.b.data<T>(), batch.size(), static_cast<T>(*divisor));
 }
 

@@ -23,11 +23,15 @@ enum class Strategy : uint8_t {
   LiteralDivisor,
 };
 constexpr int kStrategyCount = 8;
+constexpr int kMostEchoes = 4;
 
 struct Recipe {
   Strategy strategy = Strategy::Uniform;
   uint64_t seed = 0;
   size_t count = 0;
+  /// Only one in 2^echoes pairs is drawn. The others are its cheap variations: other signs, and a
+  /// neighbouring dividend or another pair's divisor.
+  uint8_t echoes = 0;
 };
 
 /// Fills `batch` with the literals, of which there is at least one, and then `recipe.count` more

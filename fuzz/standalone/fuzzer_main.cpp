@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "fuzz/engines/harness.h"
+#include "fuzz/engines/layouts.h"
 #include "fuzz/examiner.h"
 #include "fuzz/standalone/bundle.h"
 #include "oracle/reference.h"
@@ -28,10 +29,15 @@ class Differential {
     if (batch == nullptr) return -1;
     for (const auto& examiner : examiners_) {
       Batch copy = *batch;
-      for (const Failure& failure : examiner->examine(copy)) {
-        if (!failure.cause.is_excused_by(examiner->plan().contract))
-          fail(examiner->plan(), failure);
-      }
+      const BatchSink examine = [&](Batch& call) {
+        for (const Failure& failure : examiner->examine(call)) {
+          if (!failure.cause.is_excused_by(examiner->plan().contract))
+            fail(examiner->plan(), failure);
+        }
+        return true;
+      };
+      const auto& layouts = examiner->setup().layouts;
+      layouts ? arrange_for_replay(*layouts, copy, examine) : examine(copy);
     }
     return 0;
   }

@@ -19,6 +19,16 @@ struct adl_serializer<std::optional<T>> {
   }
 };
 
+template <class T>
+struct adl_serializer<std::shared_ptr<const T>> {
+  static void to_json(json& out, const std::shared_ptr<const T>& value) {
+    if (value) out = *value;
+  }
+  static void from_json(const json& in, std::shared_ptr<const T>& value) {
+    if (!in.is_null()) value = std::make_shared<const T>(in.get<T>());
+  }
+};
+
 template <>
 struct adl_serializer<modcheck::BigInt> {
   static void to_json(json& out, const modcheck::BigInt& value) { out = value.get_str(); }
@@ -31,6 +41,9 @@ namespace modcheck {
 
 #define FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE
 FIELDS(Pair, a, b)
+FIELDS(Layout, offset, stride, divisor)
+FIELDS(Call, layout, pairs, is_right_when_shorter)
+FIELDS(LayoutSupport, strides, reversal, scalar_divisor, constant_divisor, has_slow_calls)
 FIELDS(Node, op, from, to, width, args, index)
 FIELDS(Formula, nodes, constants, outputs)
 FIELDS(Location, file, line, column)
@@ -40,20 +53,20 @@ FIELDS(KnownFinding, kind, where, reason)
 FIELDS(Contract, op, type, assume, allowed, exceptional, env, divisor, known)
 FIELDS(Dispatch::Buffer, set, binding, is_uniform, holds_a, holds_b, holds_result, constants)
 FIELDS(Dispatch, buffers, push_constants, specialisations, elements, groups, can_be_cut)
-FIELDS(Program, backend, artefact, entry, device, flags, dispatch)
+FIELDS(Program, backend, artefact, entry, device, flags, form, dispatch)
 FIELDS(Target, name, location, subject, monitor, traced, stand_in, why_not_run, formula, sites,
        open_bits_site)
 FIELDS(Plan, contract, target, seeds, quarantined)
 FIELDS(Stop, index, reason, code)
 FIELDS(Device, backend, name, driver, is_gpu, capabilities)
 FIELDS(Cause, kind, reason, code, blame, known)
-FIELDS(Failure, cause, pair, actual)
+FIELDS(Failure, cause, pair, actual, call)
 FIELDS(Sighting, failure, count)
 FIELDS(Tally, judged, outside_domain, skipped, unmonitored, inputs)
-FIELDS(Observation, in_source, in_backend, value)
-FIELDS(Setup, device, why_no_device)
+FIELDS(Observation, in_source, in_backend, value, error)
+FIELDS(Setup, device, why_no_device, layouts)
 FIELDS(Shard, index, count)
-FIELDS(Command, verb, backend, plan, seed, shard, part, runs, corpus, inputs, pairs, failure)
+FIELDS(Command, verb, backend, plan, seed, shard, part, runs, corpus, inputs, pairs, call, failure)
 FIELDS(Reply, status, error, devices, setup, tally, sightings, observations)
 
 namespace {

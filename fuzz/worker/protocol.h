@@ -47,6 +47,8 @@ struct Command {
   std::vector<std::string> inputs;
   /// Examine and Observe.
   std::vector<Pair> pairs;
+  /// Examine: in place of the pairs.
+  std::shared_ptr<const Call> call;
   /// Shrink.
   std::optional<Failure> failure;
 };

@@ -128,9 +128,29 @@ Tally Supervisor::run(const std::vector<Command>& commands, const EngineLimits& 
   return total;
 }
 
-Supervisor::Examined Supervisor::examine(const std::vector<Pair>& pairs) {
+Tally Supervisor::replay(const std::vector<Witness>& witnesses) {
+  Tally tally;
+  const auto take = [&](const Examined& examined) {
+    for (const Failure& failure : examined.failures) record(failure);
+    tally += examined.tally;
+  };
+  std::vector<Pair> pairs;
+  for (const Witness& witness : witnesses) {
+    if (setup_.layouts) {
+      take(examine({witness.pair}, witness.call));
+    } else {
+      pairs.push_back(witness.pair);
+    }
+  }
+  if (!pairs.empty()) take(examine(pairs));
+  return tally;
+}
+
+Supervisor::Examined Supervisor::examine(const std::vector<Pair>& pairs,
+                                         const std::shared_ptr<const Call>& call) {
   try {
-    const Reply reply = ready(worker_).ask({.verb = Verb::Examine, .pairs = pairs});
+    const Reply reply = ready(worker_).ask(
+        {.verb = Verb::Examine, .pairs = pairs, .call = setup_.layouts ? call : nullptr});
     Examined result{.tally = reply.tally};
     for (const Sighting& sighting : reply.sightings) result.failures.push_back(sighting.failure);
     return result;

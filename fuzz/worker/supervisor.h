@@ -37,7 +37,10 @@ class Supervisor {
     std::vector<Failure> failures;
     Tally tally;
   };
-  Examined examine(const std::vector<Pair>& pairs);
+  Examined examine(const std::vector<Pair>& pairs,
+                   const std::shared_ptr<const Call>& call = nullptr);
+  /// Examines each in the layout that it has, and records what fails.
+  Tally replay(const std::vector<Witness>& witnesses);
   void record(const Failure& failure) { sightings_.add(failure); }
 
   /// Empty if the failure does not recur on its own.

@@ -7,9 +7,12 @@
 
 #include <csignal>
 #include <cstring>
+#include <set>
 #include <thread>
 
+#include "fuzz/engines/call_shrinker.h"
 #include "fuzz/engines/harness.h"
+#include "fuzz/engines/layouts.h"
 #include "fuzz/engines/shrinker.h"
 #include "fuzz/engines/sweep.h"
 #include "fuzz/worker/protocol.h"
@@ -46,19 +49,15 @@ Reply attempt(Work work) {
 /// One run of one engine: examines its batches, and groups their failures.
 class EngineRun {
  public:
-  EngineRun(Examiner& examiner, Recorder& recorder)
-      : examiner_(examiner), recorder_(recorder), sightings_(examiner.plan().contract.type) {}
+  EngineRun(const Command& command, Examiner& examiner, Recorder& recorder)
+      : examiner_(examiner), recorder_(recorder), sightings_(examiner.plan().contract.type) {
+    if (const auto& layouts = examiner.setup().layouts)
+      arranger_.emplace(*layouts, command.verb == Command::Verb::Edges, command.seed);
+  }
 
   bool take(Batch& batch) {
-    examiner_.limits.deadline = recorder_.deadline;
-    for (const Failure& failure : examiner_.examine(batch)) {
-      hangs_ += failure.cause.kind == Kind::Hang ? 1 : 0;
-      traps_ += failure.cause.kind == Kind::Crash && !failure.cause.site() ? 1 : 0;
-      if (sightings_.add(failure))
-        send({.status = Reply::Status::Progress, .sightings = {{failure}}});
-    }
-    recorder_.judged = examiner_.tally.judged;
-    return !passed(recorder_.deadline) && hangs_ < kMaxHangs && traps_ < kMaxTraps;
+    return arranger_ ? arranger_->arrange(batch, [this](Batch& call) { return examine(call); })
+                     : examine(batch);
   }
 
   BatchSink sink() {
@@ -72,9 +71,22 @@ class EngineRun {
   }
 
  private:
+  bool examine(Batch& batch) {
+    examiner_.limits.deadline = recorder_.deadline;
+    for (const Failure& failure : examiner_.examine(batch)) {
+      hangs_ += failure.cause.kind == Kind::Hang ? 1 : 0;
+      traps_ += failure.cause.kind == Kind::Crash && !failure.cause.site() ? 1 : 0;
+      if (sightings_.add(failure))
+        send({.status = Reply::Status::Progress, .sightings = {{failure}}});
+    }
+    recorder_.judged = examiner_.tally.judged;
+    return !passed(recorder_.deadline) && hangs_ < kMaxHangs && traps_ < kMaxTraps;
+  }
+
   Examiner& examiner_;
   Recorder& recorder_;
   Sightings sightings_;
+  std::optional<Arranger> arranger_;
   uint64_t hangs_ = 0;
   uint64_t traps_ = 0;
 };
@@ -122,6 +134,17 @@ class EngineRun {
       &count, &values, [](const uint8_t* data, size_t size) { return test_input({data, size}); }));
 }
 
+/// The failures of one batch share their call, which is sent once for each cause.
+std::vector<Sighting> one_by_one(std::span<const Failure> failures) {
+  std::vector<Sighting> sightings;
+  std::set<Cause> causes;
+  for (const Failure& failure : failures) {
+    sightings.push_back({failure, 1});
+    if (!causes.insert(failure.cause).second) sightings.back().failure.call.reset();
+  }
+  return sightings;
+}
+
 class Worker {
  public:
   Reply obey(const Command& command) {
@@ -131,7 +154,7 @@ class Worker {
     Examiner& examiner = examiner_.value();
     examiner.tally = {};
     const Plan& plan = examiner.plan();
-    EngineRun run(examiner, recorder_);
+    EngineRun run(command, examiner, recorder_);
     Reply reply;
     switch (command.verb) {
       case Command::Verb::Edges:
@@ -143,12 +166,13 @@ class Worker {
       case Command::Verb::Fuzz: fuzz(command, examiner, run);
       case Command::Verb::Examine:
         examiner.limits = {};
-        for (const Failure& failure : examiner.examine(command.pairs))
-          reply.sightings.push_back({failure, 1});
+        reply.sightings = one_by_one(command.call ? examiner.examine(*command.call)
+                                                  : examiner.examine(command.pairs));
         reply.tally = examiner.tally;
         return reply;
       case Command::Verb::Shrink:
-        if (const auto simplest = shrink(examiner, command.failure.value()))
+        if (const auto simplest = (examiner.setup().layouts ? shrink_call : shrink)(
+                examiner, command.failure.value()))
           reply.sightings.push_back({*simplest});
         return reply;
       default:

@@ -29,6 +29,9 @@ std::string describe_stop(Stop stop) {
     case Stop::Reason::Exit:
       return fmt::format("exits with status {}", static_cast<int>(stop.code));
     case Stop::Reason::Exception: return "throws an exception";
+    case Stop::Reason::Raised: return "raises an exception";
+    case Stop::Reason::Overrun: return "writes outside its result";
+    case Stop::Reason::Unwritten: return "leaves an element unwritten";
     case Stop::Reason::Hang: return "does not return";
     default: return "was not run";
   }
@@ -37,7 +40,9 @@ std::string describe_stop(Stop stop) {
 WorkerDied::WorkerDied(Stop how)
     : std::runtime_error("the worker " + describe_stop(how)), stop(how) {}
 
-WorkerProcess::WorkerProcess() : memory_(memfd_create("modcheck-recorder", MFD_CLOEXEC)) {
+WorkerProcess::WorkerProcess()
+    : seconds_per_batch_(kSecondsPerBatch),
+      memory_(memfd_create("modcheck-recorder", MFD_CLOEXEC)) {
   if (ftruncate(memory_.get(), sizeof(Recorder)) != 0)
     throw Unavailable("cannot share memory with a worker");
   recorder_ = new (map_recorder(memory_.get())) Recorder;
@@ -55,9 +60,7 @@ WorkerProcess::~WorkerProcess() { munmap(recorder_, sizeof(Recorder)); }
 void WorkerProcess::died(bool hung) {
   const int status = child_.value().finish();
   if (hung) throw WorkerDied({.reason = Stop::Reason::Hang});
-  if (WIFEXITED(status))
-    throw WorkerDied({0, Stop::Reason::Exit, static_cast<uint32_t>(WEXITSTATUS(status))});
-  throw WorkerDied({0, Stop::Reason::Signal, static_cast<uint32_t>(WTERMSIG(status))});
+  throw WorkerDied(stop_of(status));
 }
 
 Reply WorkerProcess::ask(const Command& command, const std::function<void(const Reply&)>& watch) {
@@ -66,7 +69,11 @@ Reply WorkerProcess::ask(const Command& command, const std::function<void(const 
   recorder_->size = 0;
   if (!send_message(channel, encode(command))) died(false);
   uint64_t batches = recorder_->batches;
-  Deadline stall = after(command.plan ? kSecondsToOpen : kSecondsPerBatch);
+  // Python has a watch of its own, and may restart within a batch.
+  if (command.plan && command.plan->target.subject &&
+      command.plan->target.subject->backend == "python")
+    seconds_per_batch_ = kSecondsToOpen;
+  Deadline stall = after(command.plan ? kSecondsToOpen : seconds_per_batch_);
   while (true) {
     Reply reply{Reply::Status::Progress};
     pollfd waiting{.fd = channel, .events = POLLIN};
@@ -84,7 +91,7 @@ Reply WorkerProcess::ask(const Command& command, const std::function<void(const 
     }
     if (watch) watch(reply);
     if (interrupted) recorder_->deadline = Clock::now();
-    if (std::exchange(batches, recorder_->batches) != batches) stall = after(kSecondsPerBatch);
+    if (std::exchange(batches, recorder_->batches) != batches) stall = after(seconds_per_batch_);
     if (Clock::now() > stall) died(true);
   }
 }

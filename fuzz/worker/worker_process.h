@@ -34,6 +34,7 @@ class WorkerProcess {
  private:
   [[noreturn]] void died(bool hung);
 
+  double seconds_per_batch_;
   Descriptor memory_;
   Recorder* recorder_ = nullptr;
   std::optional<Descriptor> channel_;

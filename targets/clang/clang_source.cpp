@@ -11,7 +11,7 @@
 #include "oracle/text.h"
 #include "targets/clang/declarations.h"
 #include "targets/clang/dialect.h"
-#include "targets/gpu/cuda_kernel.h"
+#include "targets/clang/entry_source.h"
 #include "targets/gpu/opencl_kernel.h"
 #include "targets/process/child.h"
 #include "targets/process/toolchain.h"
@@ -20,23 +20,6 @@ namespace modcheck {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr auto kEntryName = "modcheck_entry";
-constexpr auto kExpressionFile = "--cxx";
-
-/// Parsing <cmath> takes longer than a whole proof, so only an expression that names something
-/// pays.
-std::string headers_for(const std::string& expression) {
-  static const std::regex kLongName(R"(\b[A-Za-z_]\w)");
-  if (!std::regex_search(expression, kLongName)) return {};
-  std::string text;
-  for (const char* header : {"climits", "cmath", "cstdint", "cstdlib", "limits", "type_traits"}) {
-    text += fmt::format("#include <{}>\n", header);
-  }
-  if (expression.find("std::") != std::string::npos)
-    text += "#include <algorithm>\n#include <bit>\n";
-  return text;
-}
 
 /// What a dependency file names, apart from our own files under `scratch`, and the compiler.
 std::vector<std::string> files_read(const fs::path& dependencies, const fs::path& scratch) {
@@ -69,6 +52,11 @@ class ClangSource : public Source {
     write_file(unit, "");
     if (auto functions = list_declarations(unit, flags_, request_)) {
       functions_ = std::move(*functions);
+      // On a device such a function is a kernel, whose launch is not ours to guess.
+      for (Function& function : functions_) {
+        if (dialect_.platform != Platform::Cpu && function.shape == Function::Shape::Array)
+          function.shape = Function::Shape::Other;
+      }
       return;
     }
     throw InputError(compile_error(clang(unit, flags_, {"-fsyntax-only"}), ""));
@@ -81,13 +69,9 @@ class ClangSource : public Source {
 
   Target build(const Function& function, const Contract& contract,
                const fs::path& folder) const override {
-    if (function.shape == Function::Shape::Array) {
-      throw InputError(
-          fmt::format("{} is in array form, which cannot be checked yet: pick a function "
-                      "like `T f(T a, T b)` with --fn",
-                      function.signature));
-    }
-    write_file(folder / "entry", entry_source(function, contract.type));
+    if (!request_.compiler.empty() && dialect_.platform != Platform::Cpu)
+      throw InputError("--compiler is for C and C++ targets");
+    write_file(folder / "entry", entry_source(dialect_, request_, function, contract.type));
     IrRequest ir{.file = folder / "entry.bc",
                  .entry = kEntryName,
                  .platform = dialect_.platform,
@@ -105,6 +89,11 @@ class ClangSource : public Source {
     Target target = build_ir_target(ir, contract, excerpts, folder);
     target.language = dialect_.language;
     target.inputs = files_read(ir.file.string() + ".d", folder.parent_path());
+    if (!request_.compiler.empty()) {
+      target.subject = build_with_users_compiler(dialect_, request_, function, contract, folder);
+      target.assumes.push_back(request_.compiler + " reads the source as Clang does");
+      target.inputs.clear();
+    }
     if (dialect_.platform == Platform::Gpu) target.stand_in = "no GPU ran it";
     if (dialect_.platform == Platform::OpenCl) {
       target.subject = opencl_program(request_, function, contract, folder);
@@ -153,56 +142,6 @@ class ClangSource : public Source {
     return fmt::format(
         "{} does not compile{}. Fix it, or give the compiler's flags after `--`:\n{}",
         request_.label(), where, trim(std::regex_replace(result.output, kOwnInclude, "")));
-  }
-
-  std::string entry_source(const Function& function, Type type) const {
-    const std::string_view spelling = function.operand_spelling.empty()
-                                          ? modcheck::spelling(type, dialect_.language)
-                                          : function.operand_spelling;
-    const std::string head =
-        fmt::format("__attribute__((nodebug)) {0} {1}({0} a, {0} b)", spelling, kEntryName);
-    if (request_.path.empty()) {
-      return fmt::format(
-          "{}using T = {};\nextern \"C\" T {}(T a, T b) {{ return (\n#line 1 \"{}\"\n{}\n); }}\n",
-          headers_for(request_.expression), spelling, kEntryName, kExpressionFile,
-          request_.expression);
-    }
-    if (!dialect_.is_cxx) return fmt::format("{} {{ return {}(a, b); }}\n", head, function.name);
-    const size_t bracket = request_.function.find('<');
-    const std::string arguments =
-        bracket == std::string::npos ? "" : request_.function.substr(bracket);
-    if (dialect_.has_cuda_toolkit && is_float(type) && width(type) == 16) {
-      return fmt::format(R"(#include <cuda_{0}16.h>
-#line 1 "modcheck"
-{1} __attribute__((nodebug)) {2} {3}({2} x, {2} y) {{
-  {4} a, b;
-  __builtin_memcpy((void*)&a, &x, 2);
-  __builtin_memcpy((void*)&b, &y, 2);
-  auto result = ::{5}{6}(a, b);
-  static_assert(__is_same(decltype(result), {4}), "the function must return the type of its operands");
-  __builtin_memcpy(&x, &result, 2);
-  return x;
-}}
-)",
-                         type == Type::F16 ? "fp" : "bf", dialect_.entry_prefix,
-                         modcheck::spelling(type, Language::Cuda), kEntryName,
-                         function.type ? function.operand_spelling : cuda_spelling(type),
-                         function.name, arguments);
-    }
-    return fmt::format(
-        R"(#line 1 "modcheck"
-{0} {1} {{
-  using T = {2};
-  auto result = ::{3}{4}(a, b);
-  using R = decltype(result);
-  static_assert((sizeof(R) == sizeof(T) && (R(-1) < R(0)) == (T(-1) < T(0)) &&
-                 (R(0.5) == R(0)) == (T(0.5) == T(0))) ||
-                    (__is_same(R, int) && __is_same(decltype(+a), int)),
-                "the function must return the type of its operands");
-  return result;
-}}
-)",
-        dialect_.entry_prefix, head, spelling, function.name, arguments);
   }
 
   Dialect dialect_;

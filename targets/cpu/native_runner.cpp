@@ -8,6 +8,7 @@
 
 #include "targets/cpu/guard.h"
 #include "targets/cpu/native_abi.h"
+#include "targets/cpu/native_array.h"
 #include "targets/device_choice.h"
 #include "targets/process/shared_library.h"
 
@@ -17,10 +18,10 @@ namespace {
 /// Each hang costs real time, so a batch with many is given up.
 constexpr int kHangsPerBatch = 3;
 
-NativeLoop* load_loop(const Program& program) {
+void* load_entry(const Program& program) {
   const FloatEnvironment restore;
   try {
-    return SharedLibrary(program.artefact).find<NativeLoop>(program.entry.c_str());
+    return SharedLibrary(program.artefact).find<void>(program.entry.c_str());
   } catch (const Unavailable& error) {
     const std::string_view message = error.what();
     throw InputError(fmt::format("the target does not load: {}. Give its libraries after `--`",
@@ -36,16 +37,35 @@ std::string processor_model() {
   return "native";
 }
 
+template <class T>
+void scalar_loop(void* function, const Batch& batch, Column& out, volatile size_t& progress) {
+  const T* a = batch.a.data<T>();
+  const T* b = batch.b.data<T>();
+  T* results = out.data<T>();
+  for (size_t i = progress, size = batch.size(); i < size; progress = ++i)
+    results[i] = reinterpret_cast<T (*)(T, T)>(function)(a[i], b[i]);
+}
+
+/// In the order of Type. A bf16 travels in the same register as an f16.
+constexpr std::array kScalarLoops{
+    scalar_loop<int8_t>,   scalar_loop<int16_t>,  scalar_loop<int32_t>,  scalar_loop<int64_t>,
+    scalar_loop<uint8_t>,  scalar_loop<uint16_t>, scalar_loop<uint32_t>, scalar_loop<uint64_t>,
+    scalar_loop<_Float16>, scalar_loop<_Float16>, scalar_loop<float>,    scalar_loop<double>};
+
 class NativeRunner : public Runner {
  public:
-  explicit NativeRunner(const Program& program) : loop_(load_loop(program)) {}
+  NativeRunner(void* entry, bool is_loop) : entry_(entry), is_loop_(is_loop) {}
 
   void run(const Batch& batch, Results& results, const RunLimits& limits) override {
     const FloatEnvironment restore;
     RunLimits remaining = limits;
     volatile size_t progress = 0;
     const std::function<void()> work = [&] {
-      loop_(batch.a.data(), batch.b.data(), results.values.data(), batch.size(), &progress);
+      if (!is_loop_)
+        return kScalarLoops[static_cast<size_t>(batch.type())](entry_, batch, results.values,
+                                                               progress);
+      reinterpret_cast<NativeLoop*>(entry_)(batch.a.data(), batch.b.data(), results.values.data(),
+                                            batch.size(), &progress);
     };
     int hangs = 0;
     while (progress < batch.size() && hangs < kHangsPerBatch) {
@@ -65,14 +85,20 @@ class NativeRunner : public Runner {
   Device device() const override { return native_devices().front(); }
 
  private:
-  NativeLoop* loop_;
+  void* entry_;
+  bool is_loop_;
 };
 
 }  // namespace
 
-std::unique_ptr<Runner> open_native(const Program& program, const Contract& /*contract*/) {
+std::unique_ptr<Runner> open_native(const Program& program, const Contract& contract) {
   choose_device(native_devices(), "cpu", program.device);
-  return std::make_unique<NativeRunner>(program);
+  void* entry = load_entry(program);
+  if (program.form == Program::Form::Array ||
+      (program.form == Program::Form::ScalarOrArray && writes_an_array(entry, contract.type))) {
+    return open_array_function(reinterpret_cast<ArrayFunction*>(entry), native_devices().front());
+  }
+  return std::make_unique<NativeRunner>(entry, program.form == Program::Form::Loop);
 }
 
 std::vector<Device> native_devices() {

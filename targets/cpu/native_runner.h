@@ -4,7 +4,7 @@
 
 namespace modcheck {
 
-/// Loads the shared library `program.artefact`, and runs its NativeLoop `program.entry`.
+/// Loads the shared library `program.artefact`, and runs its function `program.entry`.
 std::unique_ptr<Runner> open_native(const Program& program, const Contract& contract);
 std::vector<Device> native_devices();
 

@@ -79,10 +79,11 @@ Program cuda_program(const SourceRequest& request, const Function& function,
   const Type type = contract.type;
   const std::string_view storage =
       spelling(integer_type(width(type), false).value(), Language::Cuda);
-  const size_t arguments = request.function.find('<');
-  write_file(folder / "kernel.cu",
-             fmt::format(
-                 R"({header}
+
+  write_file(
+      folder / "kernel.cu",
+      fmt::format(
+          R"({header}
 #line 1
 {source}
 extern "C" __global__ void modcheck_kernel(const {T}* a, const {T}* b, {T}* out, unsigned n) {{
@@ -93,17 +94,15 @@ extern "C" __global__ void modcheck_kernel(const {T}* a, const {T}* b, {T}* out,
   if (i < n) out[i] = ::{name}{arguments}(a[i], {divisor});
 }}
 )",
-                 fmt::arg("header", type == Type::F16    ? "#include <cuda_fp16.h>"
-                                    : type == Type::BF16 ? "#include <cuda_bf16.h>"
-                                                         : ""),
-                 fmt::arg("source", join(split_lines(read_file(request.path)), "\n")),
-                 fmt::arg("T", function.operand_spelling.empty() ? cuda_spelling(type)
-                                                                 : function.operand_spelling),
-                 fmt::arg("storage", storage), fmt::arg("bits", contract.divisor.value_or(0)),
-                 fmt::arg("name", function.name),
-                 fmt::arg("arguments",
-                          arguments == std::string::npos ? "" : request.function.substr(arguments)),
-                 fmt::arg("divisor", contract.divisor ? "fixed" : "b[i]")));
+          fmt::arg("header", type == Type::F16    ? "#include <cuda_fp16.h>"
+                             : type == Type::BF16 ? "#include <cuda_bf16.h>"
+                                                  : ""),
+          fmt::arg("source", join(split_lines(read_file(request.path)), "\n")),
+          fmt::arg("T", function.operand_spelling.empty() ? cuda_spelling(type)
+                                                          : function.operand_spelling),
+          fmt::arg("storage", storage), fmt::arg("bits", contract.divisor.value_or(0)),
+          fmt::arg("name", function.name), fmt::arg("arguments", request.template_arguments()),
+          fmt::arg("divisor", contract.divisor ? "fixed" : "b[i]")));
 
   static const std::regex kNvrtcTakes(
       "-[DU].+|--?std=.+|--(use_fast_math|(fmad|ftz|prec-div|prec-sqrt|gpu-architecture)=.+)");

@@ -115,22 +115,33 @@ std::unique_ptr<llvm::Module> load_module(const std::filesystem::path& file,
   return module;
 }
 
+bool is_array_form(const llvm::Function& function) {
+  const auto is_pointer = [](const llvm::Argument& argument) {
+    return argument.getType()->isPointerTy();
+  };
+  return function.arg_size() == 4 && function.getReturnType()->isVoidTy() &&
+         llvm::all_of(llvm::drop_end(function.args()), is_pointer) &&
+         function.getArg(3)->getType()->isIntegerTy(64);
+}
+
 void isolate_entry(llvm::Module& module, const std::string& function, std::optional<Bits> divisor) {
   llvm::Function* inner = module.getFunction(function);
   if (inner == nullptr) throw InputError("the compiler's output has no function " + function);
   llvm::Function* entry = llvm::Function::Create(
       inner->getFunctionType(), llvm::GlobalValue::ExternalLinkage, kEntry, module);
   llvm::IRBuilder<> builder(llvm::BasicBlock::Create(module.getContext(), "", entry));
-  llvm::Value* b = entry->getArg(1);
-  if (divisor) {
+  std::vector<llvm::Value*> arguments;
+  for (llvm::Argument& argument : entry->args()) arguments.push_back(&argument);
+  llvm::Value*& b = arguments[1];
+  if (divisor && !is_array_form(*entry)) {
     b = builder.CreateBitCast(builder.getIntN(b->getType()->getScalarSizeInBits(), *divisor),
                               b->getType());
   }
-  llvm::CallInst* call = builder.CreateCall(inner, {entry->getArg(0), b});
+  llvm::CallInst* call = builder.CreateCall(inner, arguments);
   call->setCallingConv(inner->getCallingConv());
   // Inlined even past the usual limits, so that the back end sees the constant.
   if (divisor && !inner->hasOptNone()) call->addFnAttr(llvm::Attribute::AlwaysInline);
-  builder.CreateRet(call);
+  builder.CreateRet(is_array_form(*entry) ? nullptr : call);
   keep_only_entry(module);
 }
 

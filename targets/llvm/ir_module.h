@@ -9,12 +9,14 @@
 
 namespace modcheck {
 
-/// The one public function of an isolated module: `T entry(T a, T b)`.
+/// The one public function of an isolated module: the target, in scalar or array form.
 constexpr auto kEntry = "modcheck.entry";
 
 /// Reads and verifies text or bitcode. Throws InputError with a line and a column.
 std::unique_ptr<llvm::Module> load_module(const std::filesystem::path& file,
                                           llvm::LLVMContext& context);
+
+bool is_array_form(const llvm::Function& function);
 
 /// Adds `kEntry`, which calls `function`, and removes all that it does not need.
 void isolate_entry(llvm::Module& module, const std::string& function, std::optional<Bits> divisor);

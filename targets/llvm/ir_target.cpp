@@ -36,6 +36,7 @@ Function describe(const llvm::Function& function) {
     result.type = operand_type(type);
     result.signless = type->isIntegerTy();
   }
+  if (is_array_form(function)) result.shape = Function::Shape::Array;
   return result;
 }
 
@@ -78,7 +79,11 @@ Target build_ir_target(const IrRequest& request, const Contract& contract, Sourc
   ignore_ubsan_traps(*plain);
   convert_ubsan_traps(*checked, sites);
   make_checks_explicit(*checked, request.platform, sites);
-  target.formula = lift_ir(*checked, contract.type, sites);
+  if (is_array_form(*checked->getFunction(kEntry))) {
+    target.why_no_formula = "it is in array form";
+  } else {
+    target.formula = lift_ir(*checked, contract.type, sites);
+  }
   target.open_bits_site =
       target.sites.add({.cause = "the result depends on uninitialised memory or on frozen poison",
                         .location = request.location});

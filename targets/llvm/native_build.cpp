@@ -64,10 +64,11 @@ void share_processor_features(llvm::Module& module) {
   }
 }
 
-/// Makes a NativeLoop around the entry the module's only public function.
+/// Makes a NativeLoop around the entry, or an array entry itself, the only public function.
 void add_loop(llvm::Module& module, const std::string& name) {
   llvm::LLVMContext& context = module.getContext();
   llvm::Function* entry = module.getFunction(kEntry);
+  if (is_array_form(*entry)) return entry->setName(name);
   entry->setLinkage(llvm::GlobalValue::InternalLinkage);
   llvm::IRBuilder<> builder(context);
   llvm::Type* pointer = builder.getPtrTy();
@@ -162,7 +163,11 @@ NativePrograms build_native(std::unique_ptr<llvm::Module> plain,
                             const std::filesystem::path& folder) {
   const std::string library = folder / "native.so";
   const auto program = [&](const char* entry) {
-    return Program{.backend = "cpu", .artefact = library, .entry = entry};
+    return Program{.backend = "cpu",
+                   .artefact = library,
+                   .entry = entry,
+                   .form = is_array_form(*plain->getFunction(kEntry)) ? Program::Form::Array
+                                                                      : Program::Form::Loop};
   };
   NativePrograms programs{program("modcheck_plain"), program("modcheck_checked"),
                           program("modcheck_traced")};

@@ -14,7 +14,8 @@ struct Arguments {
 
   std::vector<std::string> expressions;
   std::string function;
-  std::string op = "floormod";
+  /// Empty for the default.
+  std::string op;
   std::vector<std::string> types;
   std::vector<std::string> assumptions;
   std::vector<std::string> allowed;
@@ -24,6 +25,8 @@ struct Arguments {
   std::string device;
   std::vector<std::string> bindings;
   std::vector<std::string> constants;
+  std::string compiler;
+  std::string python;
 
   std::vector<std::string> engines;
   std::string require;
@@ -36,6 +39,7 @@ struct Arguments {
   std::string save;
   std::string target;
   std::string language;
+  std::string adapter;
   std::string output;
   std::string manifest;
   std::string corpus;

@@ -91,7 +91,9 @@ int run_repro(const Arguments& arguments) {
     return publish(arguments,
                    replay_fuzz_inputs(workshop, files, specs_of(arguments, paths).front()));
   }
-  const LoadedCorpus corpus = load_reproducers(files);
+  LoadedCorpus corpus = load_reproducers(files);
+  for (Reproducer& reproducer : corpus.reproducers)
+    reproducer.spec.source.python = arguments.python;
   std::vector<Result> results = replay(workshop, corpus.reproducers, options_of(arguments).jobs);
   std::ranges::copy(corpus.damaged, std::back_inserter(results));
   return publish(arguments, results);

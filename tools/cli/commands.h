@@ -14,6 +14,7 @@ int run_init(const Arguments& arguments);
 int run_gate(const Arguments& arguments);
 int run_fuzz(const Arguments& arguments);
 int run_merge(const Arguments& arguments);
+int run_export(const Arguments& arguments);
 int run_oracle(const Arguments& arguments);
 int run_emit(const Arguments& arguments);
 int run_devices(const Arguments& arguments);

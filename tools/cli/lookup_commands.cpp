@@ -9,6 +9,7 @@
 #include "oracle/text.h"
 #include "oracle/value.h"
 #include "targets/catalog/catalog.h"
+#include "targets/python/python_source.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/publish.h"
 #include "tools/cli/requests.h"
@@ -31,7 +32,7 @@ int run_oracle(const Arguments& arguments) {
   std::ranges::copy(arguments.trailing, std::back_inserter(operands));
   if (operands.size() != 2)
     throw InputError("give two operands, as in: modcheck oracle --type i32 -- -7 3");
-  const Contract contract{.op = parse<Operation>(arguments.op),
+  const Contract contract{.op = operation_of(arguments),
                           .type = only_type(arguments),
                           .exceptional = parse<Exceptional>(arguments.exceptional)};
   require_exists(contract.op, contract.type);
@@ -47,8 +48,12 @@ int run_oracle(const Arguments& arguments) {
 }
 
 int run_emit(const Arguments& arguments) {
-  print(emit(parse<Operation>(arguments.op), only_type(arguments),
-             parse<Language>(arguments.language)));
+  if (!arguments.adapter.empty()) {
+    print(adapter_source(arguments.adapter));
+    return kPassed;
+  }
+  if (arguments.language.empty()) throw InputError("give a language, as in --lang cuda");
+  print(emit(operation_of(arguments), only_type(arguments), parse<Language>(arguments.language)));
   return kPassed;
 }
 

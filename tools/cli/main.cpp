@@ -84,6 +84,11 @@ class CommandLine {
            "What b = 0 and INT_MIN / -1 owe: report (default), no-crash or numpy");
   }
 
+  void add_python(CLI::App& app) {
+    single(app, "--python", arguments_.python, "EXE",
+           "The interpreter for Python targets (default python3)");
+  }
+
   void add_environment(CLI::App& app) {
     single(app, "--env", arguments_.env, "E",
            "Rules for SPIR-V: vulkan (default) or vulkan+maintenance8");
@@ -112,6 +117,9 @@ class CommandLine {
     repeated(app, "--constant", arguments_.constants, "X=V,...",
              "A kernel's push, uniform or specialisation constants")
         ->delimiter(',');
+    single(app, "--compiler", arguments_.compiler, "CXX",
+           "Run C or C++ as this compiler builds it");
+    add_python(app);
   }
 
   void add_effort_options(CLI::App& app) {
@@ -149,8 +157,10 @@ class CommandLine {
         "check", run_check, "Prove an implementation, or find the simplest input that breaks it",
         "  modcheck check --cxx '((a % b) + b) % b' --type i32\n"
         "  modcheck check math.hpp --fn floor_div --op floordiv --type i32,i64 -- -Iinclude\n"
-        "  modcheck check mod.cpp mod.cu mod.glsl --assume 'b > 0'");
-    app.add_option("TARGET", arguments_.operands, "Source files. The compiler's flags go after --");
+        "  modcheck check mod.cpp mod.cu mod.glsl --assume 'b > 0'\n"
+        "  modcheck check py:torch.fmod --op truncmod --type all");
+    app.add_option("TARGET", arguments_.operands,
+                   "Files, py:MODULE.FUNCTION or adapter:NAME. Their flags go after --");
     add_target_options(app);
     repeated(app, "--engine", arguments_.engines, "E,...",
              "Only these of edges, prove, sweep and fuzz")
@@ -206,6 +216,7 @@ class CommandLine {
                             "  modcheck gate --sarif modcheck.sarif --html modcheck.html");
     add_manifest(app);
     single(app, "--cache", arguments_.cache, "DIR", "Default: ~/.cache/modcheck");
+    add_python(app);
     app.add_flag("--no-cache", arguments_.no_cache, "Check unchanged targets too");
     add_output_options(app);
   }
@@ -268,8 +279,16 @@ class CommandLine {
                              "  modcheck emit --op floormod --type i32 --lang cuda");
     add_operation(emit);
     single(emit, "--lang", arguments_.language, "L",
-           "c, cpp, cuda, hip, opencl, glsl, llvm or mlir")
-        ->required();
+           "c, cpp, cuda, hip, opencl, glsl, llvm or mlir");
+    single(emit, "--adapter", arguments_.adapter, "NAME",
+           "Print a Python adapter instead: numpy, torch, jax, numba, tvm or onnx");
+
+    CLI::App& tests =
+        command("export", run_export, "Write the edge cases and the corpus as ONNX backend tests",
+                "  modcheck export --onnx onnx-tests --type i32,i64");
+    single(tests, "--onnx", arguments_.output, "DIR", "Where the test folders go")->required();
+    add_operation(tests);
+    add_manifest(tests);
 
     command("devices", run_devices, "List the devices that targets can run on",
             "  modcheck devices")

@@ -12,6 +12,7 @@
 #include "tools/cli/commands.h"
 #include "tools/cli/publish.h"
 #include "tools/cli/requests.h"
+#include "tools/export/onnx_tests.h"
 #include "tools/manifest/gate.h"
 #include "tools/manifest/manifest.h"
 #include "tools/manifest/starter.h"
@@ -34,7 +35,12 @@ std::optional<fs::path> manifest_of(const Arguments& arguments) {
 
 Suite with_corpus(Suite suite, const Arguments& arguments) {
   if (!arguments.corpus.empty()) suite.corpus_folder = arguments.corpus;
+  for (Entry& entry : suite.entries) {
+    if (!arguments.python.empty()) entry.spec.source.python = arguments.python;
+  }
   suite.corpus = load_reproducers(find_reproducers(suite.corpus_folder));
+  for (Reproducer& reproducer : suite.corpus.reproducers)
+    reproducer.spec.source.python = arguments.python;
   return suite;
 }
 
@@ -160,6 +166,23 @@ int run_fuzz(const Arguments& arguments) {
   }
   save_shard_report(arguments, suite.corpus_folder, results);
   return publish(arguments, results);
+}
+
+int run_export(const Arguments& arguments) {
+  const std::optional<fs::path> manifest = manifest_of(arguments);
+  const Suite suite = with_corpus(
+      manifest ? read_manifest(*manifest) : Suite{.corpus_folder = "corpus"}, arguments);
+  if (!suite.corpus.damaged.empty()) return publish(arguments, suite.corpus.damaged);
+  TargetSpec wanted;
+  wanted.set_types(arguments.types.empty() ? std::vector<std::string>{"all"} : arguments.types);
+  std::vector operations{Operation::FloorMod, Operation::TruncMod, Operation::TruncDiv};
+  if (!arguments.op.empty()) operations = {operation_of(arguments)};
+  const size_t count =
+      export_onnx_tests(arguments.output, operations, wanted.types, suite.corpus.reproducers);
+  if (count == 0)
+    throw InputError("ONNX has truncmod at every type, and floormod and truncdiv on integers");
+  print(fmt::format("wrote {} tests under {}\n", count, printable(arguments.output)));
+  return kPassed;
 }
 
 int run_merge(const Arguments& arguments) {

@@ -24,8 +24,10 @@ std::vector<TargetSpec> specs_of(const Arguments& arguments,
   TargetSpec common{
       .source = {.flags = arguments.trailing,
                  .bindings = arguments.bindings,
-                 .constants = arguments.constants},
-      .contract = {.op = parse<Operation>(arguments.op),
+                 .constants = arguments.constants,
+                 .compiler = arguments.compiler,
+                 .python = arguments.python},
+      .contract = {.op = operation_of(arguments),
                    .assume = assumptions.size() > 1 ? "(" + join(assumptions, ") and (") + ")"
                                                     : join(assumptions, ""),
                    .exceptional = parse<Exceptional>(arguments.exceptional),
@@ -49,6 +51,10 @@ std::vector<TargetSpec> specs_of(const Arguments& arguments,
   if (specs.empty())
     throw InputError("there is nothing to check: give a file, or --cxx 'EXPRESSION'");
   return specs;
+}
+
+Operation operation_of(const Arguments& arguments) {
+  return arguments.op.empty() ? Operation::FloorMod : parse<Operation>(arguments.op);
 }
 
 CheckOptions options_of(const Arguments& arguments) {

@@ -9,6 +9,7 @@ namespace modcheck {
 
 /// One for each of `paths`, and for each `--cxx`.
 std::vector<TargetSpec> specs_of(const Arguments& arguments, const std::vector<std::string>& paths);
+Operation operation_of(const Arguments& arguments);
 CheckOptions options_of(const Arguments& arguments);
 
 }  // namespace modcheck

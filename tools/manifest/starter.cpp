@@ -60,7 +60,8 @@ std::vector<std::string> promising_files(const fs::path& folder) {
     if (path.filename().string().starts_with('.') ||
         fs::exists(path / "CMakeCache.txt", unreadable)) {
       entry.disable_recursion_pending();
-    } else if (is_source_file(path) && !is_shader_file(path) && entry->is_regular_file() &&
+    } else if (is_source_file(path) && !is_shader_file(path) && !is_library(path) &&
+               path.extension() != ".py" && entry->is_regular_file() &&
                entry->file_size() < kLargestFile &&
                (operation_in(path.stem().string()) || operation_in(read_file(path)))) {
       files.push_back(display_path(path));

@@ -61,7 +61,9 @@ Finding read_finding(const Json& json) {
           .saved = field(json, "saved"),
           .whatever_the_inputs = field<bool>(json, "whatever_the_inputs"),
           .cleared_by = field(json, "cleared_by"),
-          .precision = field(json, "precision")};
+          .precision = field(json, "precision"),
+          .layout = named_values(json, "layout"),
+          .script = field(json, "script")};
 }
 
 KnownStatus read_known(const Json& json) {

@@ -46,6 +46,8 @@ Json json_of_finding(const Finding& finding) {
   if (finding.whatever_the_inputs) json["whatever_the_inputs"] = true;
   if (!finding.cleared_by.empty()) json["cleared_by"] = finding.cleared_by;
   if (!finding.precision.empty()) json["precision"] = finding.precision;
+  if (!finding.layout.empty()) json["layout"] = object_of(finding.layout);
+  if (!finding.script.empty()) json["script"] = finding.script;
   if (!finding.saved.empty()) json["saved"] = finding.saved;
   return json;
 }

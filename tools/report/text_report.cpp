@@ -142,6 +142,16 @@ class Writer {
     for (const ExceptionalCase& item : result.exceptional)
       line("  outside the contract: {} {}", item.inputs, item.behaviour);
     for (const std::string& assumption : result.assumes) line("  assumes {}", assumption);
+    const auto shown = std::ranges::max_element(result.findings, {}, [](const Finding& finding) {
+      return std::pair(!finding.script.empty(),
+                       finding.kind == Kind::Crash ? Kind::WrongValue : finding.kind);
+    });
+    if (shown != result.findings.end() && !shown->script.empty()) {
+      line("\n  the {} finding without modcheck{}:\n", name(shown->kind),
+           result.findings.size() > 1 ? " (--json has a script for each)" : "");
+      for (const std::string& code : split_lines(shown->script))
+        line("{}{}", code.empty() ? "" : "    ", code);
+    }
     if (!result.remedy.empty()) line("  a proved version: {}", result.remedy);
   }
 
