@@ -1,11 +1,19 @@
-# The hot loop: inputs, engines and the examiner. It links neither LLVM nor Z3.
+add_library(modcheck_inputs STATIC
+  engines/edges.cpp engines/layouts.cpp engines/sweep.cpp
+  inputs/fuzz_input.cpp inputs/generator.cpp inputs/operands.cpp)
+target_link_libraries(modcheck_inputs PUBLIC modcheck_oracle)
+if(NOT MODCHECK_PROGRAM)
+  return()
+endif()
+
+# The hot loop: the examiner and its worker. It links neither LLVM nor Z3.
 add_library(modcheck_engines STATIC
   examiner.cpp sightings.cpp
-  engines/call_shrinker.cpp engines/edges.cpp engines/layouts.cpp engines/shrinker.cpp engines/sweep.cpp
-  inputs/fuzz_input.cpp inputs/generator.cpp inputs/operands.cpp
+  engines/call_shrinker.cpp engines/shrinker.cpp
   standalone/bundle.cpp
   worker/protocol.cpp worker/supervisor.cpp worker/worker_process.cpp)
-target_link_libraries(modcheck_engines PUBLIC modcheck_runners PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(modcheck_engines PUBLIC modcheck_inputs modcheck_runners
+                      PRIVATE nlohmann_json::nlohmann_json)
 
 # modcheck_fuzzing_program(NAME SOURCE RUNTIME): a program with the harness and one of libFuzzer's
 # libraries. The targets that it loads call its hooks.

@@ -63,6 +63,10 @@ std::span<const Failure> Examiner::examine(const Call& call) {
   return examine(batch);
 }
 
+void Examiner::run_subject(const Batch& batch) {
+  run(*subject_, batch, backend_results_, [&] { judge_.anticipate(batch); });
+}
+
 void Examiner::remember_call(const Batch& batch) {
   if (setup_.layouts && !call_)
     call_ = std::make_shared<const Call>(Call{batch.layout, batch.pairs()});
@@ -77,21 +81,33 @@ std::span<const Failure> Examiner::examine(Batch& batch) {
   batch.remove(outside);
   drop_quarantined(batch);
   if (before_run) before_run(batch);
+  const bool subject_goes_first = subject_ && monitor_period > 1 && batches_until_monitor_ > 0;
+  if (subject_goes_first) {
+    --batches_until_monitor_;
+    run_subject(batch);
+    if (judge_.compare(batch, backend_results_.values).empty() && backend_results_.stops.empty()) {
+      tally.judged += batch.size();
+      return {};
+    }
+  }
 
   source_results_.values.resize(batch.size());
   backend_results_.values.resize(batch.size());
   unmonitored_.resize(batch.size());
   std::memset(unmonitored_.data(), monitor_ ? 0 : 1, batch.size());
+  const Blame for_subject = monitor_ ? Blame::Backend : Blame::Source;
+  if (subject_goes_first) record_stops(batch, backend_results_, for_subject);
   if (open_bits_monitor_) screen_open_bits(batch);
   if (monitor_) {
     run(*monitor_, batch, source_results_);
     record_stops(batch, source_results_, Blame::Source);
   }
-  if (subject_) {
-    run(*subject_, batch, backend_results_, [&] { judge_.anticipate(batch); });
-    record_stops(batch, backend_results_, monitor_ ? Blame::Backend : Blame::Source);
+  if (subject_ && !subject_goes_first) {
+    run_subject(batch);
+    record_stops(batch, backend_results_, for_subject);
   }
   record_mismatches(batch);
+  batches_until_monitor_ = failures_.empty() ? monitor_period - 1 : 0;
   if (!failures_.empty()) remember_call(batch);
   for (Failure& failure : failures_) failure.call = call_;
   tally.judged += batch.size();

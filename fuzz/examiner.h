@@ -27,6 +27,9 @@ class Examiner {
 
   Tally tally;
   RunLimits limits;
+  /// The monitor sees one batch in this many, and any that fails. More than 1 is sound only where
+  /// no site can be reached.
+  uint32_t monitor_period = 1;
   /// Sees each batch before target code does.
   std::function<void(const Batch&)> before_run;
 
@@ -42,6 +45,7 @@ class Examiner {
   void record_stop(Pair pair, Stop stop, Blame blame);
   void record_mismatches(const Batch& batch);
   void mark_known();
+  void run_subject(const Batch& batch);
   void remember_call(const Batch& batch);
 
   Plan plan_;
@@ -59,6 +63,7 @@ class Examiner {
   Column unmonitored_{Type::U8};
   /// For an array target: the batch in hand as it was at first, once a failure may need it.
   std::shared_ptr<const Call> call_;
+  uint32_t batches_until_monitor_ = 0;
   std::vector<uint32_t> stopped_;
   std::vector<Failure> failures_;
 };

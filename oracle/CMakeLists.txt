@@ -11,12 +11,17 @@ add_library(modcheck_oracle STATIC
   prover/rule_prover.cpp prover/target_prover.cpp)
 target_link_libraries(modcheck_oracle PUBLIC fmt::fmt PkgConfig::GMP PkgConfig::XXHASH hwy::hwy Threads::Threads)
 
+if(NOT MODCHECK_PROGRAM)
+  return()
+endif()
+
 # A program that proves links one of these two.
 pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3)
 add_library(modcheck_prover OBJECT
   prover/bit_encoding.cpp prover/float_abstraction.cpp prover/float_axioms.cpp
   prover/integer_encoding.cpp prover/lemmas.cpp prover/linear_arithmetic.cpp
-  prover/linear_refinement.cpp prover/polynomial.cpp prover/product_algebra.cpp
+  prover/linear_refinement.cpp prover/plain_query.cpp prover/polynomial.cpp
+  prover/product_algebra.cpp
   prover/solver.cpp)
 target_link_libraries(modcheck_prover PUBLIC modcheck_oracle PkgConfig::Z3)
 

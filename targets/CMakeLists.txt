@@ -1,12 +1,18 @@
+add_library(modcheck_guard STATIC cpu/guard.cpp)
+target_link_libraries(modcheck_guard PUBLIC modcheck_oracle)
+if(NOT MODCHECK_PROGRAM)
+  return()
+endif()
+
 # What a worker needs to run a target. It links neither LLVM nor a driver.
 add_library(modcheck_runners STATIC
   array_runner.cpp device_choice.cpp formula_runner.cpp runner_registry.cpp
-  cpu/guard.cpp cpu/native_array.cpp cpu/native_runner.cpp
+  cpu/native_array.cpp cpu/native_runner.cpp
   gpu/cuda_runner.cpp gpu/nvrtc.cpp gpu/opencl_runner.cpp
   process/child.cpp process/scratch_folder.cpp
   python/python_runner.cpp
   spirv/vulkan_device.cpp spirv/vulkan_runner.cpp)
-target_link_libraries(modcheck_runners PUBLIC modcheck_oracle ${CMAKE_DL_LIBS})
+target_link_libraries(modcheck_runners PUBLIC modcheck_guard ${CMAKE_DL_LIBS})
 
 pkg_check_modules(SPIRV_TOOLS REQUIRED IMPORTED_TARGET SPIRV-Tools)
 add_library(modcheck_lifting STATIC

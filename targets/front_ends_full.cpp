@@ -1,5 +1,3 @@
-#include <llvm/Config/llvm-config.h>
-
 #include "targets/clang/clang_source.h"
 #include "targets/clang/cuda_source.h"
 #include "targets/cpu/library_source.h"
@@ -21,7 +19,5 @@ std::vector<FrontEnd> compiled_front_ends() {
       {{".so"}, open_library},
   };
 }
-
-std::string llvm_version() { return LLVM_VERSION_STRING; }
 
 }  // namespace modcheck

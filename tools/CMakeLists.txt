@@ -6,7 +6,7 @@ add_library(modcheck_reports STATIC
 target_link_libraries(modcheck_reports PUBLIC modcheck_check nlohmann_json::nlohmann_json)
 
 add_library(modcheck_cli OBJECT
-  cli/check_commands.cpp cli/lookup_commands.cpp cli/main.cpp cli/project_commands.cpp
+  cli/check_commands.cpp cli/completions.cpp cli/lookup_commands.cpp cli/main.cpp cli/project_commands.cpp
   cli/publish.cpp cli/requests.cpp export/onnx_tests.cpp
   manifest/gate.cpp manifest/manifest.cpp manifest/result_cache.cpp manifest/starter.cpp)
 target_link_libraries(modcheck_cli PUBLIC modcheck_reports CLI11::CLI11)
@@ -36,8 +36,26 @@ add_executable(modcheck-mutants EXCLUDE_FROM_ALL mutants/main.cpp)
 target_link_libraries(modcheck-mutants PRIVATE modcheck_mutants modcheck_llvm modcheck_prover CLI11::CLI11)
 add_dependencies(modcheck-mutants modcheck-worker)
 
+add_library(modcheck_parsers OBJECT EXCLUDE_FROM_ALL parser_fuzzing/parsers.cpp)
+target_link_libraries(modcheck_parsers PUBLIC modcheck_check)
+add_executable(modcheck-parser-fuzzer EXCLUDE_FROM_ALL parser_fuzzing/main.cpp)
+target_link_libraries(modcheck-parser-fuzzer PRIVATE modcheck_parsers modcheck_llvm modcheck_prover)
+target_link_options(modcheck-parser-fuzzer PRIVATE -fsanitize=fuzzer)
+
+add_executable(modcheck-bench EXCLUDE_FROM_ALL
+  benchmarks/commands.cpp benchmarks/main.cpp benchmarks/searching.cpp benchmarks/throughput.cpp)
+target_link_libraries(modcheck-bench PRIVATE modcheck_mutants modcheck_llvm modcheck_prover
+                      CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_compile_definitions(modcheck-bench PRIVATE MODCHECK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_dependencies(modcheck-bench modcheck)
+
 modcheck_test(tools_test
-  SOURCES cli/cases_test.cpp cli/commands_test.cpp cli/docs_test.cpp cli/black_box_test.cpp cli/project_test.cpp
+  SOURCES cli/cases_test.cpp cli/commands_test.cpp cli/docs_test.cpp cli/black_box_test.cpp
+  cli/robustness_test.cpp api/api_test.cpp layers_test.cpp packaging/install_test.cpp
+  parser_fuzzing/inputs_test.cpp cli/project_test.cpp
     mutants/mutants_test.cpp
-  LIBRARIES modcheck_reports modcheck_mutants modcheck_llvm modcheck_prover CLI11::CLI11
+  LIBRARIES modcheck_api modcheck_parsers modcheck_reports modcheck_mutants
+  modcheck_llvm modcheck_prover CLI11::CLI11
   NEEDS modcheck fuzzers slim)
+
+include(packaging/install.cmake)

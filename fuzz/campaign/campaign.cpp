@@ -4,6 +4,7 @@
 #include <mutex>
 #include <set>
 
+#include "fuzz/check/proof.h"
 #include "fuzz/check/target_check.h"
 #include "fuzz/corpus/seeds.h"
 #include "fuzz/worker/supervisor.h"
@@ -139,6 +140,7 @@ class Campaign {
     const Tally tally = supervisor.run(
         {{.verb = Command::Verb::Fuzz,
           .seed = seed,
+          .monitor_period = monitor_period(supervisor.plan(), true),
           .corpus = folder.path(),
           .inputs = {before.begin(), before.end()}}},
         {.deadline = deadline, .on_progress = [&](uint64_t pairs) { show(result.target, pairs); }});

@@ -15,6 +15,9 @@ namespace {
 /// Once the verdict is settled, further causes are worth only a little time.
 constexpr double kShareWhenRefuted = 0.03;
 
+/// Past this size a formula is an unrolled loop, on which a quick question is wasted.
+constexpr size_t kLargestFormula = 2000;
+
 std::string unmodelled_reason(const Site& site) {
   return fmt::format("the code {} ({})", site.cause, site.location.text());
 }
@@ -173,13 +176,30 @@ Proof attempt_proof(Supervisor& supervisor, Solver& solver) {
   return proof;
 }
 
+uint32_t monitor_period(const Plan& plan, bool with_values) {
+  constexpr double kShare = 0.05;
+  constexpr uint32_t kLongPeriod = 128;
+  const std::optional<Formula>& formula = plan.target.formula;
+  if (!formula || formula->nodes.size() > kLargestFormula || formula->input_count() > 2 ||
+      formula->contains(Op::Loose))
+    return 1;
+  Contract strict = plan.contract;
+  strict.known.clear();
+  strict.allowed.clear();
+  Solver solver;
+  TargetProver prover(strict, *formula, plan.target.sites, solver);
+  const bool is_redundant = prover.find_unmodelled(kShare).impossible() &&
+                            prover.find_site({}, kShare).impossible() &&
+                            (!with_values || prover.find_wrong_result({}, kShare).impossible());
+  return is_redundant ? kLongPeriod : 1;
+}
+
 std::vector<ExceptionalCase> describe_exceptional(Supervisor& supervisor, Solver& solver) {
   const Plan& plan = supervisor.plan();
   const Contract& contract = plan.contract;
   const Type type = contract.type;
   std::vector<ExceptionalCase> cases;
-  // Past this size a formula is an unrolled loop, and one run says as much as Z3 could.
-  constexpr size_t kLargestFormula = 2000;
+
   const std::optional<Formula>& formula = plan.target.formula;
   const bool is_small = formula && formula->nodes.size() < kLargestFormula;
   Builder builder;

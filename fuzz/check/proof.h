@@ -21,6 +21,10 @@ struct Proof {
 /// supervisor, which records it.
 Proof attempt_proof(Supervisor& supervisor, Solver& solver);
 
+/// The Examiner's `monitor_period`. It is long if Z3 shows, with little effort, that no pair
+/// reaches a site, and for `with_values` also that the formula gives no wrong result.
+uint32_t monitor_period(const Plan& plan, bool with_values);
+
 /// What the target does at a zero divisor and at INT_MIN / -1.
 std::vector<ExceptionalCase> describe_exceptional(Supervisor& supervisor, Solver& solver);
 

@@ -128,8 +128,16 @@ class TargetCheck {
     const uint32_t jobs = size > 1 << 20 ? options_.jobs : 1;
     std::vector<Command> commands;
     commands.reserve(jobs);
+    // A device that happens to be right must not hide a source that is wrong, on even one pair.
+    const std::optional<Program>& subject = supervisor.plan().target.subject;
+    const bool is_own_build =
+        subject && subject->backend == "cpu" && subject->form == Program::Form::Loop;
+    const uint32_t period = size > 1 << 20 ? monitor_period(supervisor.plan(), !is_own_build) : 1;
     for (uint32_t i = 0; i < jobs; ++i)
-      commands.push_back({.verb = Verb::Sweep, .shard = options_.shard, .part = {i, jobs}});
+      commands.push_back({.verb = Verb::Sweep,
+                          .monitor_period = period,
+                          .shard = options_.shard,
+                          .part = {i, jobs}});
     EngineLimits limits{options_.sweep_deadline.value_or(bound())};
     if (!asked_for(Engine::Sweep)) limits.grace = kGraceSeconds;
     const Tally tally = run_engine(supervisor, Engine::Sweep, commands, limits, size);
@@ -156,9 +164,12 @@ class TargetCheck {
       *runs = options_.fuzz_seeds.size() + *runs / (proof_.proved || supervisor.refuted() ? 10 : 1);
     std::vector<Command> commands;
     commands.reserve(jobs);
+    const uint32_t period =
+        runs || supervisor.refuted() ? 1 : monitor_period(supervisor.plan(), false);
     for (unsigned i = 0; i < jobs; ++i) {
       commands.push_back({.verb = Verb::Fuzz,
                           .seed = options_.seed * 1024 + i,
+                          .monitor_period = period,
                           .runs = runs,
                           .inputs = options_.fuzz_seeds});
     }

@@ -66,7 +66,8 @@ FIELDS(Tally, judged, outside_domain, skipped, unmonitored, inputs)
 FIELDS(Observation, in_source, in_backend, value, error)
 FIELDS(Setup, device, why_no_device, layouts)
 FIELDS(Shard, index, count)
-FIELDS(Command, verb, backend, plan, seed, shard, part, runs, corpus, inputs, pairs, call, failure)
+FIELDS(Command, verb, backend, plan, seed, monitor_period, shard, part, runs, corpus, inputs, pairs,
+       call, failure)
 FIELDS(Reply, status, error, devices, setup, tally, sightings, observations)
 
 namespace {

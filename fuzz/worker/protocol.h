@@ -37,6 +37,8 @@ struct Command {
   std::optional<Plan> plan;
   /// Edges and Fuzz.
   uint64_t seed = 0;
+  /// Sweep and Fuzz: see Examiner.
+  uint32_t monitor_period = 1;
   /// Sweep.
   Shard shard;
   Shard part;

@@ -153,6 +153,7 @@ class Worker {
     if (command.plan) return open(*command.plan);
     Examiner& examiner = examiner_.value();
     examiner.tally = {};
+    examiner.monitor_period = command.monitor_period;
     const Plan& plan = examiner.plan();
     EngineRun run(command, examiner, recorder_);
     Reply reply;

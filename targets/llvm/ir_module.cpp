@@ -41,9 +41,29 @@ const llvm::TargetMachine& host_machine() {
   return *kMachine;
 }
 
+/// LLVM's parser recurses with no limit of its own.
+void require_shallow(const std::string& name, const std::vector<std::string>& lines) {
+  constexpr int kMaxNesting = 500;
+  int depth = 0;
+  for (size_t i = 0; i < lines.size(); ++i) {
+    bool is_quoted = false;
+    for (const char c : lines[i]) {
+      if (c == ';' && !is_quoted) break;
+      is_quoted = is_quoted != (c == '"');
+      if (!is_quoted)
+        depth += c == '(' || c == '[' || c == '{' || c == '<'   ? 1
+                 : c == ')' || c == ']' || c == '}' || c == '>' ? -1
+                                                                : 0;
+      if (depth > kMaxNesting)
+        throw InputError(fmt::format("{}:{}: nested more than {} deep", name, i + 1, kMaxNesting));
+    }
+  }
+}
+
 std::unique_ptr<llvm::Module> parse_text(const std::string& name, const std::string& contents,
                                          llvm::LLVMContext& context) {
   const std::vector<std::string> lines = split_lines(contents);
+  require_shallow(name, lines);
   const std::string text = join(lines, "\n");
   auto module = std::make_unique<llvm::Module>(name, context);
   llvm::SMDiagnostic error;

@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "oracle/errors.h"
+#include "targets/front_ends.h"
 #include "targets/llvm/device_ir.h"
 #include "targets/llvm/explicit_checks.h"
 #include "targets/llvm/ir_lifter.h"
@@ -88,6 +89,7 @@ Target build_ir_target(const IrRequest& request, const Contract& contract, Sourc
       target.sites.add({.cause = "the result depends on uninitialised memory or on frozen poison",
                         .location = request.location});
 
+  if (!request.builds_native_code) return target;
   if (const std::optional<std::string> obstacle = why_not_native(*plain, request.platform)) {
     target.why_not_run = *obstacle;
     return target;
@@ -99,6 +101,8 @@ Target build_ir_target(const IrRequest& request, const Contract& contract, Sourc
   target.traced = programs.traced;
   return target;
 }
+
+std::string llvm_version() { return LLVM_VERSION_STRING; }
 
 void register_llvm_targets() {
   static std::once_flag once;

@@ -26,6 +26,8 @@ struct IrRequest {
   std::function<std::filesystem::path()> library;
   /// The user's flags, for the native link.
   std::vector<std::string> flags;
+  /// Otherwise the target has only its formula.
+  bool builds_native_code = true;
   /// Where a site with no location of its own is reported.
   Location location;
 };

@@ -97,6 +97,14 @@ TEST(Check, NamesWhatIsWrongWithASpirvModule) {
   }
 }
 
+TEST(Completions, OfferCommandsAndTheirOptions) {
+  const Outcome outcome = Sandbox().execute({"bash", "-c", R"(source <(modcheck completions bash)
+    for line in 'au' 'gate --no-'; do
+      COMP_WORDS=(modcheck $line); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _modcheck; echo "${COMPREPLY[@]}"
+    done)"});
+  EXPECT_EQ(outcome.out, "audit\n--no-cache\n");
+}
+
 TEST(SlimBuild, RunsTheGpuCatalogWithoutLlvmOrZ3) {
   const Sandbox sandbox;
   ASSERT_THAT(sandbox.execute({"tar", "xf", beside_executable("../modcheck-slim.tar.gz")}),

@@ -5,6 +5,8 @@
 
 #include "oracle/deadline.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/completions.h"
+#include "tools/cli/publish.h"
 
 namespace modcheck {
 namespace {
@@ -27,6 +29,7 @@ class CommandLine {
     add_merge();
     add_harness();
     add_lookups();
+    add_completions();
   }
 
   int run(std::vector<std::string> words) {
@@ -51,9 +54,9 @@ class CommandLine {
   }
 
  private:
-  using Action = int(const Arguments&);
+  using Action = std::function<int(const Arguments&)>;
 
-  CLI::App& command(const char* name, Action* action, const char* summary,
+  CLI::App& command(const char* name, const Action& action, const char* summary,
                     const std::string& examples) {
     CLI::App* command = app_.add_subcommand(name, summary)->footer("Examples:\n" + examples);
     actions_[command] = action;
@@ -295,9 +298,20 @@ class CommandLine {
         .add_flag("--json", arguments_.json, "Print one JSON document");
   }
 
+  void add_completions() {
+    const auto print_script = [this](const Arguments& arguments) {
+      print(completion_script(app_, arguments.language));
+      return 0;
+    };
+    command("completions", print_script, "Print a shell's completion script",
+            "  source <(modcheck completions bash)")
+        .add_option("SHELL", arguments_.language, "bash, zsh or fish")
+        ->required();
+  }
+
   CLI::App app_;
   Arguments arguments_;
-  std::map<const CLI::App*, Action*> actions_;
+  std::map<const CLI::App*, Action> actions_;
 };
 
 /// The first signal winds the work down, so that what is known gets reported. A second one ends it.

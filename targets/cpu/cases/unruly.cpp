@@ -70,3 +70,13 @@ unsigned has_state(unsigned a, unsigned b) {
 }
 // RUN 1: check %s --fn has_state
 // SHOWS: not when run alone
+
+unsigned char leaks(unsigned char a, unsigned char b) {
+  *(volatile char*)std::malloc(4096) = 1;
+  return a % b;
+}
+// RUN 0: check %s --fn leaks
+
+unsigned wavers(unsigned a, unsigned b) { return a % b + (std::rand() % 5000 == 0); }
+// RUN 1: check %s --fn wavers --json
+// SHOWS: "verdict": "refuted"
