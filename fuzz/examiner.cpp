@@ -167,8 +167,9 @@ void Examiner::record_stop(Pair pair, Stop stop, Blame blame) {
   if (stop.reason == Reason::Hang) {
     kind = Kind::Hang;
     limits.patience = RunLimits::kShortPatience;
-  } else if (stop.reason == Reason::Overrun || stop.reason == Reason::Unwritten) {
-    kind = stop.reason == Reason::Overrun ? Kind::Undefined : Kind::WrongValue;
+  } else if (stop.reason == Reason::Overrun || stop.reason == Reason::Unwritten ||
+             stop.reason == Reason::WhenEmpty) {
+    kind = stop.reason == Reason::Unwritten ? Kind::WrongValue : Kind::Undefined;
   } else if (stop.reason == Reason::Raised && magnitude(plan_.contract.type, pair.b) == 0) {
     // Python itself raises here, so this is no crash. It is just not NumPy's value.
     if (!judge_.expected(pair)) return;
@@ -218,13 +219,17 @@ void Examiner::mark_known() {
   }
 }
 
-Observation Examiner::observe(Pair pair) {
-  const Batch batch(plan_.contract.type, std::array{pair});
+Observation Examiner::observe(const Witness& witness) {
+  const std::vector<Pair> pairs =
+      witness.call && setup_.layouts ? witness.call->pairs : std::vector{witness.pair};
+  const size_t index = (std::ranges::find(pairs, witness.pair) - pairs.begin()) % pairs.size();
+  Batch batch(plan_.contract.type, pairs);
+  if (witness.call) batch.layout = witness.call->layout;
   const RunLimits usual = std::exchange(limits, {.patience = 10 * RunLimits::kShortPatience});
   Observation seen;
   const auto ask = [&](Runner& runner, std::optional<Stop>& stop) {
     run(runner, batch, source_results_);
-    seen.value = source_results_.values[0];
+    seen.value = source_results_.values[index];
     if (source_results_.stops.empty()) return;
     stop = source_results_.stops.front();
     seen.value.reset();

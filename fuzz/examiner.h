@@ -23,7 +23,7 @@ class Examiner {
   std::span<const Failure> examine(std::span<const Pair> pairs);
   std::span<const Failure> examine(const Call& call);
 
-  Observation observe(Pair pair);
+  Observation observe(const Witness& witness);
 
   Tally tally;
   RunLimits limits;

@@ -18,6 +18,7 @@ struct Names<DivisorForm> {
 
 /// How one call's arrays lie in memory.
 struct Layout {
+  static constexpr size_t kAlignment = 64;
   static constexpr uint32_t kMostOffset = 63;
   static constexpr int kMostStride = 8;
 

@@ -67,9 +67,11 @@ struct Stop {
     /// A Python exception.
     Raised,
     Hang,
-    /// An array target wrote outside its result, or left a part of it as it was.
+    /// An array target wrote outside its result, left a part of it as it was, or failed on
+    /// a call with no elements.
     Overrun,
     Unwritten,
+    WhenEmpty,
     /// The pair was not run.
     Skipped,
   };

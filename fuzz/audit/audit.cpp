@@ -86,10 +86,12 @@ class EntryAudit {
     const auto is_lost = [](const Unknown* unknown) {
       return unknown->role == Role::Opaque && unknown->exact.is(0);
     };
-    return std::ranges::any_of(prover_->unknowns_of({goal}), is_lost)
-               ? "it depends on shared or rewritten memory, or on an instruction that is not "
-                 "followed"
-               : "no simple loop invariant rules it out, and no short run reaches it";
+    const std::vector<const Unknown*> unknowns = prover_->unknowns_of({goal});
+    if (const auto lost = std::ranges::find_if(unknowns, is_lost); lost != unknowns.end())
+      return "it depends on " + (*lost)->name;
+    if (reads(goal, Role::LoopValue))
+      return "no simple loop invariant rules it out, and the runs that were tried do not reach it";
+    return "it depends on a value that is undefined, or on float arithmetic";
   }
 
   std::optional<Finding> witness(const Division& division, Term goal) {
@@ -121,20 +123,22 @@ class EntryAudit {
   /// Runs the simplest inputs that the model allows, and then ones that make loops long.
   std::optional<std::string> replay(const Division& division, const Division::Fault& fault,
                                     Answer& answer) {
-    constexpr int kManyPasses = 1000;
     const std::vector<const Unknown*> operands = prover_->unknowns_of({fault.condition}, true);
-    Term lasting = fault.reached;
-    for (const Unknown* input : prover_->unknowns_of({fault.reached})) {
-      if (input->role == Role::Input && !is_float(input->type) && input->term.width() >= 16 &&
-          std::ranges::count(operands, input) == 0)
-        lasting = lasting & eq(input->term, kManyPasses);
-    }
-    for (const Term goal : {fault.reached, lasting}) {
+    std::set<Ref> tried;
+    for (const int passes : {0, 2, 3, 4, 5, 8, 16, 32, 1000}) {
+      Term goal = fault.reached;
+      for (const Unknown* input : prover_->unknowns_of({fault.reached})) {
+        const bool may_bound_a_loop = input->role == Role::Input && !is_float(input->type) &&
+                                      input->term.width() >= 16 &&
+                                      std::ranges::count(operands, input) == 0;
+        if (passes > 0 && may_bound_a_loop) goal = goal & eq(input->term, passes);
+      }
+      if (!tried.insert(goal.ref()).second || interrupted) continue;
       answer = prover_->simplified(goal, prover_->find(goal));
-      const auto cause = answer.found() ? replay_shader(module_, entry_, env_,
-                                                        scenario_of(goal, answer), division.id)
-                                        : std::nullopt;
-      if (cause || lasting == fault.reached) return cause;
+      auto cause = answer.found() ? replay_shader(module_, entry_, env_, scenario_of(goal, answer),
+                                                  division.id)
+                                  : std::nullopt;
+      if (cause) return cause;
     }
     return std::nullopt;
   }
@@ -163,15 +167,17 @@ class EntryAudit {
     }
     for (const Unknown* unknown : unknowns) {
       if (unknown->role != Role::Input) continue;
+      // An array's name also has an unknown that stands for an element which is not read.
       const auto named = model_.names.find(unknown->name);
-      const bool is_element = named == model_.names.end() || named->second.term != unknown->term;
-      std::string name = unknown->name;
-      if (is_element && unknown->offset)
-        name += fmt::format("[{}]", prover_->value_of(*unknown->offset, answer).get_ui() /
-                                        byte_size(unknown->type));
-      if (std::ranges::count(inputs, name, &NamedValue::name) > 0 ||
-          (!is_element && !named->second.elements.empty()))
+      if (named != model_.names.end() && named->second.term == unknown->term &&
+          !named->second.elements.empty())
         continue;
+      const std::string name =
+          unknown->name +
+          (unknown->index
+               ? fmt::format("[{}]", prover_->value_of(*unknown->index, answer).get_str())
+               : "");
+      if (std::ranges::count(inputs, name, &NamedValue::name) > 0) continue;
       inputs.push_back(
           {name, format_value(unknown->type, prover_->value_of(unknown->term, answer).get_ui())});
     }

@@ -53,12 +53,11 @@ void share_witnesses(const std::vector<Job*>& group) {
     for (Finding& finding : job->result.findings) {
       for (const auto& supervisor : supervisors) {
         const Plan& plan = supervisor->plan();
-        // Its own answer may need its layout, and a crash need not be repeated.
-        const bool is_own = plan.target.name == job->result.target && finding.failure->actual;
+
         finding.side_by_side.push_back(
             {plan.target.name,
-             is_own ? finding.actual.value()
-                    : describe_outcome(plan, supervisor->observe(finding.failure.value().pair))});
+             describe_outcome(
+                 plan, supervisor->observe(finding.failure.value().pair, finding.failure->call))});
       }
     }
   }

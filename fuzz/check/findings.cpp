@@ -64,9 +64,9 @@ void add_layout(Type type, const Failure& failure, Finding& finding) {
   if (is_right_when_shorter)
     parts.push_back(fmt::format("right at length {}, wrong at {}", length - 1, length));
   if (!is_right_when_shorter && length > 1) parts.push_back(fmt::format("at length {}", length));
-  if (layout.offset > 0)
-    parts.push_back(
-        fmt::format("{} bytes past a 64-byte boundary", layout.offset * byte_size(type)));
+  if (layout.offset * byte_size(type) % Layout::kAlignment > 0)
+    parts.push_back(fmt::format("{} bytes past a 64-byte boundary",
+                                layout.offset * byte_size(type) % Layout::kAlignment));
   if (layout.stride != 1) parts.push_back(fmt::format("with stride {}", layout.stride));
   if (layout.divisor != DivisorForm::Array)
     parts.push_back(fmt::format("with a {} divisor", name(layout.divisor)));
@@ -109,7 +109,8 @@ Finding describe_failure(Supervisor& supervisor, const Failure& failure) {
   const Plan& plan = supervisor.plan();
   const bool tells_more =
       failure.cause.kind == Kind::Undefined || failure.cause.reason == Stop::Reason::Raised;
-  const Observation seen = tells_more ? supervisor.observe(failure.pair) : Observation{};
+  const Observation seen =
+      tells_more ? supervisor.observe(failure.pair, failure.call) : Observation{};
   const Type type = plan.contract.type;
   const std::optional<SiteId> site = failure.cause.site();
   Finding finding{.kind = failure.cause.kind,

@@ -93,7 +93,8 @@ class TargetCheck {
         (!options_.fuzz_runs || options_.require_complete || options_.sweep_deadline) &&
         !supervisor.setup().layouts;
     const bool sweeps_after = size && wants(Engine::Sweep, open() && has_time) && !sweep_is_whole_;
-    const bool may_hide_causes = supervisor.refuted() && !proof_.found_every_site && !is_swept();
+    const bool may_hide_causes =
+        supervisor.refuted() && !proof_.found_every_site && !is_swept() && !passed(bound());
     if (wants(Engine::Fuzz, open() || may_hide_causes || options_.fuzz_runs)) {
       fuzz(supervisor,
            sweeps_after ? std::min(deadline_, after(kFuzzPartBeforeSweep * seconds_)) : deadline_);

@@ -27,9 +27,11 @@ bool Arranger::arrange(Batch& batch, const BatchSink& sink) {
   return sink(whole) && cover_lengths(batch, sink) && cover_divisors(batch, sink);
 }
 
-Layout Arranger::any_layout() {
+Layout Arranger::any_layout(size_t length) {
   Layout layout;
-  if (random_.below(2) == 0) layout.offset = random_.below(Layout::kMostOffset + 1);
+  // The last choice ends the arrays on a boundary, where a read past them shows.
+  layout.offset =
+      std::array<uint64_t, 3>{0, random_(), -length}[random_.below(3)] % (Layout::kMostOffset + 1);
   const uint64_t choice = random_.below(8);
   if (choice < 2 && support_.strides) layout.stride = 2 + static_cast<int>(choice);
   if (choice == 2 && support_.reversal) layout.stride = -1;
@@ -51,9 +53,13 @@ bool Arranger::cover_lengths(const Batch& batch, const BatchSink& sink) {
       support_.has_slow_calls ? std::span<const size_t>(kFewLengths) : kLengths;
   for (size_t start = 0, turn = 0; start < batch.size();
        start += lengths[turn++ % lengths.size()]) {
-    if (!call(batch, start, lengths[turn % lengths.size()], any_layout(), std::nullopt, sink))
-      return false;
+    const size_t length = lengths[turn % lengths.size()];
+    if (!call(batch, start, length, any_layout(length), std::nullopt, sink)) return false;
   }
+  // Past what a 16-bit index reaches.
+  constexpr size_t kLong = 70'001;
+  if (!std::exchange(was_long_, true) && !call(batch, 0, kLong, {}, std::nullopt, sink))
+    return false;
   // Too short for any vector, so that each pair also meets the scalar tail.
   for (size_t start = 0; start < (support_.has_slow_calls ? batch.size() / 16 : batch.size());
        start += kTail) {
@@ -90,16 +96,16 @@ bool Arranger::cover_divisors(const Batch& batch, const BatchSink& sink) {
 
 bool Arranger::sample(const Batch& batch, const BatchSink& sink) {
   for (int i = 0; i < (support_.has_slow_calls ? 1 : 8); ++i) {
-    Layout layout = any_layout();
+    const size_t length = support_.has_slow_calls ? random_.pick(kFewLengths)
+                          : random_.below(2) == 0 ? random_.pick(kLengths)
+                                                  : 1 + random_.below(160);
+    Layout layout = any_layout(length);
     std::optional<Bits> divisor;
     if (random_.below(2) == 0) {
       divisor = batch.b[random_.below(batch.size())];
       layout.divisor = support_.scalar_divisor && random_.below(2) == 0 ? DivisorForm::Scalar
                                                                         : DivisorForm::Uniform;
     }
-    const size_t length = support_.has_slow_calls ? random_.pick(kFewLengths)
-                          : random_.below(2) == 0 ? random_.pick(kLengths)
-                                                  : 1 + random_.below(160);
     if (!call(batch, random_.below(batch.size()), length, layout, divisor, sink)) return false;
   }
   return true;

@@ -17,7 +17,7 @@ class Arranger {
   bool arrange(Batch& batch, const BatchSink& sink);
 
  private:
-  Layout any_layout();
+  Layout any_layout(size_t length);
   bool call(const Batch& batch, size_t start, size_t length, Layout layout,
             std::optional<Bits> divisor, const BatchSink& sink);
   bool cover_lengths(const Batch& batch, const BatchSink& sink);
@@ -29,6 +29,7 @@ class Arranger {
   Random random_;
   std::optional<Batch> part_;
   int constants_ = 0;
+  bool was_long_ = false;
 };
 
 /// Draws layouts that depend on the batch alone, so that a libFuzzer input always gives the same

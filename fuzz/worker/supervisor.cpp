@@ -175,9 +175,11 @@ std::optional<Failure> Supervisor::shrink(const Failure& failure) {
   }
 }
 
-Observation Supervisor::observe(Pair pair) {
+Observation Supervisor::observe(Pair pair, const std::shared_ptr<const Call>& call) {
   try {
-    return ready(worker_).ask({.verb = Verb::Observe, .pairs = {pair}}).observations.at(0);
+    return ready(worker_)
+        .ask({.verb = Verb::Observe, .pairs = {pair}, .call = call})
+        .observations.at(0);
   } catch (const WorkerDied& death) {
     worker_.reset();
     return {.in_backend = death.stop};

@@ -45,7 +45,7 @@ class Supervisor {
 
   /// Empty if the failure does not recur on its own.
   std::optional<Failure> shrink(const Failure& failure);
-  Observation observe(Pair pair);
+  Observation observe(Pair pair, const std::shared_ptr<const Call>& call = nullptr);
 
  private:
   using Slot = std::unique_ptr<WorkerProcess>;

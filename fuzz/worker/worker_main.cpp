@@ -177,7 +177,8 @@ class Worker {
           reply.sightings.push_back({*simplest});
         return reply;
       default:
-        for (const Pair pair : command.pairs) reply.observations.push_back(examiner.observe(pair));
+        for (const Pair pair : command.pairs)
+          reply.observations.push_back(examiner.observe({pair, command.call}));
         return reply;
     }
   }

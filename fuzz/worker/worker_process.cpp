@@ -29,9 +29,10 @@ std::string describe_stop(Stop stop) {
     case Stop::Reason::Exit:
       return fmt::format("exits with status {}", static_cast<int>(stop.code));
     case Stop::Reason::Exception: return "throws an exception";
-    case Stop::Reason::Raised: return "raises an exception";
+    case Stop::Reason::Raised: return "raises an exception, or gives no array like its operands";
     case Stop::Reason::Overrun: return "writes outside its result";
     case Stop::Reason::Unwritten: return "leaves an element unwritten";
+    case Stop::Reason::WhenEmpty: return "fails or writes when n is 0";
     case Stop::Reason::Hang: return "does not return";
     default: return "was not run";
   }

@@ -103,6 +103,8 @@ struct Formula {
 
   /// A signed width that holds every value of every unbounded node, or kUnbounded if none does.
   int sufficient_width() const;
+
+  bool operator==(const Formula&) const = default;
 };
 
 }  // namespace modcheck

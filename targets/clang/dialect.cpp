@@ -18,8 +18,8 @@ constexpr char kOpenClBuiltins[] = {
     , 0};
 
 Dialect device_dialect(Language language, std::vector<std::string> flags) {
-  flags.insert(flags.end(),
-               {"-std=c++20", "--cuda-device-only", "-nogpuinc", "-nogpulib", "-fno-math-errno"});
+  flags.insert(flags.end(), {"-std=c++20", "--cuda-device-only", "-nogpuinc", "-nogpulib",
+                             "-fno-math-errno", "-Xclang", "-target-sdk-version=12.0"});
   return {.language = language,
           .platform = Platform::Gpu,
           .flags = std::move(flags),

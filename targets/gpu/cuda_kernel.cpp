@@ -16,7 +16,15 @@ namespace {
 
 /// Joins each option to its value, and gives nvcc's options their long names.
 std::vector<std::string> normalised(const std::vector<std::string>& flags) {
-  static const std::regex kShort("^-(use_fast_math|fmad|ftz|prec-div|prec-sqrt|expt-[a-z-]+)\\b");
+  static const std::regex kShort("^-(use_fast_math|fmad|ftz|prec-div|prec-sqrt)\\b");
+  // These change nothing in the arithmetic of a device function.
+  static const std::regex kIrrelevant(
+      "--?(lineinfo|generate-line-info|G|device-debug|rdc=.*|dc|maxrregcount=.*|expt-.*|extended-"
+      "lambda|arch=(native|all.*)|X(ptxas|compiler|cudafe|nvlink)=.*)");
+  static const std::regex kTakesValue(
+      "--?(arch|gpu-architecture|gencode|generate-code|maxrregcount|X(ptxas|compiler|cudafe|nvlink)"
+      ")");
+  static const std::regex kGenerate("^--?(gencode|generate-code)=arch=(\\w+).*");
   static const std::regex kArchitecture(
       "^(-arch|--gpu-architecture|--cuda-gpu-arch|--offload-arch)=(sm|compute)_");
   std::vector<std::string> result;
@@ -24,7 +32,9 @@ std::vector<std::string> normalised(const std::vector<std::string>& flags) {
     std::string flag = flags[i];
     const bool has_next = i + 1 < flags.size();
     if (has_next && (flag == "-I" || flag == "-D" || flag == "-U")) flag += flags[++i];
-    if (has_next && (flag == "-arch" || flag == "--gpu-architecture")) flag += "=" + flags[++i];
+    if (has_next && std::regex_match(flag, kTakesValue)) flag += "=" + flags[++i];
+    if (std::regex_match(flag, kIrrelevant)) continue;
+    flag = std::regex_replace(flag, kGenerate, "-arch=$2");
     result.push_back(std::regex_replace(std::regex_replace(flag, kShort, "--$1"), kArchitecture,
                                         "--gpu-architecture=compute_"));
   }
@@ -51,7 +61,7 @@ std::vector<std::string> clang_flags_for_cuda(const std::vector<std::string>& fl
       {"--ftz=true", {"-fgpu-flush-denormals-to-zero"}},
       {"--fmad=false", {"-ffp-contract=off"}},
       {"--prec-div=false", {"-fapprox-func"}}};
-  static const std::regex kNvccOnly("--(fmad|ftz|prec-div|prec-sqrt|expt-).*");
+  static const std::regex kNvccOnly("--(fmad|ftz|prec-div|prec-sqrt)=.*");
   std::vector<std::string> result;
   // Clang compiles for every architecture that it is given.
   std::string architecture = "80";

@@ -22,6 +22,27 @@ using size_t = __SIZE_TYPE__;
 struct uint3 {
   unsigned x, y, z;
 };
+struct dim3 {
+  __host__ __device__ constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1)
+      : x(x), y(y), z(z) {}
+  unsigned x, y, z;
+};
+
+// What Clang turns a kernel's launch into.
+#ifdef __HIP__
+using hipStream_t = struct ihipStream_t*;
+enum hipError_t { hipSuccess };
+extern "C" hipError_t __hipPushCallConfiguration(dim3, dim3, size_t = 0, hipStream_t = nullptr);
+extern "C" hipError_t hipLaunchKernel(const void*, dim3, dim3, void**, size_t, hipStream_t);
+hipError_t hipGetLastError();
+hipError_t hipDeviceSynchronize();
+#define hipLaunchKernelGGL(kernel, grid, block, shared, stream, ...) \
+  kernel<<<grid, block, shared, stream>>>(__VA_ARGS__)
+#else
+using cudaStream_t = struct CUstream_st*;
+extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, void* = nullptr);
+#endif
+
 extern const __device__ uint3 threadIdx, blockIdx, blockDim, gridDim;
 __device__ void __syncthreads();
 
@@ -96,6 +117,12 @@ MODCHECK_DEVICE float max(float x, float y) { return fmaxf(x, y); }
 MODCHECK_DEVICE double min(double x, double y) { return fmin(x, y); }
 MODCHECK_DEVICE double max(double x, double y) { return fmax(x, y); }
 
+MODCHECK_DEVICE unsigned __umul24(unsigned x, unsigned y) {
+  return (x & 0xFFFFFF) * (y & 0xFFFFFF);
+}
+MODCHECK_DEVICE int __mul24(int x, int y) {
+  return unsigned(int(unsigned(x) << 8) >> 8) * unsigned(int(unsigned(y) << 8) >> 8);
+}
 MODCHECK_DEVICE int __mulhi(int x, int y) { return (long long)x * y >> 32; }
 MODCHECK_DEVICE unsigned __umulhi(unsigned x, unsigned y) {
   return (unsigned long long)x * y >> 32;

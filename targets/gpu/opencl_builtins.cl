@@ -67,3 +67,15 @@ INTEGER_BUILTINS(int, int, long)
 INTEGER_BUILTINS(uint, int, ulong)
 INTEGER_BUILTINS(long, long, _BitInt(128))
 INTEGER_BUILTINS(ulong, long, unsigned _BitInt(128))
+
+// Past 24 bits, the result is the device's own choice.
+BUILTIN int mul24(int x, int y) {
+  if (min(x, y) < -0x800000 || max(x, y) >= 0x800000) __builtin_unreachable();
+  return (uint)x * (uint)y;
+}
+BUILTIN uint mul24(uint x, uint y) {
+  if (max(x, y) >> 24 != 0) __builtin_unreachable();
+  return x * y;
+}
+BUILTIN int mad24(int x, int y, int z) { return (uint)mul24(x, y) + (uint)z; }
+BUILTIN uint mad24(uint x, uint y, uint z) { return mul24(x, y) + z; }

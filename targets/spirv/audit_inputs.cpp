@@ -46,20 +46,31 @@ Term AuditInputs::place(const std::string& name, Term limit) {
 
 Term AuditInputs::bounded_opaque(Term lowest, Term highest) {
   Unknown& unknown = model_.add(Role::Opaque, 32);
+  unknown.name = "the size of a subgroup or of an image";
   unknown.fact = ~ult(unknown.term, lowest) & ~ult(highest, unknown.term);
   return unknown.term;
 }
 
 void AuditInputs::declare(const EntryPoint& entry, SpirvValues& values) {
-  for (const SpecialisationConstant& constant : interface_.constants()) {
+  // Several constants may have one number, and then one value.
+  std::map<uint32_t, Term> by_number;
+  std::vector<SpecialisationConstant> constants = interface_.constants();
+  std::ranges::stable_partition(constants, [](const SpecialisationConstant& constant) {
+    return !constant.name.starts_with("spec_");
+  });
+  for (const SpecialisationConstant& constant : constants) {
     const Type type = constant.type.value_or(Type::U8);
     const Term own = values.get({}, constant.id).scalars.at(0).bits;
+    if (by_number.contains(constant.number) && by_number[constant.number].width() == own.width()) {
+      values.specialised[constant.id] = by_number[constant.number];
+      continue;
+    }
     // A replay that does not set it keeps the default, which suits a workgroup size.
     const bool keeps_own = scenario_ != nullptr && !scenario_->values.contains(constant.name);
     const Term term =
         keeps_own ? own : named(Role::Input, constant.name, own.width(), is_signed(type));
     if (scenario_ == nullptr) model_.unknowns.back().type = type;
-    values.specialised[constant.id] = term;
+    by_number[constant.number] = values.specialised[constant.id] = term;
     model_.names[constant.name] = {resize(term, width(type)), type};
   }
 
@@ -102,12 +113,20 @@ void AuditInputs::declare(const EntryPoint& entry, SpirvValues& values) {
   for (const Resource& resource : interface_.resources()) {
     for (const Field& field : interface_.fields(resource)) {
       if (model_.names.contains(field.name)) continue;
+      if (field.is_element) length(resource.variable);
       const Term term = field.is_element ? named(Role::Input, field.name, width(field.type),
                                                  is_signed(field.type))
                                          : read(resource, field);
       if (scenario_ == nullptr && field.is_element) model_.unknowns.back().type = field.type;
       model_.names[field.name] = {term, field.type};
-      if (!field.is_element)
+      if (!field.is_element && !field.array.empty()) {
+        if (!model_.names.contains(field.array))
+          model_.names[field.array] = {
+              named(Role::Input, field.array, term.width(), is_signed(field.type)), field.type};
+        if (model_.names[field.array].type == field.type)
+          model_.names[field.array].elements.push_back(term);
+      }
+      if (!field.is_element && !resource.is_qualified)
         model_.names.try_emplace(resource.name + "." + field.name, ShaderName{term, field.type});
     }
   }
@@ -121,7 +140,9 @@ std::vector<Term> AuditInputs::read(const SpirvValue& pointer) {
   const Resource* resource = interface_.resource(pointer.variable);
   const auto is_poison = [](const SpirvScalar& index) { return !index.poison.is(0); };
   if (resource == nullptr || std::ranges::any_of(pointer.scalars, is_poison))
-    throw Unmodelled("reads memory that is not followed");
+    throw Unmodelled("reads " + (module_.name_of(pointer.variable).empty()
+                                     ? "shared or large memory"
+                                     : "`" + module_.name_of(pointer.variable) + "`"));
   std::vector<Term> terms;
   for (const Field& field : interface_.fields_at(*resource, pointer))
     terms.push_back(read(*resource, field));
@@ -143,7 +164,7 @@ Term AuditInputs::read(const Resource& resource, const Field& field) {
 
   const std::optional<BigInt> offset = field.offset.constant();
   if (changes_[memory] > 0 || (scenario_ != nullptr && !offset))
-    return term = model_.add(Role::Opaque, bits).term;
+    return term = model_.add_opaque(bits, "memory that the shader writes, `" + field.name + "`");
   if (scenario_ != nullptr && scenario_->memory.contains({memory, *offset}))
     return term = model_.builder.constant(bits, scenario_->memory.at({memory, *offset}));
   term = named(Role::Input, field.name, bits, is_signed(field.type));
@@ -152,10 +173,22 @@ Term AuditInputs::read(const Resource& resource, const Field& field) {
   unknown.type = field.type;
   unknown.memory = memory;
   unknown.offset = field.offset;
+  if (field.is_element) unknown.index = field.index;
   if (const auto array = model_.names.find(field.name);
       field.is_element && array != model_.names.end() && array->second.term.width() == bits)
     array->second.elements.push_back(term);
   return term;
+}
+
+Term AuditInputs::length(SpirvId variable) {
+  const Resource* resource = interface_.resource(variable);
+  if (resource == nullptr) throw Unmodelled("takes the length of a buffer that is not followed");
+  const std::vector<Field> fields = interface_.fields(*resource);
+  const std::string name =
+      (fields.empty() || fields.back().array.empty() ? resource->name : fields.back().array) +
+      ".length";
+  if (!model_.names.contains(name)) model_.names[name] = {zext(named(Role::Input, name, 31), 32)};
+  return model_.names[name].term;
 }
 
 void AuditInputs::invalidate(SpirvId variable) {
@@ -164,7 +197,8 @@ void AuditInputs::invalidate(SpirvId variable) {
                           module_.decoration(resource.variable, spv::Decoration::NonWritable) ||
                           module_.decoration(module_.pointee(module_[resource.variable].type),
                                              spv::Decoration::NonWritable, 0);
-    if (variable == 0 ? !is_fixed : resource.variable == variable) ++changes_[memory_of(resource)];
+    if (!is_fixed && (variable == 0 || resource.variable == variable))
+      ++changes_[memory_of(resource)];
   }
 }
 

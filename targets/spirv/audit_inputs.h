@@ -16,6 +16,9 @@ class AuditInputs {
 
   /// Throws Unmodelled for memory that is no buffer.
   std::vector<Term> read(const SpirvValue& pointer);
+  /// Of the array that ends a buffer.
+  Term length(SpirvId variable);
+  Term bounded_opaque(Term lowest, Term highest);
   /// From here on, the memory of this variable may hold anything. 0 stands for all that is written.
   void invalidate(SpirvId variable);
 
@@ -23,7 +26,6 @@ class AuditInputs {
   Term named(Unknown::Role role, const std::string& name, int width, bool has_sign = false);
   Term place(const std::string& name, Term limit);
   Term read(const Resource& resource, const Field& field);
-  Term bounded_opaque(Term lowest, Term highest);
 
   const SpirvModule& module_;
   ShaderModel& model_;

@@ -1,5 +1,7 @@
 #include "targets/spirv/audit_lifter.h"
 
+#include <fmt/format.h>
+
 #include "oracle/formula/terms.h"
 #include "targets/spirv/audit_inputs.h"
 #include "targets/spirv/spirv_lifter.h"
@@ -142,10 +144,29 @@ class AuditLifter : Tables, SpirvLifter {
     return written;
   }
 
+  /// The sizes of buffers and images. False for any other instruction.
+  bool query(SpirvState& state, const SpirvInstruction& instruction) {
+    SpirvValue result;
+    if (instruction.opcode == S::OpArrayLength) {
+      result.scalars = {
+          values_.defined(inputs_.length(values_.get(state, instruction.operands[0]).variable))};
+    } else if (instruction.opcode == S::OpImageQuerySize &&
+               values_.widths(instruction.type)[0] == 32) {
+      for (size_t i = values_.widths(instruction.type).size(); i > 0; --i)
+        result.scalars.push_back(values_.defined(
+            inputs_.bounded_opaque(builder_.constant(32, 1), builder_.constant(32, INT32_MAX))));
+    } else {
+      return false;
+    }
+    state.values[instruction.result] = result;
+    return true;
+  }
+
   void step(SpirvState& state, const SpirvInstruction& instruction) override {
     try {
-      SpirvLifter::step(state, instruction);
-    } catch (const Unmodelled&) {
+      if (!query(state, instruction)) SpirvLifter::step(state, instruction);
+    } catch (const Unmodelled& gap) {
+      unfollowed_ = fmt::format("code that {} ({})", gap.what(), instruction.location.text());
       // Passing over a call would pass over its divisions.
       if (instruction.opcode == S::OpFunctionCall) throw;
       if (divides(instruction) && wanted_ == 0)
@@ -160,7 +181,7 @@ class AuditLifter : Tables, SpirvLifter {
     }
   }
 
-  SpirvScalar opaque(int width) { return values_.defined(model_.add(Role::Opaque, width).term); }
+  SpirvScalar opaque(int width) { return values_.defined(model_.add_opaque(width, unfollowed_)); }
 
   void make_opaque(SpirvState& state, const SpirvInstruction& instruction) {
     state.values.erase(instruction.result);
@@ -256,6 +277,8 @@ class AuditLifter : Tables, SpirvLifter {
   AuditInputs inputs_;
   /// In a replay, the division that should fail. Otherwise 0.
   SpirvId wanted_;
+  /// What the latest opaque values come from.
+  std::string unfollowed_;
   std::map<SpirvId, size_t> places_;
   /// By the label of their headers.
   std::map<SpirvId, OpenLoop> open_loops_;

@@ -94,7 +94,7 @@ Operands find_operands(const SpirvInterface& interface, const SourceRequest& req
 
 Constants::Constants(const SpirvInterface& interface, const SourceRequest& request)
     : values_(settings(request.constants, "--constant")) {
-  std::vector<std::string> names;
+  std::vector<std::string> names{kGroupCount};
   for (const SpecialisationConstant& constant : interface.constants())
     names.push_back(constant.name);
   for (const Resource& resource : interface.resources()) {
@@ -105,7 +105,7 @@ Constants::Constants(const SpirvInterface& interface, const SourceRequest& reque
   for (const auto& entry : values_) {
     if (std::ranges::count(names, entry.first) > 0) continue;
     throw InputError(fmt::format("{} has no constant '{}'. It has: {}", request.path, entry.first,
-                                 names.empty() ? "none" : join(names, ", ")));
+                                 join(names, ", ")));
   }
 }
 

@@ -18,6 +18,8 @@ struct Operands {
 /// the one that it writes, unless `--bind` says otherwise. Throws InputError.
 Operands find_operands(const SpirvInterface& interface, const SourceRequest& request);
 
+constexpr auto kGroupCount = "gl_NumWorkGroups.x";
+
 /// What `--constant` gives.
 class Constants {
  public:

@@ -125,17 +125,28 @@ std::vector<KernelElements::Class> KernelElements::classes(const std::vector<Ter
   return all;
 }
 
-uint32_t KernelElements::extent() const {
-  uint64_t extent = 0;
+void KernelElements::for_each_write(const std::function<void(uint32_t, uint64_t)>& visit) const {
   for (const Element& element : elements_) {
     for (const auto& [invocations, written] : classes({element.written})) {
       if (written[0].is(0)) continue;
-      for (const uint32_t id : invocations)
-        extent = std::max(extent, std::min<uint64_t>(element.indices[id], INT32_MAX) + 1);
+      for (const uint32_t id : invocations) visit(id, element.indices[id]);
     }
   }
+}
+
+uint32_t KernelElements::extent() const {
+  uint64_t extent = 0;
+  for_each_write([&](uint32_t /*id*/, uint64_t index) {
+    extent = std::max(extent, std::min<uint64_t>(index, INT32_MAX) + 1);
+  });
   if (extent == 0) throw Unmodelled("never writes its result");
   return extent;
+}
+
+uint32_t KernelElements::busy_invocations() const {
+  uint32_t count = 0;
+  for_each_write([&](uint32_t id, uint64_t /*index*/) { count = std::max(count, id + 1); });
+  return count;
 }
 
 Formula KernelElements::formula(const HazardLog& hazards, Term unwritten_site) const {

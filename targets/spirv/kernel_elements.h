@@ -27,6 +27,8 @@ class KernelElements {
 
   /// One more than the highest index that is written.
   uint32_t extent() const;
+  /// One more than the number of the last invocation that writes.
+  uint32_t busy_invocations() const;
   /// The function that every element computes. Where they differ, a third input picks one.
   Formula formula(const HazardLog& hazards, Term unwritten_site) const;
 
@@ -47,6 +49,8 @@ class KernelElements {
     std::vector<Term> terms;
   };
 
+  /// Calls `visit` with each invocation that may write, and the index.
+  void for_each_write(const std::function<void(uint32_t, uint64_t)>& visit) const;
   bool is_positional(Term term) const;
   PerInvocation evaluate(Term term) const;
   std::vector<Class> classes(const std::vector<Term>& terms) const;

@@ -15,8 +15,6 @@ namespace {
 
 using S = spv::Op;
 
-/// Small enough for one invocation to a group, under the least group count that Vulkan allows.
-constexpr uint32_t kCapacity = 1 << 15;
 constexpr uint32_t kLargestGroup = 1 << 12;
 constexpr uint64_t kLargestConstants = 1 << 16;
 
@@ -30,23 +28,27 @@ void put_bytes(std::vector<uint8_t>& bytes, uint64_t offset, Type type, Bits bit
 class KernelLifter : SpirvLifter {
  public:
   KernelLifter(const SpirvModule& module, Env env, Builder& builder, SourceExcerpts& excerpts,
-               const SourceRequest& request, Target& target)
-      : SpirvLifter(module, env, builder, target.sites, excerpts),
+               const SourceRequest& request, const Launch& launch, KernelRun& run)
+      : SpirvLifter(module, env, builder, run.target.sites, excerpts),
         interface_(module, builder),
         operands_(find_operands(interface_, request)),
         constants_(interface_, request),
-        target_(target),
-        plan_(target.subject.value().dispatch) {}
+        launch_(launch),
+        run_(run),
+        plan_(run.target.subject.value().dispatch) {}
 
-  /// Runs one invocation for each `width` elements. Returns more than `width` if they do not fit.
-  uint32_t run(const EntryPoint& entry, uint32_t width) {
+  void run(const EntryPoint& entry) {
     bind();
     const std::vector<Term> size = interface_.workgroup_size(entry, values_);
     const BigInt group_size = size[0].constant().value_or(0) * size[1].constant().value_or(0) *
                               size[2].constant().value_or(0);
     if (group_size == 0 || group_size > kLargestGroup)
       throw Unmodelled("has a workgroup that no device runs");
-    plan_.groups = (std::max(capacity_ / width, 1U) - 1) / group_size.get_ui() + 1;
+    plan_.groups = constants_.value_of(kGroupCount, Type::U16)
+                       .value_or((launch_.invocations - 1) / group_size.get_ui() + 1);
+    if (plan_.groups == 0 || plan_.groups > UINT16_MAX ||
+        plan_.groups * group_size > 2 * kMostElements)
+      throw Unmodelled("needs a dispatch that is empty or too large");
     elements_.emplace(builder_, plan_.groups * group_size.get_ui(), operands_.type);
 
     const Term id = elements_->invocation();
@@ -63,35 +65,34 @@ class KernelLifter : SpirvLifter {
                                 {group, id.like(0), id.like(0)}};
     run_entry(entry.function, [&](spv::BuiltIn which) { return invocation.builtin(which); });
 
-    plan_.elements = elements_->extent();
-    return plan_.elements <= capacity_ ? width : width * ((plan_.elements - 1) / capacity_ + 1);
-  }
+    run_.extent = plan_.elements = elements_->extent();
+    run_.busy_invocations = elements_->busy_invocations();
+    if (plan_.elements > 16 * kMostElements) throw Unmodelled("writes far outside its buffer");
 
-  void conclude(const SpirvInstruction& entry) {
-    const Term unwritten = values_.site(Hazard::Unspecified, "the result is never written", entry);
-    target_.formula = elements_.value().formula(values_.hazards(), unwritten);
-    target_.open_bits_site = target_.sites.add(
-        {.cause = "the result depends on the element's place", .location = target_.location});
+    Target& target = run_.target;
+    const Term unwritten =
+        values_.site(Hazard::Unspecified, "the result is never written", module_[entry.function]);
+    target.formula = elements_->formula(values_.hazards(), unwritten);
+    target.open_bits_site = target.sites.add(
+        {.cause = "the result depends on the element's place", .location = target.location});
   }
-
-  std::string settings() const { return join({settings_.begin(), settings_.end()}, ", "); }
-  bool has_divisor() const { return operands_.b != nullptr; }
 
  private:
   static bool views(const Resource* operand, const Resource& resource) {
     return operand != nullptr && operand->slot() == resource.slot();
   }
 
-  Bits value_of(const Field& field) const {
-    return constants_.value_of(field.name, field.type)
-        .value_or(is_float(field.type) ? 0 : capacity_ & all_ones(field.type));
+  KernelRun::Setting setting_of(const Field& field) const {
+    const std::optional<Bits> given = constants_.value_of(field.name, field.type);
+    const Bits usual =
+        given.value_or(is_float(field.type) ? 0 : launch_.size & all_ones(field.type));
+    return {
+        field.type,
+        launch_.changed && launch_.changed->first == field.name ? launch_.changed->second : usual,
+        given.has_value()};
   }
 
   void bind() {
-    for (const Resource* operand : {operands_.a, operands_.b, operands_.result}) {
-      const auto bytes = operand == nullptr ? std::nullopt : interface_.array_bytes(*operand);
-      if (bytes) capacity_ = std::min<uint64_t>(capacity_, *bytes / byte_size(operands_.type));
-    }
     for (const SpecialisationConstant& constant : interface_.constants()) {
       const Type type = constant.type.value_or(Type::U32);
       const std::optional<Bits> bits = constants_.value_of(constant.name, type);
@@ -102,8 +103,7 @@ class KernelLifter : SpirvLifter {
         std::memcpy(plan_.specialisations[constant.number].data(), &*bits, byte_size(type));
       }
       const Term value = values_.get({}, constant.id).scalars.at(0).bits;
-      settings_.insert(fmt::format("{} = {}", constant.name,
-                                   format_value(type, value.constant().value().get_ui())));
+      run_.specialisations[constant.name] = format_value(type, value.constant().value().get_ui());
     }
     const Resource* earlier = nullptr;
     for (const Resource& resource : interface_.resources()) {
@@ -124,7 +124,7 @@ class KernelLifter : SpirvLifter {
           bytes.resize(starts_[resource.variable] = offset);
           break;
         }
-        put_bytes(bytes, offset, field.type, value_of(field));
+        put_bytes(bytes, offset, field.type, setting_of(field).value);
       }
     }
   }
@@ -150,10 +150,8 @@ class KernelLifter : SpirvLifter {
     SpirvValue value;
     for (const Field& field : interface_.fields_at(resource, pointer)) {
       if (!field.is_element) {
-        settings_.insert(
-            fmt::format("{} = {}", field.name, format_value(field.type, value_of(field))));
-        value.scalars.push_back(
-            values_.defined(builder_.constant(width(field.type), value_of(field))));
+        const Bits bits = (run_.settings[field.name] = setting_of(field)).value;
+        value.scalars.push_back(values_.defined(builder_.constant(width(field.type), bits)));
         continue;
       }
       const bool is_a = views(operands_.a, resource);
@@ -191,8 +189,9 @@ class KernelLifter : SpirvLifter {
                                 .decoration(module_.member_type(block, instruction.operands[1]),
                                             spv::Decoration::ArrayStride)
                                 .value_or(1);
-    state.values[instruction.result] = {
-        {values_.defined(builder_.constant(32, capacity_ * byte_size(operands_.type) / stride))}};
+    state.values[instruction.result] = {{values_.defined(
+        builder_.constant(32, launch_.size * byte_size(operands_.type) / stride))}};
+    run_.reads_length = true;
   }
 
   /// A loop over the dispatch ends on a condition that is the same for every invocation.
@@ -203,55 +202,34 @@ class KernelLifter : SpirvLifter {
   SpirvInterface interface_;
   Operands operands_;
   Constants constants_;
-  Target& target_;
+  const Launch& launch_;
+  KernelRun& run_;
   Dispatch& plan_;
-  uint32_t capacity_ = kCapacity;
   /// By variable, the byte at which its array starts.
   std::map<SpirvId, uint64_t> starts_;
-  std::set<std::string> settings_;
+
   std::optional<KernelElements> elements_;
 };
 
 }  // namespace
 
-void lift_kernel(const SpirvModule& module, const EntryPoint& entry, const SourceRequest& request,
-                 const Contract& contract, Target& target) {
-  const Target blank = target;
-  for (uint32_t width = 1;;) {
-    target = blank;
-    Builder builder;
-    SourceExcerpts excerpts;
-    KernelLifter lifter(module, contract.env, builder, excerpts, request, target);
-    if (!lifter.has_divisor() && !contract.divisor) {
-      throw InputError(
-          request.path +
-          " reads only one array: give the divisor that it has built in with --divisor");
-    }
-    try {
-      const uint32_t needed = lifter.run(entry, width);
-      if (needed > kCapacity) throw Unmodelled("writes far outside its buffer");
-      if (std::exchange(width, needed) != needed) continue;
-      lifter.conclude(*module.functions().at(entry.function).definition);
-    } catch (const Unmodelled& gap) {
-      // What the lifter could not follow is the likelier cause.
-      const auto first = std::ranges::find(target.sites.sites, Hazard::Unmodelled, &Site::hazard);
-      const std::string settings = lifter.settings();
-      throw InputError(fmt::format(
-          "{} is not an elementwise kernel that modcheck can follow: it {}{}. `modcheck audit` "
-          "takes any compute shader",
-          request.path,
-          first == target.sites.sites.end()
-              ? gap.what()
-              : fmt::format("{} ({})", first->cause, first->location.text()),
-          settings.empty() ? ""
-                           : fmt::format(". It ran with {}, which --constant changes", settings)));
-    }
-    const Dispatch& plan = target.subject.value().dispatch;
-    target.assumes = {fmt::format("a dispatch of {} groups over {} elements{}{}", plan.groups,
-                                  plan.elements, lifter.settings().empty() ? "" : ", with ",
-                                  lifter.settings())};
-    return;
+KernelRun run_kernel(const SpirvModule& module, const EntryPoint& entry,
+                     const SourceRequest& request, Env env, const Launch& launch, Target target) {
+  KernelRun run{.target = std::move(target)};
+  Builder builder;
+  SourceExcerpts excerpts;
+  KernelLifter lifter(module, env, builder, excerpts, request, launch, run);
+  try {
+    lifter.run(entry);
+  } catch (const Unmodelled& gap) {
+    // What the lifter could not follow is the likelier cause.
+    const std::vector<Site>& sites = run.target.sites.sites;
+    const auto first = std::ranges::find(sites, Hazard::Unmodelled, &Site::hazard);
+    run.obstacle = first == sites.end()
+                       ? gap.what()
+                       : fmt::format("{} ({})", first->cause, first->location.text());
   }
+  return run;
 }
 
 }  // namespace modcheck

@@ -1,7 +1,7 @@
 #include "targets/spirv/kernel_source.h"
 
 #include "oracle/errors.h"
-#include "targets/spirv/kernel_lifter.h"
+#include "targets/spirv/kernel_launch.h"
 #include "targets/spirv/shader_file.h"
 
 namespace modcheck {

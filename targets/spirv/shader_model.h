@@ -37,6 +37,8 @@ struct Unknown {
   /// For memory: which, and the byte in it.
   std::string memory;
   std::optional<Term> offset;
+  /// For an element of an array.
+  std::optional<Term> index;
 
   /// For a loop value: its loop, and its value on entry and at the start of the next pass.
   size_t loop = 0;
@@ -82,6 +84,12 @@ struct ShaderModel {
     const Term term = builder.input(width, has_sign);
     return unknowns.emplace_back(
         Unknown{role, term, builder.boolean(true), builder.boolean(false)});
+  }
+
+  /// `what` completes "it depends on ...".
+  Term add_opaque(int width, std::string what) {
+    add(Unknown::Role::Opaque, width).name = std::move(what);
+    return unknowns.back().term;
   }
 
   Builder builder;

@@ -138,6 +138,10 @@ Field SpirvInterface::member_of(SpirvId type, Term index, Field place) const {
                 : module_.decoration(type, spv::Decoration::ArrayStride);
   if (!stride) throw Unmodelled("keeps a matrix in a buffer");
   place.offset = place.offset + sext(index, 64) * place.offset.like(*stride);
+  if (!is_vector && !place.index) {
+    place.array = place.name;
+    place.index = index;
+  }
   place.is_element = place.is_element || !fixed ||
                      (!is_vector && length_of(type).value_or(kShortArray + 1) > kShortArray);
   if (!place.is_element && !place.name.empty())
@@ -164,6 +168,7 @@ void SpirvInterface::walk(Walk& walk, SpirvId type, std::span<const SpirvScalar>
                             : fmt::format("_{}", field.offset.constant().value_or(0).get_ui() / 4));
     } else if (walk.resource.is_qualified) {
       field.name = walk.resource.name + "." + field.name;
+      if (!field.array.empty()) field.array = walk.resource.name + "." + field.array;
     }
     return;
   }

@@ -19,6 +19,9 @@ struct Field {
   Term offset;
   /// Then the name stands for every element of an array.
   bool is_element = false;
+  /// The outermost array that holds it, if any, and its index there.
+  std::string array;
+  std::optional<Term> index;
 };
 
 struct Resource {

@@ -95,6 +95,15 @@ class LaneLifter {
     return shifted;
   }
 
+  Term field(bool has_sign) {
+    const Term end = zext(y_, kUnbounded) + zext(operands_.at(2), kUnbounded);
+    fault(slt(end.like(x_.width()), end), Hazard::Unspecified, "a bit field out of range");
+    const Term count = resize(operands_[2], x_.width());
+    const Term unused = x_.like(x_.width()) - count;
+    const Term top = apply(Op::Shl, x_, unused - resize(y_, x_.width()));
+    return select(eq(count, 0), x_.like(0), apply(has_sign ? Op::AShr : Op::LShr, top, unused));
+  }
+
   std::optional<Term> on_integers() {
     switch (instruction_.opcode) {
       case S::OpIAdd: return wrapping(Op::Add, x_, y_);
@@ -117,6 +126,8 @@ class LaneLifter {
       case S::OpLogicalNotEqual: return x_ ^ y_;
       case S::OpNot:
       case S::OpLogicalNot: return ~x_;
+      case S::OpBitFieldUExtract:
+      case S::OpBitFieldSExtract: return field(instruction_.opcode == S::OpBitFieldSExtract);
       case S::OpBitCount: return resize(apply(Op::PopCount, x_), result_width());
       case S::OpUConvert: return resize(x_, result_width(), false);
       case S::OpSConvert: return resize(x_, result_width(), true);

@@ -1,6 +1,10 @@
 #include "targets/spirv/spirv_printer.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <spirv/unified1/GLSL.std.450.h>
+
+#include <span>
 
 #include "oracle/value.h"
 
@@ -48,10 +52,16 @@ std::string print(const SpirvModule& module, SpirvId id, int depth) {
                                                         {S::OpBitwiseAnd, "&"},
                                                         {S::OpBitwiseOr, "|"},
                                                         {S::OpBitwiseXor, "^"}};
+  static const std::map<uint32_t, std::string_view> kFunctions{
+      {GLSLstd450SAbs, "abs"},    {GLSLstd450SMin, "min"}, {GLSLstd450UMin, "min"},
+      {GLSLstd450SMax, "max"},    {GLSLstd450UMax, "max"}, {GLSLstd450SClamp, "clamp"},
+      {GLSLstd450UClamp, "clamp"}};
   const SpirvInstruction& instruction = module[id];
-  const std::vector<uint32_t>& words = instruction.operands;
+  const bool is_folded = instruction.opcode == S::OpSpecConstantOp;
+  const auto words = std::span(instruction.operands).subspan(is_folded ? 1 : 0);
   if (depth < kDepth && !module.name_of(id).empty()) return module.name_of(id);
-  const auto symbol = kOperators.find(instruction.opcode);
+  const auto symbol =
+      kOperators.find(is_folded ? static_cast<S>(instruction.operands[0]) : instruction.opcode);
   if (symbol != kOperators.end() && depth > 0) {
     const std::string text = fmt::format("{} {} {}", print(module, words[0], depth - 1),
                                          symbol->second, print(module, words[1], depth - 1));
@@ -67,6 +77,17 @@ std::string print(const SpirvModule& module, SpirvId id, int depth) {
                            instruction.opcode == S::OpSConvert ||
                            instruction.opcode == S::OpUConvert;
     if (passes_on) return print(module, words[0], std::min(depth, kDepth) - 1);
+    if (instruction.opcode == S::OpFunctionCall)
+      return module.name_of(words[0]).substr(0, module.name_of(words[0]).find('(')) + "(...)";
+    if (instruction.opcode == S::OpExtInst && kFunctions.contains(words[1]) && depth > 0) {
+      std::vector<std::string> arguments;
+      for (const SpirvId argument : words.subspan(2))
+        arguments.push_back(print(module, argument, std::min(depth, kDepth) - 1));
+      return fmt::format("{}({})", kFunctions.at(words[1]), fmt::join(arguments, ", "));
+    }
+    if (instruction.opcode == S::OpCompositeConstruct && !words.empty() &&
+        std::ranges::count(words, words[0]) == std::ssize(words))
+      return print(module, words[0], depth - 1);
     if (is_access_chain(instruction.opcode)) return print_place(module, instruction, depth);
     if (instruction.opcode == S::OpCompositeExtract &&
         module[module[words[0]].type].opcode == S::OpTypeVector && words[1] < 4)

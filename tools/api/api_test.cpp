@@ -29,7 +29,7 @@ TEST(Api, MatchesACallableInOneLine) {
 
 TEST(Api, NamesWrongResultsAndSurvivesATrap) {
   const std::string failures = find_failures<int>("floormod", std::modulus{});
-  EXPECT_THAT(failures, HasSubstr("wrong-sign  a = 1, b = -2   Python: -1   got: 1"));
+  EXPECT_THAT(failures, HasSubstr("wrong-sign  a = -1, b = 2   Python: 1   got: -1"));
   EXPECT_THAT(failures, HasSubstr("crash  a = -2147483648, b = -1"));
 }
 

@@ -40,7 +40,11 @@ class CommandLine {
     try {
       app_.parse(words);
     } catch (const CLI::ParseError& error) {
-      return app_.exit(error) == 0 ? 0 : 2;
+      const int code = app_.exit(error);
+      if (error.get_name() == "ExtrasError")
+        std::cerr
+            << "A compiler's flags, and a rule or a number that starts with -, go after `--`.\n";
+      return code == 0 ? 0 : 2;
     }
     if (app_.get_subcommands().empty()) {
       std::cerr << app_.help();
@@ -127,7 +131,8 @@ class CommandLine {
 
   void add_effort_options(CLI::App& app) {
     single(app, "--require", arguments_.require, "complete", "Exit 3 unless proved or exhausted");
-    single(app, "--time", arguments_.time, "T", "The bound on each check (default 5s)");
+    single(app, "--time", arguments_.time, "T",
+           "The bound on each check (default 5s, and 30s for an audit)");
     single(app, "--emit-smt", arguments_.query_folder, "DIR", "Write each solver query there");
   }
 

@@ -125,7 +125,8 @@ std::string starter_manifest(std::vector<TargetSpec> specs) {
     if (const int count = ++uses[spec.name]; count > 1) spec.name += fmt::format("-{}", count);
     text += "\n[[target]]\n" + write_spec(spec, ".");
   }
-  return specs.empty() ? text + kExample : text;
+  return text + (specs.empty() ? kExample : "") +
+         "\n# Whole compute shaders, to audit:\n# [[shader]]\n# source = \"shaders/\"\n";
 }
 
 Workflow starter_workflow(std::string_view service) {

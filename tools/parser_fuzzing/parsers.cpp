@@ -9,7 +9,7 @@
 #include "targets/llvm/ir_target.h"
 #include "targets/process/scratch_folder.h"
 #include "targets/spirv/audit_lifter.h"
-#include "targets/spirv/kernel_lifter.h"
+#include "targets/spirv/kernel_launch.h"
 
 namespace modcheck {
 

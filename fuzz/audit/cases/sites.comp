@@ -26,6 +26,10 @@
 // RUN 0: audit %s -- '-DBODY=x = max(int(sin(float(i))), 0) % 7'
 // RUN 1: audit %s -- '-DBODY=x = (i * 1000) % 7'
 // RUN 0: audit %s --assume 'gl_NumWorkGroups.x <= 100' -- '-DBODY=x = (i * 1000) % 7'
+// RUN 1: audit %s -- '-DBODY=for (int k = 0; k < width; ++k) lower(); x = 7 / (total + 4)'
+// SHOWS: width = 4
+// RUN 0: audit %s -- '-DBODY=if (i < src.length()) x = (bitfieldExtract(i, 2, 5) & 15) % src.length()'
+// RUN 0: audit %s --assume 'steps > 0' -- '-DBODY=x = 7 % steps[1] + 7 % steps[i & 1]'
 // RUN 2: audit %s --assume 'wdth > 0' -- '-DBODY=x = i % width'
 // SHOWS: unknown name 'wdth'
 // RUN 2: audit %s --assume 'width > 0 and width < 0' -- '-DBODY=x = i % width'
@@ -34,7 +38,7 @@ layout(local_size_x = 64) in;
 layout(constant_id = 0) const int TILE = 8;
 layout(binding = 0) readonly buffer In { int src[]; };
 layout(binding = 1) buffer Out { int dst[]; };
-layout(push_constant) uniform Shape { int pad; int width; ivec2 size; };
+layout(push_constant) uniform Shape { int pad; int width; ivec2 size; int steps[2]; };
 shared int tile;
 int total = 0;
 

@@ -30,3 +30,25 @@ void wants_alignment(const uint8_t* a, const uint8_t* b, uint8_t* out, size_t n)
 void overflows(const int* a, const int* b, int* out, int n) {
   for (int i = 0; i < n; ++i) out[i] = b[i] == -1 ? 0 : (a[i] % b[i] + b[i]) % b[i];
 }
+
+void overreads(const uint8_t* a, const uint8_t* b, uint8_t* out, size_t n) {
+  for (size_t i = 0; i < n; ++i) out[i] = ((const volatile uint8_t*)a)[i + 1] * 0 + a[i] % b[i];
+}
+// RUN 1: check %s --fn overreads
+// SHOWS: SIGSEGV
+
+void clobbers(uint8_t* a, const uint8_t* b, uint8_t* out, size_t n) {
+  for (size_t i = 0; i < n; ++i) out[i] = a[i] %= b[i];
+}
+// RUN 1: check %s --fn clobbers
+
+void takes_one_for_granted(const uint8_t* a, const uint8_t* b, uint8_t* out, size_t n) {
+  right(a, b, out, n + (n == 0));
+}
+// RUN 1: check %s --fn takes_one_for_granted
+// SHOWS: when n is 0
+
+void counts_in_16_bits(const uint8_t* a, const uint8_t* b, uint8_t* out, size_t n) {
+  for (size_t i = 0; i < n; ++i) out[i] = a[i] % b[uint16_t(i)];
+}
+// RUN 1: check %s --fn counts_in_16_bits

@@ -2,7 +2,7 @@
 // RUN 1: check %s
 // RUN 0: check %s --bind a=dividends,b=0
 // SHOWS: PROVED
-// SHOWS: count = 32768
+// SHOWS: count = 32749
 // RUN 0: check %s --bind a=1.3 --constant count=1001 --device all
 // SHOWS: over 1001 elements
 // RUN 1: check %s --bind a=1.3 --constant BIAS=1
