@@ -38,7 +38,7 @@ HWY_INLINE Doubles scaled(Doubles x, Words exponent) {
   return x * two_to_the(half) * two_to_the(exponent - half);
 }
 
-/// Exact arithmetic modulo a whole number below 2^53, on residues centred around zero.
+/// Exact arithmetic modulo a number of up to 53 bits, on residues centred around zero.
 struct Modulus {
   Doubles m;
   Doubles reciprocal;
@@ -52,50 +52,106 @@ struct Modulus {
   }
 };
 
-/// fmod of finite x >= y > 0 at any distance: x's significand times 2^gap, modulo y's.
-template <Type kType>
-HWY_INLINE Doubles distant_fmod(Doubles x, Doubles y) {
-  constexpr int kSquarings = kType == Type::F64 ? 6 : 3;  // Leaves a first power below 2^35.
-  const Words x_exponent = unit_exponent(x);
-  const Words y_exponent = unit_exponent(y);
-  const Words gap = x_exponent - y_exponent;
-  const Doubles m = scaled(y, hn::Neg(y_exponent));
-  const Modulus modulus{m, splat(1) / m};
-  Doubles power = modulus.reduce(two_to_the(hn::ShiftRight<kSquarings>(gap)));
+/// Each step of a long chain is taken for a whole block, so that the vectors' latencies overlap.
+constexpr size_t kBlock = Column::kPadding;
+using Block = std::array<double, kBlock>;
+
+HWY_INLINE Doubles at(const Block& block, size_t i) { return hn::LoadU(DoubleTag(), &block[i]); }
+HWY_INLINE void put(Block& block, size_t i, Doubles values) {
+  hn::StoreU(values, DoubleTag(), &block[i]);
+}
+
+#define MODCHECK_EACH_VECTOR(i) for (size_t i = 0; (i) < kBlock; (i) += hn::Lanes(DoubleTag()))
+
+/// A quotient up to this, from a rounded reciprocal, is off by less than one.
+constexpr int kStepBits = 50;
+
+/// For doubles x >= y > 0 at any distance: x's significand times 2^gap, modulo y's. Replaces x by a
+/// residue that may be negative.
+HWY_INLINE void reduce_by_squaring(Block& x, const Block& y) {
+  constexpr int kSquarings = 6;  // Leaves a first power below 2^35.
+  Block m;
+  Block reciprocal;
+  Block gap;
+  Block power;
+  MODCHECK_EACH_VECTOR (i) {
+    const Words y_exponent = unit_exponent(at(y, i));
+    const Words distance = unit_exponent(at(x, i)) - y_exponent;
+    put(m, i, scaled(at(y, i), hn::Neg(y_exponent)));
+    put(reciprocal, i, splat(1) / at(m, i));
+    put(gap, i, hn::BitCast(DoubleTag(), distance));
+    put(power, i,
+        Modulus{at(m, i), at(reciprocal, i)}.reduce(
+            two_to_the(hn::ShiftRight<kSquarings>(distance))));
+  }
   for (int bit = kSquarings - 1; bit >= 0; --bit) {
-    power = modulus.multiply(power, power);
-    const Words doubling = hn::ShiftRightSame(gap, bit) & splat_word(1);
-    power = modulus.reduce(power * two_to_the(doubling));
+    MODCHECK_EACH_VECTOR (i) {
+      const Modulus modulus{at(m, i), at(reciprocal, i)};
+      const Words doubling =
+          hn::ShiftRightSame(hn::BitCast(WordTag(), at(gap, i)), bit) & splat_word(1);
+      put(power, i,
+          modulus.reduce(modulus.multiply(at(power, i), at(power, i)) * two_to_the(doubling)));
+    }
   }
-  const Doubles significand = modulus.reduce(modulus.reduce(scaled(x, hn::Neg(x_exponent))));
-  const Doubles r = modulus.multiply(significand, power);
-  return scaled(hn::IfThenElse(r < splat(0), r + m, r), y_exponent);
+  MODCHECK_EACH_VECTOR (i) {
+    const Modulus modulus{at(m, i), at(reciprocal, i)};
+    const Doubles significand =
+        modulus.reduce(modulus.reduce(scaled(at(x, i), hn::Neg(unit_exponent(at(x, i))))));
+    put(x, i, scaled(modulus.multiply(significand, at(power, i)), unit_exponent(at(y, i))));
+  }
+}
+
+/// The same for narrower floats, whose whole range is a few steps of long division.
+template <Type kType>
+HWY_INLINE void reduce_by_steps(Block& x, const Block& y) {
+  constexpr int kLongestGap = 2 * max_exponent(kType) + precision(kType);
+  Block reciprocal;
+  MODCHECK_EACH_VECTOR (i) put(reciprocal, i, splat(1) / at(y, i));
+  for (int step = kLongestGap / kStepBits; step >= 0; --step) {
+    const Doubles up = two_to_the(splat_word(step * kStepBits));
+    const Doubles down = two_to_the(splat_word(-step * kStepBits));
+    MODCHECK_EACH_VECTOR (i)
+      put(x, i, Modulus{at(y, i) * up, at(reciprocal, i) * down}.reduce(at(x, i)));
+  }
 }
 
 template <Type kType>
-HWY_INLINE Doubles vector_fmod(Doubles a, Doubles b) {
-  const Doubles x = hn::Abs(a);
-  const Doubles y = hn::Abs(b);
-  const auto valid = hn::And(x<splat(INFINITY), y> splat(0));
-  const auto reduces = hn::And(valid, x >= y);
-  const Doubles top = hn::IfThenElse(reduces, x, splat(1));
-  const Doubles bottom = hn::IfThenElse(reduces, y, splat(1));
-  const Doubles q = top / bottom;
-  Doubles r;
-  if (hn::AllTrue(DoubleTag(), q < splat(0x1p52))) {
-    // The rounded quotient is the true one or one more, and either remainder is representable.
-    r = hn::NegMulAdd(hn::Floor(q), bottom, top);
-    r = hn::IfThenElse(r < splat(0), r + bottom, r);
-  } else {
-    r = distant_fmod<kType>(top, bottom);
+HWY_INLINE void block_fmod(const Block& a, const Block& b, Block& out) {
+  const auto is_valid = [&](size_t i) HWY_ATTR {
+    return hn::And(hn::Abs(at(a, i)) < splat(INFINITY), splat(0) < hn::Abs(at(b, i)));
+  };
+  const auto reduces = [&](size_t i) HWY_ATTR {
+    return hn::And(is_valid(i), hn::Abs(at(a, i)) >= hn::Abs(at(b, i)));
+  };
+  Block y;
+  auto is_distant = splat(0) < splat(0);
+  MODCHECK_EACH_VECTOR (i) {
+    put(out, i, hn::IfThenElse(reduces(i), hn::Abs(at(a, i)), splat(1)));
+    put(y, i, hn::IfThenElse(reduces(i), hn::Abs(at(b, i)), splat(1)));
+    is_distant = hn::Or(is_distant, at(out, i) >= at(y, i) * splat(0x1p52));
   }
-  return hn::IfThenElse(valid, hn::CopySign(hn::IfThenElse(reduces, r, x), a), splat(NAN));
+  if (hn::AllFalse(DoubleTag(), is_distant)) {
+    // The rounded quotient is the true one or one more, and either remainder is representable.
+    MODCHECK_EACH_VECTOR (i)
+      put(out, i, hn::NegMulAdd(hn::Floor(at(out, i) / at(y, i)), at(y, i), at(out, i)));
+  } else if constexpr (kType == Type::F64) {
+    reduce_by_squaring(out, y);
+  } else {
+    reduce_by_steps<kType>(out, y);
+  }
+  MODCHECK_EACH_VECTOR (i) {
+    const Doubles r = hn::IfThenElse(at(out, i) < splat(0), at(out, i) + at(y, i), at(out, i));
+    put(out, i,
+        hn::IfThenElse(is_valid(i), hn::CopySign(hn::IfThenElse(reduces(i), r, at(a, i)), at(a, i)),
+                       splat(NAN)));
+  }
 }
 
-template <Operation kOp, Type kType>
-HWY_INLINE Doubles float_result(Doubles a, Doubles b) {
+/// `r` is fmod(a, b).
+template <Operation kOp>
+HWY_INLINE Doubles float_result(Doubles a, Doubles b, Doubles r) {
   const Doubles zero = splat(0);
-  const Doubles r = vector_fmod<kType>(a, b);
+
   if constexpr (kOp == Operation::TruncMod) return r;
   const auto other_side = hn::AndNot(r == zero, hn::Xor(r < zero, b < zero));
   if constexpr (kOp == Operation::FloorMod) {
@@ -146,10 +202,17 @@ HWY_INLINE void store_doubles(Doubles values, Column& column, size_t i) {
 template <Operation kOp, Type kType>
 void divide_floats(const Batch& batch, Column& out) {
   if constexpr (exists_at(kOp, kType)) {
-    for (size_t i = 0, size = batch.size(); i < size; i += hn::Lanes(DoubleTag())) {
-      const Doubles a = load_doubles<kType>(batch.a, i);
-      const Doubles b = load_doubles<kType>(batch.b, i);
-      store_doubles<kType>(float_result<kOp, kType>(a, b), out, i);
+    Block a;
+    Block b;
+    Block r;
+    for (size_t start = 0, size = batch.size(); start < size; start += kBlock) {
+      MODCHECK_EACH_VECTOR (i) {
+        put(a, i, load_doubles<kType>(batch.a, start + i));
+        put(b, i, load_doubles<kType>(batch.b, start + i));
+      }
+      block_fmod<kType>(a, b, r);
+      MODCHECK_EACH_VECTOR (i)
+        store_doubles<kType>(float_result<kOp>(at(a, i), at(b, i), at(r, i)), out, start + i);
     }
   }
 }

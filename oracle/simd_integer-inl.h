@@ -15,25 +15,28 @@ namespace hn = hwy::HWY_NAMESPACE;
 /// floor(x / y) of magnitudes that came from T, for y > 0.
 template <class T, class D, class V = hn::Vec<D>>
 HWY_INLINE V divide_magnitudes(D d, V x, V y) {
-  const hn::RebindToSigned<D> di;
+  [[maybe_unused]] const hn::RebindToSigned<D> di;
   const hn::RebindToFloat<D> df;
+  // Below 2^52, adding 2^52 converts either way.
+  [[maybe_unused]] const auto bias = hn::Set(df, 0x1p52);
+  [[maybe_unused]] const auto whole = [&](auto real) HWY_ATTR {
+    return hn::BitCast(d, hn::Xor(hn::Floor(real) + bias, bias));
+  };
   if constexpr (sizeof(T) <= 2) {
     // A float quotient of 16-bit numbers never rounds across an integer.
     const auto q = hn::ConvertTo(df, hn::BitCast(di, x)) / hn::ConvertTo(df, hn::BitCast(di, y));
     return hn::BitCast(d, hn::ConvertTo(di, q));
   } else if constexpr (sizeof(T) == 4) {
-    // Nor does a double quotient of 32-bit numbers. Below 2^52, adding 2^52 converts either way.
-    const auto bias = hn::Set(df, 0x1p52);
+    // Nor does a double quotient of 32-bit numbers.
     const auto q =
         (hn::Or(hn::BitCast(df, x), bias) - bias) / (hn::Or(hn::BitCast(df, y), bias) - bias);
-    return hn::BitCast(d, hn::Xor(hn::Floor(q) + bias, bias));
+    return whole(q);
   } else {
     // A reciprocal that is slightly too small gives estimates that never overshoot. The first
     // leaves a quotient below 2^17, and the second is short by at most one.
     const auto reciprocal = hn::Set(df, 1 - 0x1p-50) / hn::ConvertTo(df, y);
-    const auto half = hn::ConvertTo(df, x) * reciprocal * hn::Set(df, 0.5);
-    V q = hn::ShiftLeft<1>(hn::BitCast(d, hn::ConvertTo(di, half)));
-    q += hn::BitCast(d, hn::ConvertTo(di, hn::ConvertTo(df, x - q * y) * reciprocal));
+    V q = hn::ShiftLeft<16>(whole(hn::ConvertTo(df, x) * reciprocal * hn::Set(df, 0x1p-16)));
+    q += whole(hn::ConvertTo(df, x - q * y) * reciprocal);
     return q - hn::VecFromMask(d, hn::Not(x - q * y < y));
   }
 }

@@ -123,14 +123,14 @@ class EntryAudit {
   /// Runs the simplest inputs that the model allows, and then ones that make loops long.
   std::optional<std::string> replay(const Division& division, const Division::Fault& fault,
                                     Answer& answer) {
-    const std::vector<const Unknown*> operands = prover_->unknowns_of({fault.condition}, true);
+    const std::vector<Term> operands = parts_of({fault.condition});
     std::set<Ref> tried;
     for (const int passes : {0, 2, 3, 4, 5, 8, 16, 32, 1000}) {
       Term goal = fault.reached;
       for (const Unknown* input : prover_->unknowns_of({fault.reached})) {
         const bool may_bound_a_loop = input->role == Role::Input && !is_float(input->type) &&
                                       input->term.width() >= 16 &&
-                                      std::ranges::count(operands, input) == 0;
+                                      std::ranges::count(operands, input->term) == 0;
         if (passes > 0 && may_bound_a_loop) goal = goal & eq(input->term, passes);
       }
       if (!tried.insert(goal.ref()).second || interrupted) continue;

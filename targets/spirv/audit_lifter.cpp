@@ -73,6 +73,8 @@ class AuditLifter : Tables, SpirvLifter {
     size_t number = 0;
     /// For each scalar that it changes, the unknowns of its bits and of its being poison.
     std::map<SpirvId, std::vector<std::array<size_t, 2>>> changed;
+    /// Set if every path that leaves it comes to its merge block.
+    std::optional<SpirvState> before;
   };
 
   /// Poison may be any value.
@@ -201,8 +203,8 @@ class AuditLifter : Tables, SpirvLifter {
                : nullptr;
   }
 
-  std::set<SpirvId> written_in_loop(const Frame& frame, const SpirvState& state,
-                                    SpirvId exit) const {
+  std::set<SpirvId> written_in_loop(const Frame& frame, const SpirvState& state, SpirvId exit,
+                                    bool& returns) const {
     std::set<SpirvId> written;
     std::set<SpirvId> seen{exit, frame.function.blocks[frame.current].label};
     for (std::vector<int> pending{frame.current}; !pending.empty();) {
@@ -210,6 +212,7 @@ class AuditLifter : Tables, SpirvLifter {
       pending.pop_back();
       for (const SpirvInstruction* instruction : block.instructions)
         written.merge(written_by(state, *instruction));
+      returns = returns || module_.successors(*block.instructions.back()).empty();
       for (const SpirvId label : module_.successors(*block.instructions.back())) {
         if (seen.insert(label).second) pending.push_back(frame.numbers.at(label));
       }
@@ -226,15 +229,44 @@ class AuditLifter : Tables, SpirvLifter {
     return model_.unknowns.size() - 1;
   }
 
+  /// A loop is taken to end. How it ends is then a fact of the values that it made, and no burden
+  /// on later sites that do not read them.
+  void leave_loop(const OpenLoop& loop, SpirvState& state) {
+    if (!loop.before) return;
+    const Term ended = std::exchange(state.reached, loop.before->reached);
+    for (const auto part : {&SpirvState::values, &SpirvState::variables}) {
+      for (auto& [id, value] : state.*part) {
+        const auto earlier = (*loop.before.*part).find(id);
+        if (earlier != (*loop.before.*part).end() && earlier->second.scalars == value.scalars)
+          continue;
+        for (SpirvScalar& scalar : value.scalars) {
+          for (Term* term : {&scalar.bits, &scalar.poison}) {
+            if (term->constant()) continue;
+            Unknown& last = model_.add(Role::LoopResult, term->width(), true);
+            last.exact = last.fact;
+            last.fact = ~state.reached | (ended & eq(last.term, *term));
+            *term = last.term;
+          }
+        }
+      }
+    }
+  }
+
   void enter(Frame& frame, Worklist<SpirvState>::Item& item) override {
     const SpirvBlock& block = frame.function.blocks[item.block];
     SpirvState& state = item.state;
     if (wanted_ != 0 && !state.reached.is(1)) SpirvLifter::enter(frame, item);
+    if (const auto header = headers_.extract(block.label))
+      leave_loop(open_loops_.at(header.mapped()), state);
     const SpirvInstruction* merge = loop_merge(block);
     if (wanted_ != 0 || merge == nullptr) return;
 
     OpenLoop& loop = open_loops_[block.label] = {model_.loops.size()};
     model_.loops.push_back({state.reached, builder_.boolean(false)});
+    bool returns = false;
+    const std::set<SpirvId> written = written_in_loop(frame, state, merge->operands[0], returns);
+    if (!returns) loop.before = state;
+    headers_[merge->operands[0]] = block.label;
     const auto generalise = [&](SpirvId id, SpirvValue& value) {
       const std::vector<SpirvId> types = values_.scalar_types(module_.pointee(module_[id].type));
       for (size_t i = 0; i < value.scalars.size(); ++i) {
@@ -245,7 +277,7 @@ class AuditLifter : Tables, SpirvLifter {
         scalar = {model_.unknowns[bits].term, zext(model_.unknowns[is_poison].term, kSiteWidth)};
       }
     };
-    for (const SpirvId variable : written_in_loop(frame, state, merge->operands[0])) {
+    for (const SpirvId variable : written) {
       inputs_.invalidate(variable);
       if (state.variables.contains(variable)) generalise(variable, state.variables[variable]);
     }
@@ -282,6 +314,8 @@ class AuditLifter : Tables, SpirvLifter {
   std::map<SpirvId, size_t> places_;
   /// By the label of their headers.
   std::map<SpirvId, OpenLoop> open_loops_;
+  /// By the label of its merge block, each open loop's header.
+  std::map<SpirvId, SpirvId> headers_;
 };
 
 }  // namespace

@@ -21,6 +21,8 @@ struct Unknown {
     Input,
     /// A variable at the start of any one pass through a loop.
     LoopValue,
+    /// A value after the last pass.
+    LoopResult,
     /// What the model does not follow.
     Opaque,
   };
