@@ -31,11 +31,11 @@ std::string build_harness(const Original& original, const TargetSpec& spec) {
 
 ToolResult run_harness(const std::string& program, const Original& original, uint64_t seed,
                        int seconds, bool value_profile) {
-  return run_tool({program, fmt::format("-seed={}", seed),
+  return run_tool({"env", "UBSAN_OPTIONS=symbolize=0", program, fmt::format("-seed={}", seed),
                    fmt::format("-max_total_time={}", seconds),
                    fmt::format("-max_len={}", 2 * byte_size(original.type)), "-len_control=0",
                    fmt::format("-use_value_profile={}", int{value_profile}), "-print_final_stats=1",
-                   "-artifact_prefix=" + program});
+                   "-print_funcs=0", "-artifact_prefix=" + program});
 }
 
 /// True where a pair of the domain reaches a site or gives a wrong result.
@@ -99,7 +99,8 @@ void bench_faults(uint64_t seed) {
   Random random(seed);
   std::set<std::string> seen;
   size_t count = 0;
-  std::array<int, 3> misses{};
+  constexpr double kMoment = 0.01;
+  std::array<int, 5> misses{};
   while (count < kMutants) {
     const Original mutant = mutate_tokens(random.pick(correct), random);
     if (!seen.insert(mutant.source()).second) continue;
@@ -118,12 +119,21 @@ void bench_faults(uint64_t seed) {
     output_of({llvm_tool("clang++"), "-std=c++20", "-O2", "-w", "-shared", "-fPIC", "-fuse-ld=lld",
                "-fsanitize=undefined", "-fsanitize-trap=undefined", spec.source.path, "-o",
                library});
+    Job hurried = job;
+    check_job(workshop, hurried, {.engines = {Engine::Fuzz}, .seconds = kMoment, .seed = seed});
+    // libFuzzer's own clock counts whole seconds, so its run is timed, less its start-up.
+    const std::string harness = build_harness(mutant, spec);
+    const double start_up =
+        best_seconds(2, [&] { run_tool({harness, "-runs=1", "-artifact_prefix=" + harness}); });
+    bool harness_missed = false;
+    const double harness_seconds = seconds_of(
+        [&] { harness_missed = run_harness(harness, mutant, seed, kSeconds, true).succeeded; });
     const std::array missed{
-        fuzzed.result.verdict != Verdict::Refuted,
-        run_harness(build_harness(mutant, spec), mutant, seed, kSeconds, true).succeeded,
+        fuzzed.result.verdict != Verdict::Refuted, harness_missed,
         run_tool({"python3", "-B", peer("properties.py"), library, std::string(name(mutant.op)),
                   std::string(name(mutant.type)), std::to_string(kSeconds), std::to_string(seed)})
-                .output == "missed\n"};
+                .output == "missed\n",
+        hurried.result.verdict != Verdict::Refuted, harness_seconds - start_up > kMoment};
     for (size_t i = 0; i < misses.size(); ++i) misses[i] += int{missed[i]};
     if (missed[0]) fmt::print("  modcheck missed, at {}: {}\n", name(mutant.type), mutant.body);
   }
@@ -131,6 +141,9 @@ void bench_faults(uint64_t seed) {
             std::to_string(misses[0]),
             fmt::format("{} libFuzzer, {} Hypothesis", misses[1], misses[2]),
             misses[0] == 0 ? 0 : 1.0 * std::min(misses[1], misses[2]) / misses[0]);
+  print_row(fmt::format("  the same, {} s each", kMoment), std::to_string(misses[3]),
+            fmt::format("{} libFuzzer", misses[4]),
+            misses[3] == 0 ? 0 : 1.0 * misses[4] / misses[3]);
 }
 
 void bench_proofs(uint64_t /*seed*/) {
