@@ -44,6 +44,7 @@ class EntryAudit {
   /// A site that several entry points reach keeps its gravest status.
   void run(Result& result) {
     std::vector<Term> conditions;
+    conditions.reserve(model_.divisions.size());
     for (const Division& division : model_.divisions)
       conditions.push_back(any(division, &Division::Fault::condition));
     prover_->infer_invariants(conditions);

@@ -20,6 +20,7 @@ constexpr size_t kMostSettings = 32;
 
 std::string settings_of(const KernelRun& run) {
   std::vector<std::string> parts;
+  parts.reserve(run.specialisations.size() + run.settings.size());
   for (const auto& [name, value] : run.specialisations)
     parts.push_back(fmt::format("{} = {}", name, value));
   for (const auto& [name, setting] : run.settings)

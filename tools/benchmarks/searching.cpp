@@ -16,8 +16,6 @@ namespace modcheck {
 
 namespace {
 
-const std::vector kWideTypes{Type::I32, Type::I64, Type::U32, Type::U64};
-
 /// Builds the hand-written harness around a source. It stops at a wrong result or at undefined
 /// behaviour.
 std::string build_harness(const Original& original, const TargetSpec& spec) {
@@ -95,7 +93,7 @@ void bench_fuzz(uint64_t seed) {
 void bench_faults(uint64_t seed) {
   constexpr size_t kMutants = 200;
   constexpr int kSeconds = 1;
-  const std::vector<Original> correct = originals(kWideTypes);
+  const std::vector<Original> correct = originals({Type::I32, Type::I64, Type::U32, Type::U64});
   Random random(seed);
   std::set<std::string> seen;
   size_t count = 0;
