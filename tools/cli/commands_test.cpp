@@ -54,8 +54,10 @@ TEST(Check, WritesQueriesThatAnotherSolverConfirms) {
 
 TEST(Check, TellsAFaultyMlirExpansionFromASoundOne) {
   const Sandbox sandbox;
-  if (sandbox.execute({"mlir-opt-19", "--version"}).exit_code != 0)
-    GTEST_SKIP() << "mlir-opt-19 is not installed";
+  for (const char* tool : {"mlir-opt-19", "mlir-opt-22"}) {
+    if (sandbox.execute({tool, "--version"}).exit_code != 0)
+      GTEST_SKIP() << tool << " is not installed";
+  }
   for (const char* type : {"i8", "i32", "i64"}) {
     sandbox.write("ceil.mlir", replace_all("func.func @f(%a: T, %b: T) -> T {\n  %q = "
                                            "arith.ceildivsi %a, %b : T\n  return %q : T\n}\n",

@@ -1,5 +1,5 @@
 // RUN 0: check %s --fn exact
-// NEEDS: cuda_fp16.h
+// NEEDS: cuda_bf16.h
 // SHOWS: floormod f16
 // RUN 1: check %s --fn by_quotient
 // RUN 0: check %s --fn exact_bf16
