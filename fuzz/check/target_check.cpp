@@ -165,8 +165,9 @@ class TargetCheck {
       *runs = options_.fuzz_seeds.size() + *runs / (proof_.proved || supervisor.refuted() ? 10 : 1);
     std::vector<Command> commands;
     commands.reserve(jobs);
-    const uint32_t period =
-        runs || supervisor.refuted() ? 1 : monitor_period(supervisor.plan(), false);
+    // A short run would not earn back the question to Z3.
+    const bool is_short = runs || supervisor.refuted() || seconds_until(deadline) < kGraceSeconds;
+    const uint32_t period = is_short ? 1 : monitor_period(supervisor.plan(), false);
     for (unsigned i = 0; i < jobs; ++i) {
       commands.push_back({.verb = Verb::Fuzz,
                           .seed = options_.seed * 1024 + i,

@@ -37,7 +37,7 @@ int run(int argc, char** argv) {
       {"devices", bench_devices}};
   CLI::App app("Runs modcheck and its peers on the same work.");
   Words chosen;
-  uint64_t seed = 2;
+  uint64_t seed = 3;
   app.add_option("SECTION", chosen)->check(CLI::IsMember(sections));
   app.add_option("--seed", seed);
   CLI11_PARSE(app, argc, argv);
