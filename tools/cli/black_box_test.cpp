@@ -160,8 +160,10 @@ class HeavyFramework : public Python, public testing::WithParamInterface<std::st
 
 TEST_P(HeavyFramework, PassesFloormodAndFailsAsTruncmod) {
   if (!has(GetParam())) GTEST_SKIP() << "python3 lacks " << GetParam();
+  // TVM traps on INT_MIN % -1.
   const std::vector<std::string> words{
-      "check", "adapter:" + GetParam(), "--type", "i16", "--fn", "floormod", "--op"};
+      "check", "adapter:" + GetParam(), "--assume", "b != -1", "--type", "i16", "--fn", "floormod",
+      "--op"};
   for (const auto& [op, code] : {std::pair{"floormod", 0}, {"truncmod", 1}}) {
     std::vector<std::string> command = words;
     command.emplace_back(op);
