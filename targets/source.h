@@ -14,6 +14,8 @@ struct SourceRequest {
   std::string expression;
   /// `--fn`. Empty means the one function that fits.
   std::string function;
+  /// `--lang`, for a header. Empty means what the name and the flags tell.
+  std::optional<Language> language;
   std::vector<std::string> flags;
   /// For a kernel, each as `NAME=VALUE`: `--bind` and `--constant`.
   std::vector<std::string> bindings;

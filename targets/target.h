@@ -1,6 +1,7 @@
 #pragma once
 
 #include "oracle/site.h"
+#include "targets/dependencies.h"
 #include "targets/language.h"
 #include "targets/runner.h"
 
@@ -38,8 +39,10 @@ struct Target {
   std::vector<std::string> assumes;
   /// Why running every pair would not settle it, if it would not.
   std::string why_never_exhausted;
-  /// Every file that went into it. Empty for a black box.
-  std::vector<std::string> inputs;
+  /// The subject rounds each Loose operation in the only way that the user's build can, so that a
+  /// run of a pair settles that pair.
+  bool has_one_rounding = false;
+  Dependencies dependencies{.is_complete = false};
 };
 
 }  // namespace modcheck

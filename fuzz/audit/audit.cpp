@@ -257,8 +257,8 @@ std::vector<std::string> find_shaders(const std::string& path) {
   return shaders;
 }
 
-std::vector<Result> audit(const std::vector<std::string>& shaders, const TargetSpec& spec,
-                          const CheckOptions& options, std::vector<std::string>* inputs) {
+std::vector<Result> audit(const std::vector<std::string>& shaders, const Request& spec,
+                          const CheckOptions& options, Dependencies* inputs) {
   ScratchFolder scratch;
   std::vector<Result> results(shaders.size());
   std::vector<Naming> namings(shaders.size());
@@ -270,7 +270,7 @@ std::vector<Result> audit(const std::vector<std::string>& shaders, const TargetS
       const Shader shader =
           load_shader({.path = shaders[i], .flags = spec.source.flags}, scratch.subfolder());
       if (const std::scoped_lock lock(mutex); inputs != nullptr)
-        std::ranges::copy(shader.inputs, std::back_inserter(*inputs));
+        inputs->add(shader.dependencies);
       audit_shader(shader, spec.contract, options, namings[i], result);
     });
     result.seconds = seconds_since(start);

@@ -11,7 +11,7 @@ std::vector<std::string> find_shaders(const std::string& path);
 /// One result for each shader, which says for each integer division whether its operands can make
 /// it undefined. It reads the flags, the assumption and the environment of `spec`. `inputs` gets
 /// every file that was read.
-std::vector<Result> audit(const std::vector<std::string>& shaders, const TargetSpec& spec,
-                          const CheckOptions& options, std::vector<std::string>* inputs = nullptr);
+std::vector<Result> audit(const std::vector<std::string>& shaders, const Request& spec,
+                          const CheckOptions& options, Dependencies* inputs = nullptr);
 
 }  // namespace modcheck

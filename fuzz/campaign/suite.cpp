@@ -23,7 +23,7 @@ CheckOptions options_for(const Entry& entry, CheckOptions options) {
   return options;
 }
 
-bool has_name_of(const Reproducer& reproducer, const TargetSpec& spec) {
+bool has_name_of(const Reproducer& reproducer, const Request& spec) {
   return !spec.name.empty() && reproducer.spec.name == spec.name;
 }
 
@@ -31,7 +31,7 @@ std::vector<const Reproducer*> reproducers_of(const Suite& suite, const Entry& e
                                               const Result& result) {
   std::vector<const Reproducer*> own = reproducers_of(suite, entry.spec);
   std::erase_if(own, [&](const Reproducer* reproducer) {
-    const TargetSpec& spec = reproducer->spec;
+    const Request& spec = reproducer->spec;
     const std::string& function = spec.source.function;
     const bool same_function = has_name_of(*reproducer, entry.spec) || function.empty() ||
                                names_function(function, result.function);
@@ -50,7 +50,7 @@ std::vector<Result> check_file(Entry& entry, const CheckOptions& options) {
       results = audit(find_shaders(path), entry.spec, options, &entry.inputs);
       return;
     }
-    entry.inputs = {path};
+    entry.inputs.files = {path};
     for (const std::optional<Type> type : entry.rule_types) {
       std::ranges::move(check_rules(read_rules(path), type, options), std::back_inserter(results));
     }
@@ -61,7 +61,7 @@ std::vector<Result> check_file(Entry& entry, const CheckOptions& options) {
 
 }  // namespace
 
-std::vector<const Reproducer*> reproducers_of(const Suite& suite, const TargetSpec& spec) {
+std::vector<const Reproducer*> reproducers_of(const Suite& suite, const Request& spec) {
   const std::filesystem::path path = std::filesystem::path(spec.source.path).lexically_normal();
   std::vector<const Reproducer*> own;
   for (const Reproducer& reproducer : suite.corpus.reproducers) {

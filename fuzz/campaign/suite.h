@@ -14,14 +14,14 @@ struct Entry {
 
   Form form = Form::Target;
   /// For rules and shaders, it names the file or folder.
-  TargetSpec spec;
+  Request spec;
   std::vector<std::optional<Type>> rule_types;
   /// Only the members that a manifest can set.
   CheckOptions options;
   /// Empty until it is checked. Only a target's have plans.
   std::vector<Job> jobs;
   /// For rules and shaders: the files that were read.
-  std::vector<std::string> inputs;
+  Dependencies inputs;
 };
 
 /// What the gate and a campaign work through.
@@ -34,7 +34,7 @@ struct Suite {
 };
 
 /// The reproducers that may be of this target, at any type.
-std::vector<const Reproducer*> reproducers_of(const Suite& suite, const TargetSpec& spec);
+std::vector<const Reproducer*> reproducers_of(const Suite& suite, const Request& spec);
 
 /// The saved witnesses of one job of an entry.
 std::vector<Witness> witnesses_of(const Suite& suite, const Entry& entry, const Result& result);

@@ -27,7 +27,7 @@ std::string fingerprint_of(const Job& job) {
   for (const std::string& flag : job.spec().source.flags) {
     if (flag.find('/') == std::string::npos) text += flag;
   }
-  for (const std::string& input : plan.target.inputs) {
+  for (const std::string& input : plan.target.dependencies.files) {
     if (!is_installed(input)) text += digest(read_file(input));
   }
   return digest(text);
@@ -78,7 +78,7 @@ void check_job(Workshop& workshop, Job& job, const CheckOptions& options,
   job.result.seconds = seconds_since(start);
 }
 
-std::vector<Result> check(const std::vector<TargetSpec>& specs, const CheckOptions& options) {
+std::vector<Result> check(const std::vector<Request>& specs, const CheckOptions& options) {
   Workshop workshop;
   std::vector<Job> jobs = workshop.expand(specs, options.jobs);
   CheckOptions each = options;

@@ -10,6 +10,6 @@ void check_job(Workshop& workshop, Job& job, const CheckOptions& options,
 
 /// Checks every type and divisor of every spec. Where several targets share a contract, each
 /// witness is run on all of them.
-std::vector<Result> check(const std::vector<TargetSpec>& specs, const CheckOptions& options);
+std::vector<Result> check(const std::vector<Request>& specs, const CheckOptions& options);
 
 }  // namespace modcheck

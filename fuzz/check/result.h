@@ -143,7 +143,7 @@ struct Result {
   std::string remedy;
 
   /// For a target that was built: its spec, at this one type and divisor.
-  std::optional<TargetSpec> spec;
+  std::optional<Request> spec;
   std::string function;
   /// For a replay: the file. Tested then means that the finding is fixed.
   std::string reproducer;

@@ -10,11 +10,11 @@
 
 namespace modcheck {
 
-std::string TargetSpec::stem() const {
+std::string Request::stem() const {
   return file_stem(name.empty() ? std::filesystem::path(source.path).filename().string() : name);
 }
 
-void TargetSpec::set_types(const std::vector<std::string>& words) {
+void Request::set_types(const std::vector<std::string>& words) {
   types.clear();
   all_types = std::ranges::any_of(
       words, [](const std::string& word) { return lower_case(trim(word)) == "all"; });
@@ -28,7 +28,7 @@ void TargetSpec::set_types(const std::vector<std::string>& words) {
   }
 }
 
-void TargetSpec::set_allowed(const std::vector<std::string>& words) {
+void Request::set_allowed(const std::vector<std::string>& words) {
   contract.allowed.clear();
   for (const std::string& word : words) {
     const Kind kind = parse<Kind>(word);

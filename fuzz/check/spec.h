@@ -10,7 +10,7 @@ namespace modcheck {
 
 /// A target and its contract as the user states them: on the command line, in the manifest, or in a
 /// reproducer. One spec may stand for several types and divisors.
-struct TargetSpec {
+struct Request {
   /// The manifest's name for it, if it has one.
   std::string name;
   SourceRequest source;

@@ -153,8 +153,9 @@ class TargetCheck {
     if (!target.why_never_exhausted.empty() || supervisor.setup().layouts) return false;
     if (!target.formula) return true;
     const bool is_real = supervisor.setup().device && target.stand_in.empty();
-    return target.formula->input_count() <= 2 &&
-           (is_real || (!target.formula->contains(Op::Loose) && target.needs.empty()));
+    // Another device, or the same compiler in another context, may round differently.
+    if (target.formula->contains(Op::Loose) && !(is_real && target.has_one_rounding)) return false;
+    return target.formula->input_count() <= 2 && (is_real || target.needs.empty());
   }
 
   void fuzz(Supervisor& supervisor, Deadline deadline) {

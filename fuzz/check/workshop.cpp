@@ -13,7 +13,7 @@
 namespace modcheck {
 namespace {
 
-Job job_for(const TargetSpec& spec, std::optional<Type> type, const std::string& divisor) {
+Job job_for(const Request& spec, std::optional<Type> type, const std::string& divisor) {
   const SourceRequest& source = spec.source;
   Result result{.target = spec.name.empty() ? source.label() : spec.name,
                 .op = std::string(name(spec.contract.op)),
@@ -86,7 +86,7 @@ void Workshop::place(Target& target, const std::string& device) {
   }
 }
 
-std::vector<Job> Workshop::expand(const TargetSpec& spec) {
+std::vector<Job> Workshop::expand(const Request& spec) {
   Job whole = job_for(spec, std::nullopt, "");
   std::vector<Type> types = spec.types;
   std::vector<std::string> places;
@@ -113,7 +113,7 @@ std::vector<Job> Workshop::expand(const TargetSpec& spec) {
   return jobs;
 }
 
-std::vector<Job> Workshop::expand(const std::vector<TargetSpec>& specs, unsigned threads) {
+std::vector<Job> Workshop::expand(const std::vector<Request>& specs, unsigned threads) {
   std::vector<std::vector<Job>> groups(specs.size());
   in_parallel(specs.size(), threads, [&](size_t i) { groups[i] = expand(specs[i]); });
   std::vector<Job> jobs;
@@ -127,7 +127,7 @@ void Workshop::build(Job& job) {
 }
 
 Plan Workshop::make_plan(Job& job) {
-  const TargetSpec& spec = job.spec();
+  const Request& spec = job.spec();
   Contract contract = spec.contract;
   contract.type = spec.types.at(0);
   require_exists(contract.op, contract.type);

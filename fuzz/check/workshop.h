@@ -17,7 +17,7 @@ struct Job {
   /// Tells its name from those of the same target on other devices.
   std::string suffix;
 
-  const TargetSpec& spec() const { return result.spec.value(); }
+  const Request& spec() const { return result.spec.value(); }
   bool failed() const { return !plan && !result.reason.empty(); }
 };
 
@@ -26,8 +26,8 @@ struct Job {
 class Workshop {
  public:
   /// One job for each type, divisor and device of the spec.
-  std::vector<Job> expand(const TargetSpec& spec);
-  std::vector<Job> expand(const std::vector<TargetSpec>& specs, unsigned threads);
+  std::vector<Job> expand(const Request& spec);
+  std::vector<Job> expand(const std::vector<Request>& specs, unsigned threads);
 
   /// Gives the job its plan, unless it has failed.
   void build(Job& job);

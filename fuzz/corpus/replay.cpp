@@ -114,7 +114,7 @@ std::vector<Result> replay(Workshop& workshop, const std::vector<Reproducer>& re
 }
 
 std::vector<Result> replay_fuzz_inputs(Workshop& workshop, const std::vector<fs::path>& files,
-                                       const TargetSpec& spec) {
+                                       const Request& spec) {
   std::vector<Result> results;
   for (Job& job : workshop.expand(spec)) {
     workshop.build(job);

@@ -22,6 +22,6 @@ std::vector<Result> replay(Workshop& workshop, const std::vector<Reproducer>& re
 /// type.
 std::vector<Result> replay_fuzz_inputs(Workshop& workshop,
                                        const std::vector<std::filesystem::path>& files,
-                                       const TargetSpec& spec);
+                                       const Request& spec);
 
 }  // namespace modcheck

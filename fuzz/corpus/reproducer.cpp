@@ -113,7 +113,7 @@ Reproducer make_reproducer(const Result& result, const Finding& finding) {
 }
 
 fs::path save_reproducer(const Reproducer& reproducer, const fs::path& folder) {
-  const TargetSpec& spec = reproducer.spec;
+  const Request& spec = reproducer.spec;
   const Type type = spec.types.at(0);
 
   const std::string target = "\n[target]\n" + write_spec(spec, folder);

@@ -9,7 +9,7 @@ struct Reproducer {
   static constexpr int kFormat = 1;
 
   std::filesystem::path file;
-  TargetSpec spec;
+  Request spec;
   Witness witness;
   /// For people. A replay decides afresh what is wrong.
   std::vector<NamedValue> finding;

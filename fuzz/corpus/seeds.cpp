@@ -33,7 +33,7 @@ std::optional<std::string> input_of(const std::string& line) {
 
 }  // namespace
 
-fs::path seed_folder(const fs::path& corpus, const TargetSpec& spec) {
+fs::path seed_folder(const fs::path& corpus, const Request& spec) {
   return corpus / "seeds" / spec.stem();
 }
 

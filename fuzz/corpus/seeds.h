@@ -13,7 +13,7 @@ namespace modcheck {
 
 using Seeds = std::set<std::string>;
 
-std::filesystem::path seed_folder(const std::filesystem::path& corpus, const TargetSpec& spec);
+std::filesystem::path seed_folder(const std::filesystem::path& corpus, const Request& spec);
 std::filesystem::path seed_file(const std::filesystem::path& corpus, const Result& result);
 
 /// Empty if there is no such file. Throws InputError if it is damaged.

@@ -58,11 +58,11 @@ std::vector<std::string_view> spec_keys() {
           "flags",  "bind",   "constant", "compiler", "python"};
 }
 
-TargetSpec read_spec(const TomlTable& table) {
+Request read_spec(const TomlTable& table) {
   const fs::path folder = table.file().parent_path();
   if (table.has("source") == table.has("cxx"))
     table.fail("source", "a target needs either 'source' or 'cxx'");
-  TargetSpec spec{.name = table.text("name").value_or(""),
+  Request spec{.name = table.text("name").value_or(""),
                   .source = {.expression = table.text("cxx").value_or(""),
                              .function = table.text("fn").value_or(""),
                              .bindings = table.words("bind"),
@@ -89,7 +89,7 @@ TargetSpec read_spec(const TomlTable& table) {
   return spec;
 }
 
-std::string write_spec(const TargetSpec& spec, const fs::path& folder) {
+std::string write_spec(const Request& spec, const fs::path& folder) {
   std::string text;
   const auto put = [&](std::string_view key, const auto& value) {
     if (!value.empty()) text += toml_line(key, value);

@@ -5,12 +5,12 @@
 
 namespace modcheck {
 
-// A TargetSpec as a TOML table, in the manifest and in reproducers. The keys are the options of
+// A Request as a TOML table, in the manifest and in reproducers. The keys are the options of
 // `check`. Paths in the file are relative to the file's folder; in memory, to the current one.
 
 std::vector<std::string_view> spec_keys();
-TargetSpec read_spec(const TomlTable& table);
-std::string write_spec(const TargetSpec& spec, const std::filesystem::path& folder);
+Request read_spec(const TomlTable& table);
+std::string write_spec(const Request& spec, const std::filesystem::path& folder);
 
 /// Applies `move` to each path among a compiler's flags.
 using MovePath = std::function<std::string(const std::string& path, bool may_be_header)>;

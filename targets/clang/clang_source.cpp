@@ -22,11 +22,11 @@ namespace {
 namespace fs = std::filesystem;
 
 /// What a dependency file names, apart from our own files under `scratch`, and the compiler.
-std::vector<std::string> files_read(const fs::path& dependencies, const fs::path& scratch) {
-  std::vector<std::string> files{llvm_tool("clang")};
+std::set<std::string> files_read(const fs::path& dependencies, const fs::path& scratch) {
+  std::set<std::string> files{llvm_tool("clang")};
   std::istringstream words(read_file(dependencies));
   for (std::string word; words >> std::quoted(word, '"', '\0');) {
-    if (word != "x:" && word != "\\" && !word.starts_with(scratch.string())) files.push_back(word);
+    if (word != "x:" && word != "\\" && !word.starts_with(scratch.string())) files.insert(word);
   }
   return files;
 }
@@ -88,11 +88,11 @@ class ClangSource : public Source {
     excerpts.define(kExpressionFile, request_.expression);
     Target target = build_ir_target(ir, contract, excerpts, folder);
     target.language = dialect_.language;
-    target.inputs = files_read(ir.file.string() + ".d", folder.parent_path());
+    target.dependencies = {files_read(ir.file.string() + ".d", folder.parent_path())};
     if (!request_.compiler.empty()) {
       target.subject = build_with_users_compiler(dialect_, request_, function, contract, folder);
       target.assumes.push_back(request_.compiler + " reads the source as Clang does");
-      target.inputs.clear();
+      target.dependencies.is_complete = false;
     }
     if (dialect_.platform == Platform::Gpu) target.stand_in = "no GPU ran it";
     if (dialect_.platform == Platform::OpenCl) {

@@ -24,7 +24,7 @@ class IrSource : public Source {
                                      .location = function.location},
                                     contract, excerpts, folder);
     target.language = language_;
-    target.inputs = {request_.path};
+    target.dependencies = {.files = {request_.path}};
     return target;
   }
 

@@ -89,7 +89,7 @@ void main() {{
                                                   .elements = 1 << 17,
                                                   .groups = 1 << 11,
                                                   .can_be_cut = true}}};
-    target.inputs = files_of(module, request_, folder);
+    target.dependencies = files_of(module, request_, folder);
     SourceExcerpts excerpts;
     for (const auto& entry : module.functions()) {
       if (source_name(module, entry.first) != kEntryName) continue;

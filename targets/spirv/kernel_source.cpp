@@ -45,7 +45,7 @@ class KernelSource : public Source {
         .language = Language::Glsl,
         .location = function.location,
         .subject = Program{.backend = "vulkan", .artefact = shader_.binary, .entry = function.name},
-        .inputs = shader_.inputs};
+        .dependencies = shader_.dependencies};
     lift_kernel(*shader_.module, *std::ranges::find(entries_, function.name, &EntryPoint::name),
                 request_, contract, target);
     return target;

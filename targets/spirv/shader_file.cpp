@@ -84,12 +84,12 @@ fs::path compile_glsl(const SourceRequest& request, std::string_view before, std
                   request.path, trim(replace_all(result.output, shader.string() + "\n", ""))));
 }
 
-std::vector<std::string> files_of(const SpirvModule& module, const SourceRequest& request,
+Dependencies files_of(const SpirvModule& module, const SourceRequest& request,
                                   const fs::path& folder) {
   std::vector<std::string> files = module.source_files();
   std::erase(files, (folder / kGlslCopy).string());
   files.push_back(request.path);
-  return files;
+  return {.files = {files.begin(), files.end()}};
 }
 
 bool is_shader_file(const fs::path& path) {
@@ -101,7 +101,7 @@ Shader load_shader(const SourceRequest& request, const fs::path& folder) {
   if (extension_of(request.path) == ".comp") {
     const fs::path binary = compile_glsl(request, "", "", folder);
     auto module = std::make_unique<const SpirvModule>(read_file(binary), request.path);
-    std::vector<std::string> inputs = files_of(*module, request, folder);
+    Dependencies inputs = files_of(*module, request, folder);
     return {std::move(module), binary, std::move(inputs)};
   }
   std::vector<int> lines;
@@ -110,7 +110,7 @@ Shader load_shader(const SourceRequest& request, const fs::path& folder) {
   write_file(folder / "kernel.spv", bytes);
   return {std::make_unique<const SpirvModule>(bytes, request.path, lines),
           folder / "kernel.spv",
-          {request.path}};
+          {.files = {request.path}}};
 }
 
 }  // namespace modcheck

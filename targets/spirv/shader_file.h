@@ -16,13 +16,13 @@ std::filesystem::path compile_glsl(const SourceRequest& request, std::string_vie
                                    std::string_view after, const std::filesystem::path& folder);
 
 /// The user's files that went into a module which was built under `folder`.
-std::vector<std::string> files_of(const SpirvModule& module, const SourceRequest& request,
+Dependencies files_of(const SpirvModule& module, const SourceRequest& request,
                                   const std::filesystem::path& folder);
 
 struct Shader {
   std::unique_ptr<const SpirvModule> module;
   std::filesystem::path binary;
-  std::vector<std::string> inputs;
+  Dependencies dependencies;
 };
 
 /// True for the name of a `.comp`, `.spv` or `.spvasm` file.

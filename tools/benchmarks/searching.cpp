@@ -18,7 +18,7 @@ namespace {
 
 /// Builds the hand-written harness around a source. It stops at a wrong result or at undefined
 /// behaviour.
-std::string build_harness(const Original& original, const TargetSpec& spec) {
+std::string build_harness(const Original& original, const Request& spec) {
   std::string program = spec.source.path + ".fuzzer";
   output_of({llvm_tool("clang++"), "-std=c++20", "-O2", "-w", "-fuse-ld=lld",
              "-fsanitize=fuzzer,undefined", "-fsanitize-trap=undefined",
@@ -59,7 +59,7 @@ bool escapes_a_million_pairs(const Plan& plan, Random& random) {
   return true;
 }
 
-Job checked(Workshop& workshop, const TargetSpec& spec, const CheckOptions& options) {
+Job checked(Workshop& workshop, const Request& spec, const CheckOptions& options) {
   Job job = workshop.expand(spec).at(0);
   check_job(workshop, job, options);
   return job;
@@ -71,7 +71,7 @@ void bench_fuzz(uint64_t seed) {
   ScratchFolder scratch;
   for (const Type type : {Type::I32, Type::I64}) {
     const Original original = originals({type}).front();
-    const TargetSpec spec = spec_of(original, scratch);
+    const Request spec = spec_of(original, scratch);
     constexpr int kSeconds = 3;
     std::smatch count;
     ToolResult run;
@@ -103,7 +103,7 @@ void bench_faults(uint64_t seed) {
     const Original mutant = mutate_tokens(random.pick(correct), random);
     if (!seen.insert(mutant.source()).second) continue;
     Workshop workshop;
-    const TargetSpec spec = spec_of(mutant, workshop.scratch());
+    const Request spec = spec_of(mutant, workshop.scratch());
     Job job = workshop.expand(spec).at(0);
     workshop.build(job);
     if (!job.plan || !escapes_a_million_pairs(*job.plan, random) ||

@@ -68,7 +68,7 @@ Suite chosen_targets(const Arguments& arguments) {
     }
   }
   if (paths.empty() && arguments.expressions.empty()) return suite;
-  for (const TargetSpec& spec : specs_of(arguments, paths)) suite.entries.push_back({.spec = spec});
+  for (const Request& spec : specs_of(arguments, paths)) suite.entries.push_back({.spec = spec});
   return suite;
 }
 
@@ -115,7 +115,7 @@ int run_init(const Arguments& arguments) {
   for (const Workflow& workflow : workflows) require_new(workflow.file);
   if (workflows.empty() || has_targets || !fs::exists(kManifestName)) {
     require_new(kManifestName);
-    const std::vector<TargetSpec> specs = has_targets
+    const std::vector<Request> specs = has_targets
                                               ? specs_of(arguments, arguments.operands)
                                               : discover_targets(".", options_of(arguments).jobs);
     for (const Job& job : has_targets ? Workshop().expand(specs, 1) : std::vector<Job>{}) {
@@ -173,7 +173,7 @@ int run_export(const Arguments& arguments) {
   const Suite suite = with_corpus(
       manifest ? read_manifest(*manifest) : Suite{.corpus_folder = "corpus"}, arguments);
   if (!suite.corpus.damaged.empty()) return publish(arguments, suite.corpus.damaged);
-  TargetSpec wanted;
+  Request wanted;
   wanted.set_types(arguments.types.empty() ? std::vector<std::string>{"all"} : arguments.types);
   std::vector operations{Operation::FloorMod, Operation::TruncMod, Operation::TruncDiv};
   if (!arguments.op.empty()) operations = {operation_of(arguments)};

@@ -18,10 +18,10 @@ unsigned usable_cores() {
 
 }  // namespace
 
-std::vector<TargetSpec> specs_of(const Arguments& arguments,
+std::vector<Request> specs_of(const Arguments& arguments,
                                  const std::vector<std::string>& paths) {
   const std::vector<std::string>& assumptions = arguments.assumptions;
-  TargetSpec common{
+  Request common{
       .source = {.flags = arguments.trailing,
                  .bindings = arguments.bindings,
                  .constants = arguments.constants,
@@ -36,7 +36,7 @@ std::vector<TargetSpec> specs_of(const Arguments& arguments,
       .device = arguments.device};
   common.set_types(arguments.types);
   common.set_allowed(arguments.allowed);
-  std::vector<TargetSpec> specs;
+  std::vector<Request> specs;
   for (const std::string& path : paths) {
     SourceRequest& source = specs.emplace_back(common).source;
     // A report names a target `FILE:FUNCTION`, so that works here too.

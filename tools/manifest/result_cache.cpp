@@ -25,7 +25,7 @@ namespace fs = std::filesystem;
 namespace {
 
 /// The folders in which a new file could be found in place of one of the inputs.
-std::set<fs::path> search_folders(const TargetSpec& spec, const std::vector<std::string>& inputs) {
+std::set<fs::path> search_folders(const Request& spec, const std::vector<std::string>& inputs) {
   std::set<fs::path> folders;
   with_paths_moved(spec.source.flags, [&](const std::string& path, bool) {
     return folders.emplace(path).first->string();
@@ -38,7 +38,7 @@ std::set<fs::path> search_folders(const TargetSpec& spec, const std::vector<std:
 
 /// Libraries are black boxes, a response file hides flags, and `__has_include` depends on files
 /// that are not there.
-bool has_unseen_inputs(const TargetSpec& spec, const std::vector<std::string>& inputs) {
+bool has_unseen_inputs(const Request& spec, const std::vector<std::string>& inputs) {
   const auto is_opaque = [](const std::string& flag) {
     return flag.starts_with("-l") || flag.starts_with("-Wl,") || flag.starts_with('@') ||
            is_library(flag) ||
@@ -133,7 +133,7 @@ std::vector<Job> ResultCache::find(const Entry& entry) {
 
 void ResultCache::store(const Entry& entry) try {
   std::vector<Result> results;
-  std::set<std::string> read(entry.inputs.begin(), entry.inputs.end());
+  std::set<std::string> read = entry.inputs.files;
   bool uses_devices = entry.form == Entry::Form::Shaders;
 
   for (const Job& job : entry.jobs) {
@@ -141,8 +141,8 @@ void ResultCache::store(const Entry& entry) try {
     if (verdict == Verdict::Error || verdict == Verdict::Inconclusive) return;
     if (!job.plan) continue;
     const Target& target = job.plan->target;
-    if (target.inputs.empty()) return;
-    read.insert(target.inputs.begin(), target.inputs.end());
+    if (!target.dependencies.is_complete) return;
+    read.insert(target.dependencies.files.begin(), target.dependencies.files.end());
     uses_devices =
         uses_devices || target.on_gpu || !target.subject || target.subject->backend != "cpu";
   }

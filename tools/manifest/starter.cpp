@@ -72,17 +72,17 @@ std::vector<std::string> promising_files(const fs::path& folder) {
   return files;
 }
 
-std::vector<TargetSpec> targets_in(const std::string& file, const fs::path& scratch) {
+std::vector<Request> targets_in(const std::string& file, const fs::path& scratch) {
   const std::unique_ptr<Source> source = open_source({.path = file}, scratch);
-  std::map<std::string, TargetSpec> by_name;
+  std::map<std::string, Request> by_name;
   for (const Function& function : source->functions()) {
     std::optional<Operation> op = operation_in(function.name);
     if (!op && source->functions().size() == 1) op = operation_in(fs::path(file).stem().string());
     if (!op || function.shape == Function::Shape::Other) continue;
-    TargetSpec& spec =
+    Request& spec =
         by_name
             .try_emplace(function.name,
-                         TargetSpec{.source = {.path = file, .function = function.name},
+                         Request{.source = {.path = file, .function = function.name},
                                     .contract = {.op = *op}})
             .first->second;
     for (const Type type :
@@ -91,7 +91,7 @@ std::vector<TargetSpec> targets_in(const std::string& file, const fs::path& scra
         spec.types.push_back(type);
     }
   }
-  std::vector<TargetSpec> specs;
+  std::vector<Request> specs;
   for (const auto& entry : by_name) {
     if (!entry.second.types.empty()) specs.push_back(entry.second);
   }
@@ -100,27 +100,27 @@ std::vector<TargetSpec> targets_in(const std::string& file, const fs::path& scra
 
 }  // namespace
 
-std::vector<TargetSpec> discover_targets(const fs::path& folder, unsigned threads) {
+std::vector<Request> discover_targets(const fs::path& folder, unsigned threads) {
   const std::vector<std::string> files = promising_files(folder);
-  std::vector<std::vector<TargetSpec>> found(files.size());
+  std::vector<std::vector<Request>> found(files.size());
   ScratchFolder scratch;
   in_parallel(files.size(), threads, [&](size_t i) {
     // A file that needs flags to compile is left for the user to add.
     Result ignored;
     attempt(ignored, false, [&] { found[i] = targets_in(files[i], scratch.subfolder()); });
   });
-  std::vector<TargetSpec> specs;
-  for (const std::vector<TargetSpec>& group : found)
+  std::vector<Request> specs;
+  for (const std::vector<Request>& group : found)
     std::ranges::copy(group, std::back_inserter(specs));
   return specs;
 }
 
-std::string starter_manifest(std::vector<TargetSpec> specs) {
+std::string starter_manifest(std::vector<Request> specs) {
   std::string text =
       "# What `modcheck gate` and `modcheck fuzz` check. A target's keys are the options of\n"
       "# `modcheck check`, and paths are relative to this file.\nformat = 1\ncorpus = \"corpus\"\n";
   std::map<std::string, int> uses;
-  for (TargetSpec& spec : specs) {
+  for (Request& spec : specs) {
     spec.name = spec.source.function.empty() ? spec.stem() : spec.source.function;
     if (const int count = ++uses[spec.name]; count > 1) spec.name += fmt::format("-{}", count);
     text += "\n[[target]]\n" + write_spec(spec, ".");

@@ -8,10 +8,10 @@
 namespace modcheck {
 
 /// The functions under `folder` whose names and signatures say that they divide.
-std::vector<TargetSpec> discover_targets(const std::filesystem::path& folder, unsigned threads);
+std::vector<Request> discover_targets(const std::filesystem::path& folder, unsigned threads);
 
 /// A manifest for the current folder.
-std::string starter_manifest(std::vector<TargetSpec> specs);
+std::string starter_manifest(std::vector<Request> specs);
 
 struct Workflow {
   std::filesystem::path file;

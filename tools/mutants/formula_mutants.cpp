@@ -84,7 +84,7 @@ Batch every_pair(Type type) {
 
 SoundnessCount check_formula_mutants(uint64_t first, uint64_t count, unsigned threads) {
   Workshop workshop;
-  std::vector<TargetSpec> specs;
+  std::vector<Request> specs;
   for (const Original& original : originals({Type::I8, Type::U8}))
     specs.push_back(spec_of(original, workshop.scratch()));
   std::vector<Job> jobs = workshop.expand(specs, threads);

@@ -32,7 +32,7 @@ TEST(Mutants, AreLiftedAsTheyRun) {
   ScratchFolder scratch;
   for (int i = 0; i < 25; ++i) {
     const Original mutant = mutate_tokens(random.pick(correct), random);
-    TargetSpec spec = spec_of(mutant, scratch);
+    Request spec = spec_of(mutant, scratch);
     const Result native = check({spec}, {.engines = {Engine::Sweep}}).front();
     spec.device = "none";
     const Result lifted = check({spec}, {.engines = {Engine::Sweep}}).front();

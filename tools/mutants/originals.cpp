@@ -86,7 +86,7 @@ Original mutate_tokens(Original original, Random& random) {
   return original;
 }
 
-TargetSpec spec_of(const Original& original, ScratchFolder& scratch) {
+Request spec_of(const Original& original, ScratchFolder& scratch) {
   const std::filesystem::path file = scratch.subfolder() / "mutant.cpp";
   write_file(file, original.source());
   return {.source = {.path = file}, .contract = {.op = original.op}, .types = {original.type}};

@@ -26,6 +26,6 @@ std::vector<Original> originals(const std::vector<Type>& types);
 Original mutate_tokens(Original original, Random& random);
 
 /// Writes the source under `scratch`.
-TargetSpec spec_of(const Original& original, ScratchFolder& scratch);
+Request spec_of(const Original& original, ScratchFolder& scratch);
 
 }  // namespace modcheck
