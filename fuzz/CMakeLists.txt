@@ -37,7 +37,6 @@ set_target_properties(modcheck-fuzzer PROPERTIES BUILD_WITH_INSTALL_RPATH ON INS
 
 find_package(tomlplusplus REQUIRED)
 add_library(modcheck_check STATIC
-  audit/assumptions.cpp audit/audit.cpp audit/shader_prover.cpp
   campaign/campaign.cpp campaign/shards.cpp campaign/suite.cpp
   check/check.cpp check/findings.cpp check/plane.cpp check/proof.cpp
   check/python_script.cpp check/result.cpp check/rules.cpp
@@ -47,3 +46,4 @@ add_library(modcheck_check STATIC
 target_link_libraries(modcheck_check PUBLIC modcheck_engines modcheck_lifting
                       tomlplusplus::tomlplusplus)
 target_compile_definitions(modcheck_check PUBLIC MODCHECK_VERSION="${PROJECT_VERSION}")
+add_subdirectory(audit)

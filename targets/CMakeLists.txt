@@ -17,13 +17,9 @@ target_link_libraries(modcheck_runners PUBLIC modcheck_guard ${CMAKE_DL_LIBS})
 pkg_check_modules(SPIRV_TOOLS REQUIRED IMPORTED_TARGET SPIRV-Tools)
 add_library(modcheck_lifting STATIC
   function_choice.cpp language.cpp source_registry.cpp catalog/catalog.cpp lifting/source_excerpts.cpp
-  gpu/cuda_kernel.cpp gpu/opencl_kernel.cpp python/python_source.cpp
-  spirv/audit_inputs.cpp spirv/audit_lifter.cpp spirv/glsl_source.cpp spirv/kernel_binding.cpp
-  spirv/kernel_elements.cpp spirv/kernel_launch.cpp spirv/kernel_lifter.cpp spirv/kernel_source.cpp
-  spirv/shader_file.cpp
-  spirv/spirv_interface.cpp spirv/spirv_lifter.cpp spirv/spirv_module.cpp spirv/spirv_operations.cpp
-  spirv/spirv_printer.cpp spirv/spirv_values.cpp)
+  gpu/cuda_kernel.cpp gpu/opencl_kernel.cpp python/python_source.cpp)
 target_link_libraries(modcheck_lifting PUBLIC modcheck_runners PRIVATE PkgConfig::SPIRV_TOOLS)
+add_subdirectory(spirv)
 
 # The LLVM that the compiler itself belongs to, so that its bitcode and libFuzzer agree.
 file(REAL_PATH ${CMAKE_CXX_COMPILER} compiler)

@@ -58,4 +58,11 @@ modcheck_test(tools_test
   modcheck_llvm modcheck_prover CLI11::CLI11
   NEEDS modcheck fuzzers slim)
 
+# Tests whose other side owes nothing to modcheck: a real compiler, a driver, or plain enumeration.
+file(GLOB soundness_tests CONFIGURE_DEPENDS soundness/*_test.cpp)
+if(soundness_tests)
+  modcheck_test(soundness_test SOURCES ${soundness_tests}
+    LIBRARIES modcheck_reports modcheck_llvm modcheck_prover NEEDS modcheck)
+endif()
+
 include(packaging/install.cmake)
