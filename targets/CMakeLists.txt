@@ -9,7 +9,7 @@ add_library(modcheck_runners STATIC
   array_runner.cpp device_choice.cpp formula_runner.cpp runner_registry.cpp
   cpu/native_array.cpp cpu/native_runner.cpp
   gpu/cuda_runner.cpp gpu/nvrtc.cpp gpu/opencl_runner.cpp
-  process/child.cpp process/scratch_folder.cpp
+  process/child.cpp process/dependency_file.cpp process/scratch_folder.cpp
   python/python_runner.cpp
   spirv/vulkan_device.cpp spirv/vulkan_runner.cpp)
 target_link_libraries(modcheck_runners PUBLIC modcheck_guard ${CMAKE_DL_LIBS})
@@ -17,7 +17,7 @@ target_link_libraries(modcheck_runners PUBLIC modcheck_guard ${CMAKE_DL_LIBS})
 pkg_check_modules(SPIRV_TOOLS REQUIRED IMPORTED_TARGET SPIRV-Tools)
 add_library(modcheck_lifting STATIC
   function_choice.cpp language.cpp source_registry.cpp catalog/catalog.cpp lifting/source_excerpts.cpp
-  gpu/cuda_kernel.cpp gpu/opencl_kernel.cpp python/python_source.cpp)
+  gpu/cuda_flags.cpp gpu/cuda_kernel.cpp gpu/opencl_kernel.cpp python/python_source.cpp)
 target_link_libraries(modcheck_lifting PUBLIC modcheck_runners PRIVATE PkgConfig::SPIRV_TOOLS)
 add_subdirectory(spirv)
 
@@ -26,21 +26,30 @@ file(REAL_PATH ${CMAKE_CXX_COMPILER} compiler)
 cmake_path(GET compiler PARENT_PATH llvm_bin)
 cmake_path(GET llvm_bin PARENT_PATH llvm_root)
 find_library(LLVM_LIBRARY LLVM HINTS ${llvm_root}/lib NO_DEFAULT_PATH REQUIRED)
-find_library(CLANG_LIBRARY clang HINTS ${llvm_root}/lib NO_DEFAULT_PATH REQUIRED)
+execute_process(COMMAND ${compiler} -print-resource-dir OUTPUT_VARIABLE clang_resources
+                OUTPUT_STRIP_TRAILING_WHITESPACE)
+
+add_subdirectory(clang/plugin)
 
 # A program that opens sources links one of these two.
 add_library(modcheck_llvm OBJECT
   front_ends_full.cpp
-  clang/clang_source.cpp clang/cuda_source.cpp clang/declarations.cpp clang/dialect.cpp
-  clang/entry_source.cpp cpu/library_source.cpp
+  clang/c_like_source.cpp clang/clang_source.cpp clang/compiler_flags.cpp clang/conditions.cpp
+  clang/cuda_source.cpp clang/device_sources.cpp clang/dialect.cpp clang/entry_source.cpp
+  clang/hip_source.cpp clang/nvcc.cpp clang/opencl_source.cpp clang/unit_report.cpp
+  clang/users_compiler.cpp cpu/library_source.cpp
+  ptx/nvvm_intrinsics.cpp ptx/ptx_floats.cpp ptx/ptx_integers.cpp ptx/ptx_translator.cpp
+  llvm/doubts.cpp llvm/memory_checks.cpp llvm/stored_poison.cpp llvm/undef.cpp
   llvm/device_ir.cpp llvm/explicit_checks.cpp llvm/ir_calls.cpp llvm/ir_lifter.cpp llvm/ir_locations.cpp
   llvm/ir_memory.cpp llvm/ir_module.cpp llvm/ir_operations.cpp llvm/ir_source.cpp llvm/ir_state.cpp
   llvm/ir_target.cpp llvm/native_build.cpp llvm/poison_rules.cpp llvm/shadow.cpp
   llvm/ubsan_traps.cpp
   mlir/mlir_source.cpp)
 target_include_directories(modcheck_llvm SYSTEM PRIVATE ${llvm_root}/include)
-target_compile_definitions(modcheck_llvm PUBLIC MODCHECK_LLVM_BIN="${llvm_bin}")
-target_link_libraries(modcheck_llvm PUBLIC modcheck_lifting PRIVATE ${LLVM_LIBRARY} ${CLANG_LIBRARY})
+target_compile_definitions(modcheck_llvm PUBLIC MODCHECK_LLVM_BIN="${llvm_bin}"
+                           MODCHECK_CLANG_HEADERS="${clang_resources}/include")
+target_link_libraries(modcheck_llvm PUBLIC modcheck_lifting PRIVATE ${LLVM_LIBRARY})
+add_dependencies(modcheck_llvm modcheck-clang)
 
 add_library(modcheck_no_llvm OBJECT front_ends_slim.cpp gpu/driver_source.cpp)
 target_link_libraries(modcheck_no_llvm PUBLIC modcheck_lifting)

@@ -9,6 +9,9 @@ struct FrontEnd {
   /// Or `--cxx`.
   std::vector<std::string> extensions;
   std::unique_ptr<Source> (*open)(const SourceRequest&, const std::filesystem::path&);
+  /// In place of `open`, where a source may have several.
+  std::vector<Variant> (*open_variants)(const SourceRequest&, const std::filesystem::path&,
+                                        const RunOnDevice&) = nullptr;
 };
 
 /// Those for the languages that LLVM reads.

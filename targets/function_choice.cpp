@@ -39,6 +39,8 @@ Choices candidates(const std::vector<Function>& functions, const SourceRequest& 
   Choices all;
   for (const Function& function : functions) all.push_back(&function);
   const Choices named = filtered(all, [&](const Function& function) {
+    if (!request.template_arguments().empty() && !function.id.empty() && !function.is_template)
+      return false;
     return request.function.empty() || names_function(request.function, function.name);
   });
   if (all.empty() && request.function.empty()) {
@@ -63,7 +65,16 @@ Choices candidates(const std::vector<Function>& functions, const SourceRequest& 
   return shaped;
 }
 
-bool is_public(const Function& function) { return !function.is_helper; }
+/// Every overload of the name that is meant. Without `--fn`, a public function comes before
+/// helpers.
+Choices preferred(const Choices& choices, const SourceRequest& request) {
+  return preferring(choices, [&](const Function& function) {
+    if (!request.function.empty()) return names_function("::" + request.function, function.name);
+    return std::ranges::any_of(choices, [&](const Function* other) {
+      return other->name == function.name && !other->is_helper;
+    });
+  });
+}
 
 bool fits(const Function& function, Type type) {
   if (!function.type || function.type == type) return true;
@@ -84,8 +95,12 @@ bool names_function(std::string_view wanted, std::string_view qualified_name) {
   return qualified_name == wanted || qualified_name.ends_with(fmt::format("::{}", wanted));
 }
 
+void require_candidate(const std::vector<Function>& functions, const SourceRequest& request) {
+  candidates(functions, request);
+}
+
 Type infer_type(const std::vector<Function>& functions, const SourceRequest& request) {
-  const Choices choices = preferring(candidates(functions, request), is_public);
+  const Choices choices = preferred(candidates(functions, request), request);
   const Function& first = *choices.front();
   if (filtered(choices, [&](const Function& other) { return other.name == first.name; }) !=
       choices) {
@@ -102,10 +117,10 @@ Type infer_type(const std::vector<Function>& functions, const SourceRequest& req
                   request.label(), request.path.empty() ? "" : listing(choices)));
 }
 
-const Function& choose_function(const std::vector<Function>& functions,
-                                const SourceRequest& request, Type type) {
+std::vector<const Function*> choose_functions(const std::vector<Function>& functions,
+                                              const SourceRequest& request, Type type) {
   const Choices any_type = candidates(functions, request);
-  Choices choices = filtered(preferring(any_type, is_public),
+  Choices choices = filtered(preferred(any_type, request),
                              [&](const Function& function) { return fits(function, type); });
   if (choices.empty()) {
     throw UnsupportedType(fmt::format("{} has no function at {}. Change --type or --fn to match:{}",
@@ -116,15 +131,20 @@ const Function& choose_function(const std::vector<Function>& functions,
       choices) {
     fail_ambiguous(request, choices);
   }
-  // As in C++, an overload comes before a template, and the compiler chooses among templates.
-  choices = preferring(choices, [](const Function& function) { return function.type.has_value(); });
-  if (choices.size() > 1 && choices.front()->type) {
-    throw InputError(
-        fmt::format("several overloads in {} fit {}: call the one you mean from a "
-                    "function of your own{}",
-                    request.label(), name(type), listing(choices)));
+  // The compiler chooses among templates. As in C++, an overload for the very type comes first, but
+  // one for `long long` leaves `long` to the template.
+  const auto is_generic = [](const Function& function) { return !function.type; };
+  const Choices templates = filtered(choices, is_generic);
+  choices = filtered(choices, std::not_fn(is_generic));
+  for (const Function* generic : templates) {
+    const auto hides_it = [&](const Function* other) {
+      const std::string& own = other->operand_spelling;
+      const bool is_twin = own.ends_with("long long") || own == "char" || own.ends_with("_t");
+      return other->shape == generic->shape && !is_twin;
+    };
+    if (std::ranges::none_of(choices, hides_it)) choices.push_back(generic);
   }
-  return *choices.front();
+  return choices;
 }
 
 }  // namespace modcheck

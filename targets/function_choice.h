@@ -11,8 +11,12 @@ bool names_function(std::string_view wanted, std::string_view qualified_name);
 /// The type that the signature tells. Throws InputError if it does not.
 Type infer_type(const std::vector<Function>& functions, const SourceRequest& request);
 
-/// Throws UnsupportedType if only other types fit, and InputError if nothing or several things do.
-const Function& choose_function(const std::vector<Function>& functions,
-                                const SourceRequest& request, Type type);
+/// Each overload that fits the type. Throws UnsupportedType if only other types fit, and InputError
+/// if nothing does, or functions of several names do.
+std::vector<const Function*> choose_functions(const std::vector<Function>& functions,
+                                              const SourceRequest& request, Type type);
+
+/// Throws InputError unless a function has the name and a shape that can be checked.
+void require_candidate(const std::vector<Function>& functions, const SourceRequest& request);
 
 }  // namespace modcheck

@@ -58,6 +58,9 @@ struct Function {
   bool is_helper = false;
   /// How the source language spells the operands' type, where that picks an overload.
   std::string operand_spelling;
+  /// In C and C++: tells it from its overloads, in every parse of the source.
+  std::string id;
+  bool is_template = false;
 };
 
 /// A user's file, parsed far enough to list its functions.
@@ -81,7 +84,23 @@ class Source {
 /// True if a front end takes files of this name.
 bool is_source_file(const std::filesystem::path& path);
 
+/// One of the ways in which the user builds a source: for one architecture, or in one language.
+struct Variant {
+  /// Such as ` for sm_90`. Empty if there is no other.
+  std::string suffix;
+  std::unique_ptr<Source> source;
+};
+
+/// Runs a program at u32, on the device that the user chose, with each `a` below `count`. Throws
+/// Unavailable if there is no such device.
+using RunOnDevice = std::function<std::vector<Bits>(const Program&, size_t count)>;
+
 /// Picks a front end by the file's extension. Throws InputError.
+std::vector<Variant> open_variants(const SourceRequest& request,
+                                   const std::filesystem::path& folder,
+                                   const RunOnDevice& run_on_device = {});
+
+/// The first variant, where any will do.
 std::unique_ptr<Source> open_source(const SourceRequest& request,
                                     const std::filesystem::path& folder);
 

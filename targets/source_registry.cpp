@@ -37,10 +37,22 @@ bool is_source_file(const std::filesystem::path& path) { return front_end_for(pa
 
 std::unique_ptr<Source> open_source(const SourceRequest& request,
                                     const std::filesystem::path& folder) {
+  return std::move(open_variants(request, folder).front().source);
+}
+
+std::vector<Variant> open_variants(const SourceRequest& request,
+                                   const std::filesystem::path& folder,
+                                   const RunOnDevice& run_on_device) {
   if (request.is_file()) require_readable(request.path);
-  if (!request.is_file() && !request.path.empty()) return open_python(request, folder);
-  if (const std::optional<FrontEnd> front_end = front_end_for(request.path))
-    return front_end->open(request, folder);
+  const bool is_python = !request.is_file() && !request.path.empty();
+  if (const auto front_end = front_end_for(is_python ? "module.py" : request.path)) {
+    if (front_end->open_variants != nullptr)
+      return front_end->open_variants(request, folder, run_on_device);
+    if (request.language) throw InputError("--lang is for headers and other C-like sources");
+    std::vector<Variant> variants;
+    variants.push_back({"", front_end->open(request, folder)});
+    return variants;
+  }
   std::vector<std::string> known;
   for (const FrontEnd& front_end : front_ends()) known.push_back(join(front_end.extensions, " "));
   throw InputError(fmt::format("cannot tell the language of {}: this build takes {}",

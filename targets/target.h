@@ -43,6 +43,13 @@ struct Target {
   /// run of a pair settles that pair.
   bool has_one_rounding = false;
   Dependencies dependencies{.is_complete = false};
+
+  /// For code whose meaning is in doubt: it still runs, but is at best tested. `reason` completes
+  /// "there is no proof, because ...".
+  void withhold_proof(const std::string& reason) {
+    formula.reset();
+    why_no_formula = why_never_exhausted = reason;
+  }
 };
 
 }  // namespace modcheck

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "fuzz/worker/worker_process.h"
+#include "fuzz/worker/supervisor.h"
 #include "oracle/errors.h"
 #include "oracle/judge.h"
 #include "oracle/text.h"
@@ -34,6 +34,43 @@ Bits parse_divisor(Type type, const std::string& text) {
   }
 }
 
+std::vector<Bits> run_on_device(const std::string& device, Program program, size_t count) {
+  if (lower_case(trim(device)) == "none") throw Unavailable("--device none");
+  program.device = device;
+  Supervisor supervisor({.contract = {.type = Type::U32}, .target = {.subject = program}});
+  std::vector<Bits> values;
+  values.reserve(count);
+  for (Bits a = 0; a < count; ++a) values.push_back(supervisor.observe({a, 1}).value.value());
+  return values;
+}
+
+/// Gives a copy of the job to each overload in each variant. A variant may lack what another has.
+std::vector<Job> with_functions(Job job, const std::vector<Variant>& variants) {
+  const Request spec = job.spec();
+  const Job fresh = job;
+  std::vector<Job> jobs;
+  for (const Variant& variant : variants) {
+    Job failure = fresh;
+    attempt(failure.result, spec.all_types, [&] {
+      const Type type = spec.types.at(0);
+      require_exists(spec.contract.op, type);
+      const auto functions = choose_functions(variant.source->functions(), spec.source, type);
+      for (const Function* function : functions) {
+        Job& own = jobs.emplace_back(fresh);
+        own.source = variant.source.get();
+        own.function = function;
+        if (functions.size() > 1) {
+          own.suffix = fmt::format("({}{})", function->type ? function->operand_spelling : "T",
+                                   function->shape == Function::Shape::Array ? "*" : "");
+        }
+        own.suffix += variant.suffix;
+      }
+    });
+    if (failure.failed()) job = failure;
+  }
+  return jobs.empty() ? std::vector{job} : jobs;
+}
+
 }  // namespace
 
 void in_parallel(size_t count, unsigned threads, const std::function<void(size_t)>& work) {
@@ -48,14 +85,17 @@ void in_parallel(size_t count, unsigned threads, const std::function<void(size_t
   for (std::future<void>& helper : helpers) helper.get();
 }
 
-const Source& Workshop::source(const SourceRequest& request) {
+const std::vector<Variant>& Workshop::variants(const SourceRequest& request,
+                                               const std::string& device) {
   std::unique_lock lock(mutex_);
-  const auto open = [this, request] { return open_source(request, scratch_.subfolder()); };
-  const auto [place, is_new] = sources_.try_emplace(request);
+  const auto open = [this, request, device] {
+    return open_variants(request, scratch_.subfolder(), std::bind_front(run_on_device, device));
+  };
+  const auto [place, is_new] = sources_.try_emplace({request, device});
   if (is_new) place->second = std::async(std::launch::deferred, open).share();
-  const std::shared_future<std::unique_ptr<Source>> opened = place->second;
+  const std::shared_future<std::vector<Variant>> opened = place->second;
   lock.unlock();
-  return *opened.get();
+  return opened.get();
 }
 
 const std::vector<Device>& Workshop::devices(std::string_view backend) {
@@ -86,31 +126,43 @@ void Workshop::place(Target& target, const std::string& device) {
   }
 }
 
-std::vector<Job> Workshop::expand(const Request& spec) {
-  Job whole = job_for(spec, std::nullopt, "");
+std::vector<Job> Workshop::jobs_on(const Request& spec, const std::string& device) {
+  const std::vector<Variant>& opened = variants(spec.source, device);
   std::vector<Type> types = spec.types;
-  std::vector<std::string> places;
-  const bool everywhere = lower_case(trim(spec.device)) == "all";
-  attempt(whole.result, false, [&] {
-    const Source& opened = source(spec.source);
-    while (everywhere && places.size() < devices(opened.backend()).size())
-      places.push_back(fmt::format("{}:{}", opened.backend(), places.size()));
-    if (types.empty()) types = {infer_type(opened.functions(), spec.source)};
-  });
-  if (whole.failed()) return {whole};
-  if (places.empty()) places = {everywhere ? "" : spec.device};
+  for (size_t i = 0; spec.types.empty() && i < opened.size(); ++i) {
+    const Type type = infer_type(opened[i].source->functions(), spec.source);
+    if (std::ranges::count(types, type) == 0) types.push_back(type);
+  }
   std::vector<Job> jobs;
   for (const Type type : types) {
     for (const std::string& divisor :
          spec.divisors.empty() ? std::vector<std::string>{""} : spec.divisors) {
-      for (const std::string& place : places) {
-        Job& job = jobs.emplace_back(job_for(spec, type, divisor));
-        job.result.spec->device = place;
-        if (places.size() > 1) job.suffix = " on " + place;
-      }
+      Job job = job_for(spec, type, divisor);
+      job.result.spec->device = device;
+      std::ranges::move(with_functions(std::move(job), opened), std::back_inserter(jobs));
     }
   }
   return jobs;
+}
+
+std::vector<Job> Workshop::expand(const Request& spec) {
+  Job whole = job_for(spec, std::nullopt, "");
+  std::vector<Job> jobs;
+  attempt(whole.result, false, [&] {
+    const bool everywhere = lower_case(trim(spec.device)) == "all";
+    const std::string_view backend =
+        everywhere ? variants(spec.source, "").front().source->backend() : "";
+    const size_t count = everywhere ? devices(backend).size() : 0;
+    if (count == 0) jobs = jobs_on(spec, everywhere ? "" : spec.device);
+    for (size_t i = 0; i < count; ++i) {
+      const std::string place = fmt::format("{}:{}", backend, i);
+      for (Job& job : jobs_on(spec, place)) {
+        if (count > 1) job.suffix += " on " + place;
+        jobs.push_back(std::move(job));
+      }
+    }
+  });
+  return whole.failed() ? std::vector{whole} : jobs;
 }
 
 std::vector<Job> Workshop::expand(const std::vector<Request>& specs, unsigned threads) {
@@ -130,19 +182,17 @@ Plan Workshop::make_plan(Job& job) {
   const Request& spec = job.spec();
   Contract contract = spec.contract;
   contract.type = spec.types.at(0);
-  require_exists(contract.op, contract.type);
   if (!spec.divisors.empty()) contract.divisor = parse_divisor(contract.type, spec.divisors[0]);
   const Judge rejects_malformed_conditions(contract);
 
-  const Source& opened = source(spec.source);
-  const Function& function = choose_function(opened.functions(), spec.source, contract.type);
+  const Function& function = *job.function;
   if (spec.name.empty() && !function.name.empty()) {
     job.result.target = fmt::format("{}:{}", spec.source.path, function.name);
   }
   job.result.target += job.suffix;
   job.result.location = function.location;
   job.result.function = function.name;
-  Target target = opened.build(function, contract, scratch_.subfolder());
+  Target target = job.source->build(function, contract, scratch_.subfolder());
   target.name = job.result.target;
   place(target, spec.device);
   return {contract, std::move(target)};

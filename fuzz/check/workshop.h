@@ -14,8 +14,11 @@ struct Job {
   Result result;
   /// Once it is built.
   std::optional<Plan> plan;
-  /// Tells its name from those of the same target on other devices.
+  /// Tells its name from those of the target's other overloads, variants and devices.
   std::string suffix;
+  /// What it is built from. They last as long as the Workshop.
+  const Source* source = nullptr;
+  const Function* function = nullptr;
 
   const Request& spec() const { return result.spec.value(); }
   bool failed() const { return !plan && !result.reason.empty(); }
@@ -25,7 +28,7 @@ struct Job {
 /// Its members may be called from several threads.
 class Workshop {
  public:
-  /// One job for each type, divisor and device of the spec.
+  /// One job for each type, divisor, device, variant and overload of the spec.
   std::vector<Job> expand(const Request& spec);
   std::vector<Job> expand(const std::vector<Request>& specs, unsigned threads);
 
@@ -35,7 +38,8 @@ class Workshop {
   ScratchFolder& scratch() { return scratch_; }
 
  private:
-  const Source& source(const SourceRequest& request);
+  const std::vector<Variant>& variants(const SourceRequest& request, const std::string& device);
+  std::vector<Job> jobs_on(const Request& spec, const std::string& device);
   const std::vector<Device>& devices(std::string_view backend);
   /// Applies `--device`.
   void place(Target& target, const std::string& device);
@@ -44,7 +48,9 @@ class Workshop {
   ScratchFolder scratch_;
   std::mutex mutex_;
   std::map<std::string, std::vector<Device>> devices_;
-  std::map<SourceRequest, std::shared_future<std::unique_ptr<Source>>> sources_;
+  /// By device too, since a driver has macros of its own.
+  std::map<std::pair<SourceRequest, std::string>, std::shared_future<std::vector<Variant>>>
+      sources_;
 };
 
 /// Calls `work` with each index below `count`, on up to `threads` threads.

@@ -2,177 +2,267 @@
 
 #include <fmt/format.h>
 
-#include <iomanip>
+#include <future>
 #include <regex>
-#include <sstream>
 
 #include "oracle/errors.h"
 #include "oracle/files.h"
 #include "oracle/text.h"
-#include "targets/clang/declarations.h"
-#include "targets/clang/dialect.h"
 #include "targets/clang/entry_source.h"
-#include "targets/gpu/opencl_kernel.h"
+#include "targets/clang/users_compiler.h"
+#include "targets/function_choice.h"
 #include "targets/process/child.h"
+#include "targets/process/dependency_file.h"
 #include "targets/process/toolchain.h"
 
 namespace modcheck {
+
 namespace {
 
 namespace fs = std::filesystem;
 
-/// What a dependency file names, apart from our own files under `scratch`, and the compiler.
-std::set<std::string> files_read(const fs::path& dependencies, const fs::path& scratch) {
-  std::set<std::string> files{llvm_tool("clang")};
-  std::istringstream words(read_file(dependencies));
-  for (std::string word; words >> std::quoted(word, '"', '\0');) {
-    if (word != "x:" && word != "\\" && !word.starts_with(scratch.string())) files.insert(word);
-  }
-  return files;
-}
-
+/// The source in one dialect.
 class ClangSource : public Source {
  public:
   ClangSource(Dialect dialect, SourceRequest request, const fs::path& folder)
-      : dialect_(std::move(dialect)), request_(std::move(request)), flags_(dialect_.flags) {
-    if (!dialect_.prelude.empty()) {
-      write_file(folder / "prelude.h", dialect_.prelude);
-      flags_.insert(flags_.end(), {"-include", folder / "prelude.h"});
-    }
-    for (const auto& [name, text] : dialect_.headers) write_file(folder / "include" / name, text);
-    if (!dialect_.headers.empty()) flags_.insert(flags_.end(), {"-isystem", folder / "include"});
-    std::ranges::copy(request_.flags, std::back_inserter(flags_));
-    flags_.insert(flags_.end(), {"-w", "-ferror-limit=5", "-fno-crash-diagnostics"});
+      : dialect_(std::move(dialect)), request_(std::move(request)), folder_(folder) {
+    for (const auto& [name, text] : dialect_.files) write_file(folder / name, text);
+    Flags own{"-isystem", folder / "include"};
+    if (dialect_.files.contains("prelude.h")) own = own + Flags{"-include", folder / "prelude.h"};
+    if (!dialect_.files.empty()) dialect_.flags = dialect_.flags + own;
+    flags_ = clang_flags(dialect_);
+    settings_ = {.file = request_.path, .platform_folders = dialect_.platform_folders};
+    settings_.platform_folders.push_back(folder);
     if (request_.path.empty()) {
       functions_.push_back({.location = {kExpressionFile, 1}, .shape = Function::Shape::Scalar});
-      return;
+      if (dialect_.users_flags.empty()) return;
+    } else {
+      flags_ = flags_ + Flags{"-include", as_operand(request_.path)};
     }
-    flags_.insert(flags_.end(), {"-include", as_operand(request_.path)});
-    const fs::path unit = folder / "empty";
-    write_file(unit, "");
-    if (auto functions = list_declarations(unit, flags_, request_)) {
-      functions_ = std::move(*functions);
-      // On a device such a function is a kernel, whose launch is not ours to guess.
-      for (Function& function : functions_) {
-        if (dialect_.platform != Platform::Cpu && function.shape == Function::Shape::Array)
-          function.shape = Function::Shape::Other;
-      }
-      return;
-    }
-    throw InputError(compile_error(clang(unit, flags_, {"-fsyntax-only"}), ""));
+    read_declarations(own);
   }
 
   const std::vector<Function>& functions() const override { return functions_; }
-  std::string_view backend() const override {
-    return dialect_.platform == Platform::OpenCl ? "opencl" : "cpu";
-  }
 
   Target build(const Function& function, const Contract& contract,
                const fs::path& folder) const override {
-    if (!request_.compiler.empty() && dialect_.platform != Platform::Cpu)
-      throw InputError("--compiler is for C and C++ targets");
-    write_file(folder / "entry", entry_source(dialect_, request_, function, contract.type));
-    IrRequest ir{.file = folder / "entry.bc",
-                 .entry = kEntryName,
-                 .platform = dialect_.platform,
-                 .flags = request_.flags,
-                 .location = function.location};
-    if (const ToolResult result = compile(folder / "entry", flags_, ir.file); !result.succeeded) {
-      const std::string message = compile_error(result, fmt::format(" at {}", name(contract.type)));
+    const fs::path unit = folder / "entry";
+    write_file(unit, entry_source(dialect_, request_, function, contract.type));
+    // Without this, Clang takes a call of the user's own `floor` for the library's.
+    Flags flags = flags_;
+    for (const std::string& name : unit_.report.redefined_builtins)
+      flags.push_back("-fno-builtin-" + name);
+    const UnitReport report = compile(unit, flags);
+    if (!report.compiles) {
+      const std::string message = compile_error(report, fmt::format(" at {}", name(contract.type)));
       if (!function.type) throw UnsupportedType(message);
       throw InputError(message);
     }
-    if (!dialect_.library.empty()) ir.library = [&] { return build_library(folder); };
-
+    const Function& called =
+        request_.path.empty() ? function : confirm_callee(function, report, contract.type);
+    require_no_sdk(function, report, contract.type);
+    IrRequest ir{.file = folder / "entry.bc",
+                 .entry = kEntryName,
+                 .platform = dialect_.platform,
+                 .library = [&] { return library(folder); },
+                 .flags = dialect_.users_flags,
+                 .location = called.location,
+                 .faults = report.faults,
+                 .is_from_clang = true};
     SourceExcerpts excerpts;
     excerpts.define(kExpressionFile, request_.expression);
     Target target = build_ir_target(ir, contract, excerpts, folder);
     target.language = dialect_.language;
-    target.dependencies = {files_read(ir.file.string() + ".d", folder.parent_path())};
-    if (!request_.compiler.empty()) {
-      target.subject = build_with_users_compiler(dialect_, request_, function, contract, folder);
-      target.assumes.push_back(request_.compiler + " reads the source as Clang does");
-      target.dependencies.is_complete = false;
+    target.dependencies.add(dialect_.dependencies);
+    target.dependencies.add(files_read(folder / "entry.d", folder.parent_path()));
+    target.dependencies.files.insert({llvm_tool("clang"), beside_executable("modcheck-clang.so")});
+    for (const std::string& searched : report.search_folders) {
+      if (!searched.starts_with(folder_.string()))
+        target.dependencies.search_folders.insert(searched);
     }
-    if (dialect_.platform == Platform::Gpu) target.stand_in = "no GPU ran it";
-    if (dialect_.platform == Platform::OpenCl) {
-      target.subject = opencl_program(request_, function, contract, folder);
-      target.needs = opencl_needs(target.formula.value());
+    add_assumptions(target);
+    if (!request_.compiler.empty())
+      build_with_users_compiler(dialect_, request_, function, contract, folder, target);
+    for (const std::string& doubt : {dialect_.doubt, unit_.doubt, report.doubt}) {
+      if (!doubt.empty()) target.withhold_proof(doubt);
+    }
+    for (const std::string& name : unit_.report.redefined_builtins) {
+      if (name == function.name || std::ranges::count(report.users_callees, name) == 0) continue;
+      target.withhold_proof(fmt::format(
+          "a compiler may call the file's own {0} or the library's, unless it has -fno-builtin-{0}",
+          name));
     }
     return target;
   }
 
  private:
-  static ToolResult clang(const fs::path& unit, const std::vector<std::string>& flags,
-                          const std::vector<std::string>& more_flags) {
-    std::vector<std::string> command{llvm_tool("clang")};
-    for (const auto* list : {&flags, &more_flags})
-      std::ranges::copy(*list, std::back_inserter(command));
-    command.push_back(unit);
-    return run_tool(command);
+  void read_declarations(const Flags& own) {
+    const std::string wanted(trim(request_.function.substr(0, request_.function.find('<'))));
+    UnitSettings settings = settings_;
+    settings.function = wanted.substr(wanted.rfind(':') + 1);
+    settings.skips_bodies = !dialect_.reads_bodies;
+    write_file(folder_ / "empty", "");
+    unit_ = settle_conditions(
+        [&](const Pins& pins) {
+          settings.pins = pins;
+          return run_clang(folder_ / "empty", flags_ + Flags{"-fsyntax-only"}, settings);
+        },
+        [&](const SettledUnit& unit) { return dialect_.real_compilers(unit, dialect_, own); },
+        folder_);
+    settings_.pins = unit_.pins;
+    if (!unit_.report.compiles) throw InputError(compile_error(unit_.report, ""));
+    if (request_.path.empty()) return;
+    functions_ = unit_.report.functions;
+    const auto is_wanted = [&](const Function& function) {
+      return names_function(request_.function, function.name);
+    };
+    if (std::ranges::none_of(functions_, is_wanted))
+      std::ranges::copy_if(unit_.report.included_functions, std::back_inserter(functions_),
+                           is_wanted);
+    // On a device such a function is a kernel, whose launch is not ours to guess.
+    for (Function& function : functions_) {
+      if (dialect_.platform != Platform::Cpu && function.shape == Function::Shape::Array)
+        function.shape = Function::Shape::Other;
+    }
   }
 
-  ToolResult compile(const fs::path& unit, const std::vector<std::string>& flags,
-                     const fs::path& output) const {
-    std::vector<std::string> more_flags = bitcode_flags(dialect_, request_.flags);
-    more_flags.insert(more_flags.end(), {"-o", output});
+  /// Writes `unit`.bc, and the list of what it read as `unit`.d.
+  UnitReport compile(const fs::path& unit, const Flags& flags) const {
     // The driver drops -MD for HIP device code.
-    const std::string list = output.string() + ".d";
-    for (const char* flag :
-         {"-dependency-file", list.c_str(), "-MT", "x", "-MV", "-sys-header-deps"})
-      more_flags.insert(more_flags.end(), {"-Xclang", flag});
-    return clang(unit, flags, more_flags);
+    Flags more{"-emit-llvm", "-c", "-o", unit.string() + ".bc"};
+    for (const std::string& flag :
+         Flags{"-dependency-file", unit.string() + ".d", "-MT", "x", "-sys-header-deps"})
+      more = more + Flags{"-Xclang", flag};
+    return run_clang(unit, flags + more, settings_);
   }
 
-  fs::path build_library(const fs::path& folder) const {
-    // The toolkit's headers would declare the same functions.
-    const Dialect bare = dialect_.has_cuda_toolkit ? cuda_dialect() : dialect_;
-    std::vector<std::string> flags = bare.flags;
-    std::ranges::copy_if(request_.flags, std::back_inserter(flags), [](const std::string& flag) {
-      return flag.starts_with("-fgpu-") || flag.starts_with("--cuda-gpu-arch");
-    });
-    write_file(folder / "library", fmt::format("{}\n{}", bare.prelude, dialect_.library));
-    const ToolResult result = compile(folder / "library", flags, folder / "library.bc");
-    if (!result.succeeded) throw Unavailable(result.output);
+  /// Overload resolution, a conversion or a macro may lead a call away from the function it names.
+  const Function& confirm_callee(const Function& function, const UnitReport& report,
+                                 Type type) const {
+    if (!report.callee || report.is_called_by_macro) {
+      throw InputError(fmt::format(
+          "a macro hides the function {} in {}: call the one you mean from a function of your own",
+          function.name, request_.label()));
+    }
+    const Function& callee = *report.callee;
+    const auto listed = std::ranges::find(functions_, callee.id, &Function::id);
+    const bool is_named = listed != functions_.end() && listed->name == function.name &&
+                          (!function.type || callee.id == function.id);
+    const bool takes_type = callee.operand_spelling.empty() || callee.type == type;
+    if (is_named && takes_type) return *listed;
+    throw UnsupportedType(
+        fmt::format("{} has no {} at {}: a call with two such operands goes to\n  {}  {}",
+                    request_.label(), function.name + request_.template_arguments(), name(type),
+                    callee.signature, callee.location.text()));
+  }
+
+  void require_no_sdk(const Function& function, const UnitReport& report, Type type) const {
+    if (!dialect_.sdk_declares) return;
+    const bool needs_class = !function.type && is_float(type) && width(type) == 16;
+    if (needs_class || report.calls_platform ||
+        std::ranges::any_of(report.users_callees, dialect_.sdk_declares))
+      throw InputError("it needs the SDK's headers");
+  }
+
+  std::optional<fs::path> library(const fs::path& folder) const {
+    if (dialect_.library_source.empty()) return std::nullopt;
+    write_file(folder / "library", dialect_.library_source);
+    Dialect alone = dialect_;
+    alone.users_flags.clear();
+    const UnitReport report = compile(folder / "library", clang_flags(alone));
+    if (!report.compiles) throw Unavailable(report.diagnostics);
     return folder / "library.bc";
   }
 
-  std::string compile_error(const ToolResult& result, std::string_view where) const {
+  void add_assumptions(Target& target) const {
+    std::vector<std::string>& assumes = target.assumes;
+    std::ranges::copy(dialect_.assumes, std::back_inserter(assumes));
+    if (!dialect_.architecture.empty() && unit_.mentions(dialect_.architecture_macro))
+      assumes.push_back(dialect_.architecture);
+    if (unit_.compiler && !unit_.compiler->assumes.empty())
+      assumes.push_back(unit_.compiler->assumes);
+    if (unit_.compiler && !unit_.compiler->program.empty())
+      target.dependencies.files.insert(unit_.compiler->program);
+    if (dialect_.platform == Platform::Cpu && request_.compiler.empty() &&
+        (unit_.mentions("__clang") || unit_.mentions("__GNUC")))
+      assumes.emplace_back("Clang builds it: the code asks which compiler does, so see --compiler");
+  }
+
+  std::string compile_error(const UnitReport& report, std::string_view where) const {
     static const std::regex kOwnInclude("In file included from <built-in>:\\d+:\n");
     return fmt::format(
         "{} does not compile{}. Fix it, or give the compiler's flags after `--`:\n{}",
-        request_.label(), where, trim(std::regex_replace(result.output, kOwnInclude, "")));
+        request_.label(), where, trim(std::regex_replace(report.diagnostics, kOwnInclude, "")));
   }
 
   Dialect dialect_;
   SourceRequest request_;
-  std::vector<std::string> flags_;
+  fs::path folder_;
+  Flags flags_;
+  UnitSettings settings_;
+  SettledUnit unit_;
   std::vector<Function> functions_;
+};
+
+/// Opens each dialect only when those before it have failed.
+class FirstThatCompiles : public Source {
+ public:
+  FirstThatCompiles(const std::vector<Dialect>& dialects, const SourceRequest& request,
+                    const fs::path& folder) {
+    for (const Dialect& dialect : dialects) {
+      const fs::path own = folder / std::to_string(sources_.size());
+      sources_.emplace_back(std::async(std::launch::deferred, [=]() -> std::unique_ptr<Source> {
+        return std::make_unique<ClangSource>(dialect, request, own);
+      }));
+    }
+    const auto has_candidate = [&](const Source& source) -> const Source* {
+      require_candidate(source.functions(), request);
+      return &source;
+    };
+    try {
+      listed_ = first_success(has_candidate);
+    } catch (const InputError&) {
+      // A file that only lacks the function is no error yet.
+      listed_ = first_success([](const Source& source) { return &source; });
+    }
+  }
+
+  const std::vector<Function>& functions() const override { return listed_->functions(); }
+
+  Target build(const Function& function, const Contract& contract,
+               const fs::path& folder) const override {
+    return first_success(
+        [&](const Source& source) { return source.build(function, contract, folder); });
+  }
+
+ private:
+  /// The last failure is the one to report, since later dialects take more.
+  template <class Use>
+  std::invoke_result_t<Use, const Source&> first_success(Use use) const {
+    for (size_t i = 0;; ++i) {
+      try {
+        return use(*std::shared_future(sources_[i]).get());
+      } catch (const InputError&) {
+        if (i + 1 == sources_.size()) throw;
+      }
+    }
+  }
+
+  std::vector<std::shared_future<std::unique_ptr<Source>>> sources_;
+  const Source* listed_ = nullptr;
 };
 
 }  // namespace
 
-std::unique_ptr<Source> open_c(const SourceRequest& request, const fs::path& folder) {
-  return std::make_unique<ClangSource>(c_dialect(), request, folder);
-}
-
-std::unique_ptr<Source> open_cxx(const SourceRequest& request, const fs::path& folder) {
-  static const std::regex kAsksForC(R"((^| )(-x ?c|-std=(c|gnu)\d\w)( |$))");
-  const bool is_c = !request.path.empty() && std::regex_search(join(request.flags, " "), kAsksForC);
-  return std::make_unique<ClangSource>(is_c ? c_dialect() : cxx_dialect(), request, folder);
-}
-
-std::unique_ptr<Source> open_dialect(Dialect dialect, const SourceRequest& request,
-                                     const fs::path& folder) {
-  return std::make_unique<ClangSource>(std::move(dialect), request, folder);
-}
-
-std::unique_ptr<Source> open_hip(const SourceRequest& request, const fs::path& folder) {
-  return std::make_unique<ClangSource>(hip_dialect(), request, folder);
-}
-
-std::unique_ptr<Source> open_opencl_source(const SourceRequest& request, const fs::path& folder) {
-  return std::make_unique<ClangSource>(opencl_dialect(), request, folder);
+std::unique_ptr<Source> open_dialects(std::vector<Dialect> dialects, const SourceRequest& request,
+                                      const fs::path& folder) {
+  Dialect last = dialects.back();
+  if (last.is_cxx() && last_flag(last.flags + last.users_flags, "-std=").empty()) {
+    last.flags.emplace_back("-std=gnu++20");
+    last.assumes.emplace_back("C++20, since it does not compile as C++17");
+    dialects.push_back(std::move(last));
+  }
+  return std::make_unique<FirstThatCompiles>(dialects, request, folder);
 }
 
 }  // namespace modcheck

@@ -5,13 +5,9 @@
 
 namespace modcheck {
 
-// The languages that Clang compiles. `open_cxx` also takes an expression.
-std::unique_ptr<Source> open_c(const SourceRequest& request, const std::filesystem::path& folder);
-std::unique_ptr<Source> open_cxx(const SourceRequest& request, const std::filesystem::path& folder);
-std::unique_ptr<Source> open_dialect(Dialect dialect, const SourceRequest& request,
-                                     const std::filesystem::path& folder);
-std::unique_ptr<Source> open_hip(const SourceRequest& request, const std::filesystem::path& folder);
-std::unique_ptr<Source> open_opencl_source(const SourceRequest& request,
-                                           const std::filesystem::path& folder);
+/// A source that Clang compiles in the first of these dialects that takes it. Where the user names
+/// no C++ standard, the last is also tried as C++20. Throws InputError.
+std::unique_ptr<Source> open_dialects(std::vector<Dialect> dialects, const SourceRequest& request,
+                                      const std::filesystem::path& folder);
 
 }  // namespace modcheck

@@ -1,68 +1,103 @@
-#include "targets/clang/cuda_source.h"
+#include <fmt/format.h>
 
-#include <future>
-
-#include "oracle/errors.h"
 #include "targets/clang/clang_source.h"
+#include "targets/clang/device_sources.h"
+#include "targets/clang/nvcc.h"
 #include "targets/gpu/cuda_kernel.h"
+#include "targets/process/toolchain.h"
 
 namespace modcheck {
 
-namespace fs = std::filesystem;
-
 namespace {
 
-/// The toolkit's headers take seconds to parse, so they are read only for code that needs them.
-class CudaSource : public Source {
- public:
-  CudaSource(SourceRequest request, const fs::path& folder) : request_(std::move(request)) {
-    SourceRequest for_clang = request_;
-    for_clang.flags = clang_flags_for_cuda(request_.flags);
-    if (const std::optional<fs::path> toolkit = cuda_toolkit()) {
-      with_toolkit_ = std::async(std::launch::deferred, [=] {
-        return open_dialect(cuda_toolkit_dialect(*toolkit), for_clang, folder / "toolkit");
-      });
-    }
-    try {
-      bare_ = open_dialect(cuda_dialect(), for_clang, folder);
-    } catch (const InputError&) {
-      if (!with_toolkit_.valid()) throw;
-      with_toolkit_.get();
-    }
-  }
+namespace fs = std::filesystem;
 
-  const std::vector<Function>& functions() const override {
-    return (bare_ ? bare_ : with_toolkit_.get())->functions();
+Flags flags_for_clang(const CudaFlags& given) {
+  Flags flags;
+  if (given.flushes) flags.emplace_back("-fgpu-flush-denormals-to-zero");
+  if (given.is_fast) flags.emplace_back("-fgpu-approx-transcendentals");
+  if (given.is_fast || !given.divides_precisely) flags.emplace_back("-fapprox-func");
+  if (!given.fuses) flags.emplace_back("-ffp-contract=off");
+  for (const std::string& flag : given.for_host) {
+    if (flag.ends_with("signed-char")) flags.push_back(flag);
   }
-  std::string_view backend() const override { return "cuda"; }
+  return flags + given.for_preprocessor + given.for_clang;
+}
 
-  Target build(const Function& function, const Contract& contract,
-               const fs::path& folder) const override {
-    Target target = build_for_cpu(function, contract, folder);
-    target.on_gpu = cuda_program(request_, function, contract, folder);
-    return target;
+std::optional<std::string> cuda_flag_not_understood(const CudaFlags& given) {
+  for (const std::string& flag : given.for_host) {
+    // nvcc takes the layout of types from the host's compiler.
+    if (flag.starts_with("-fshort-") || flag == "-m32") return flag;
   }
+  return flag_not_understood(given.for_host + given.for_clang);
+}
 
- private:
-  Target build_for_cpu(const Function& function, const Contract& contract,
-                       const fs::path& folder) const {
-    try {
-      if (bare_) return bare_->build(function, contract, folder);
-    } catch (const InputError&) {
-      if (!with_toolkit_.valid()) throw;
-    }
-    return std::shared_future(with_toolkit_).get()->build(function, contract, folder);
+/// With the toolkit, which takes a second to parse, code that cannot depend on it is read without.
+std::vector<Dialect> dialects_of(Dialect dialect, const std::optional<fs::path>& toolkit) {
+  Dialect bare = without_sdk(dialect);
+  bare.files["include/cuda_runtime.h"] = "";
+  bare.files["include/cuda.h"] = "#define CUDA_VERSION 13000\n";
+  if (!toolkit) {
+    bare.assumes.emplace_back(
+        "modcheck's imitation of CUDA's headers, since no toolkit is installed");
+    return {bare};
   }
-
-  SourceRequest request_;
-  std::unique_ptr<Source> bare_;
-  std::shared_future<std::unique_ptr<Source>> with_toolkit_;
-};
+  const fs::path include = *toolkit / "include";
+  bare.sdk_declares = declared_in(
+      {{include / "crt", ""}, {include, "device_"}, {include, "sm_"}, {include, "vector_"}});
+  dialect.flags =
+      dialect.flags + Flags{"--cuda-path=" + toolkit->string(), "-isystem", include / "cccl"};
+  dialect.half_header = "cuda_bf16.h";
+  return {bare, dialect};
+}
 
 }  // namespace
 
-std::unique_ptr<Source> open_cuda(const SourceRequest& request, const fs::path& folder) {
-  return std::make_unique<CudaSource>(request, folder);
+std::vector<Variant> open_cuda(const Dialect& start, const SourceRequest& request,
+                               const fs::path& folder) {
+  Dialect dialect = start;
+  const CudaFlags given = read_cuda_flags(start.users_flags);
+  const std::optional<fs::path> toolkit = cuda_toolkit();
+  const auto nvcc = std::make_shared<Nvcc>(given);
+  dialect.platform = Platform::Gpu;
+  dialect.users_flags = flags_for_clang(given);
+  dialect.note_unknown_flag(cuda_flag_not_understood(given));
+  dialect.architecture_macro = "__CUDA_ARCH";
+  dialect.dependencies.files.insert(given.files.begin(), given.files.end());
+  if (toolkit) dialect.platform_folders = {*toolkit, fs::canonical(*toolkit)};
+
+  const std::vector<std::string> architectures = nvcc->architectures();
+  std::vector<Variant> variants;
+  for (const std::string& architecture : architectures) {
+    dialect.flags = {"-x",
+                     "cuda",
+                     "--cuda-device-only",
+                     "--cuda-gpu-arch=sm_" + architecture,
+                     "--no-cuda-version-check",
+                     "-nogpulib",
+                     "-fno-math-errno"};
+    dialect.architecture = "the device code for sm_" + architecture;
+    dialect.real_compilers = [=](const SettledUnit&, const Dialect& self, const Flags& own) {
+      const Flags standard{last_flag(self.flags, "-std=").empty() ? "-std=c++17" : "-std=c++20"};
+      if (!given.is_for_clang) return nvcc->preprocessors(architecture, standard, own);
+      const Flags headers =
+          toolkit ? Flags{"--cuda-path=" + toolkit->string()} : Flags{"-nogpuinc"} + own;
+      return std::vector{preprocessor("Clang", Flags{llvm_tool("clang"), "-E"} + dialect.flags +
+                                                   headers +
+                                                   without_forced_includes(self.users_flags))};
+    };
+    CudaFlags narrowed = given;
+    if (!given.architectures.empty()) narrowed.architectures = {architecture};
+    const auto add_gpu = [=](Target& target, const Function& function, const Contract& contract,
+                             const fs::path& built) {
+      target.on_gpu = cuda_program(request, narrowed, function, contract, built);
+    };
+    variants.push_back(
+        {architectures.size() > 1 ? " for sm_" + architecture : "",
+         for_device(open_dialects(dialects_of(dialect, toolkit), request, folder / architecture),
+                    "cuda", add_gpu)});
+  }
+  return variants;
 }
 
 }  // namespace modcheck

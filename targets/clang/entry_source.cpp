@@ -4,11 +4,7 @@
 
 #include <regex>
 
-#include "oracle/errors.h"
-#include "oracle/files.h"
-#include "oracle/text.h"
 #include "targets/gpu/cuda_kernel.h"
-#include "targets/process/child.h"
 
 namespace modcheck {
 
@@ -27,11 +23,24 @@ std::string headers_for(const std::string& expression) {
   return text;
 }
 
-constexpr auto kOfExpression = R"({headers}using T = {T};
-extern "C" T {entry}(T a, T b) {{ return (
+/// C++ promotes small operands, so a result may be an `int`, or in an expression anything. An
+/// integer that is wider than the operands must then be a value of their type.
+constexpr auto kNarrowing = R"(#line 1 "modcheck"
+extern "C" {qualifier} void {unfit}() throw();
+template <class T, class R>
+{qualifier} __attribute__((nodebug, always_inline)) inline T modcheck_narrow(R result) {{
+#ifndef {unchecked}
+  if (sizeof(R) > sizeof(T) && R(0.5) == R(0) && T(0.5) == T(0) && R(T(result)) != result) {unfit}();
+#endif
+  return result;
+}}
+)";
+
+constexpr auto kOfExpression = R"({headers}{narrowing}using T = {T};
+extern "C" T {entry}(T a, T b) {{ return modcheck_narrow<T>((
 #line 1 "--cxx"
 {expression}
-); }}
+)); }}
 )";
 
 constexpr auto kOfC = "{prefix} {T} {entry}({T} a, {T} b) {{ return {callee}(a, b); }}\n";
@@ -40,8 +49,7 @@ constexpr auto kOfArray = R"(#line 1 "modcheck"
 {prefix} void {entry}({T}* a, {T}* b, {T}* out, __SIZE_TYPE__ n) {{ {callee}(a, b, out, n); }}
 )";
 
-constexpr auto kOfCxx = R"(#line 1 "modcheck"
-{prefix} {T} {entry}({T} a, {T} b) {{
+constexpr auto kOfCxx = R"({narrowing}{prefix} {T} {entry}({T} a, {T} b) {{
   using T = {T};
   auto result = {callee}(a, b);
   using R = decltype(result);
@@ -49,12 +57,11 @@ constexpr auto kOfCxx = R"(#line 1 "modcheck"
                  (R(0.5) == R(0)) == (T(0.5) == T(0))) ||
                     (__is_same(R, int) && __is_same(decltype(+a), int)),
                 "the function must return the type of its operands");
-  return result;
+  return modcheck_narrow<T>(result);
 }}
 )";
 
-constexpr auto kOfCudaClass = R"(#include <cuda_bf16.h>
-#include <cuda_fp16.h>
+constexpr auto kOfClass = R"(#include <{half_header}>
 #line 1 "modcheck"
 {prefix} {builtin} {entry}({builtin} x, {builtin} y) {{
   {T} a, b;
@@ -68,7 +75,7 @@ constexpr auto kOfCudaClass = R"(#include <cuda_bf16.h>
 )";
 
 constexpr auto kWithDivisor =
-    R"({prefix} __attribute__((flatten)) {T} {entry}_by_constant({T} a, {T} b) {{
+    R"({prefix} __attribute__((flatten)) {T} {entry}{suffix}({T} a, {T} b) {{
   const unsigned long long bits = {bits}ull;
   __builtin_memcpy(&b, &bits, sizeof b);
   return {entry}(a, b);
@@ -77,68 +84,59 @@ constexpr auto kWithDivisor =
 
 std::string operand_type(const Dialect& dialect, const Function& function, Type type) {
   if (function.type) return function.operand_spelling;
-  return dialect.has_cuda_toolkit ? cuda_spelling(type)
-                                  : std::string(spelling(type, dialect.language));
+  // `long` has 32 bits on some targets.
+  if (type == Type::I64 || type == Type::U64)
+    return type == Type::I64 ? "__INT64_TYPE__" : "__UINT64_TYPE__";
+  return dialect.half_header.empty() ? std::string(spelling(type, dialect.language))
+                                     : cuda_spelling(type);
+}
+
+const char* qualifier(const Dialect& dialect) {
+  return dialect.platform == Platform::Gpu ? "__attribute__((device))" : "";
+}
+
+std::string prefix(const Dialect& dialect) {
+  return dialect.is_cxx() ? fmt::format("extern \"C\" {}", qualifier(dialect)) : "";
 }
 
 }  // namespace
 
 std::string entry_source(const Dialect& dialect, const SourceRequest& request,
                          const Function& function, Type type) {
-  const bool is_class = dialect.has_cuda_toolkit && is_float(type) && width(type) == 16;
+  const bool is_class = !dialect.half_header.empty() && is_float(type) && width(type) == 16;
   const char* pattern = request.path.empty()                       ? kOfExpression
                         : function.shape == Function::Shape::Array ? kOfArray
-                        : !dialect.is_cxx                          ? kOfC
-                        : is_class                                 ? kOfCudaClass
+                        : !dialect.is_cxx()                        ? kOfC
+                        : is_class                                 ? kOfClass
                                                                    : kOfCxx;
-  return fmt::format(
-      fmt::runtime(pattern), fmt::arg("headers", headers_for(request.expression)),
-      fmt::arg("expression", request.expression),
-      fmt::arg("T", operand_type(dialect, function, type)),
-      fmt::arg("builtin", spelling(type, dialect.language)), fmt::arg("entry", kEntryName),
-      fmt::arg("prefix", dialect.entry_prefix + " __attribute__((nodebug))"),
-      fmt::arg("callee", dialect.is_cxx ? "::" + function.name + request.template_arguments()
-                                        : function.name));
+  // The user's macros must not reach into the entry's own names.
+  std::string text;
+  for (const char* name : {"a", "b", "n", "x", "y", "out", "result", "R", "T"}) {
+    if (!request.path.empty()) text += fmt::format("#undef {}\n", name);
+  }
+  return text +
+         fmt::format(fmt::runtime(pattern), fmt::arg("headers", headers_for(request.expression)),
+                     fmt::arg("narrowing",
+                              fmt::format(kNarrowing, fmt::arg("qualifier", qualifier(dialect)),
+                                          fmt::arg("unfit", kUnfitResult),
+                                          fmt::arg("unchecked", kUncheckedEntry))),
+                     fmt::arg("expression", request.expression),
+                     fmt::arg("half_header", dialect.half_header),
+                     fmt::arg("T", operand_type(dialect, function, type)),
+                     fmt::arg("builtin", spelling(type, dialect.language)),
+                     fmt::arg("entry", kEntryName),
+                     fmt::arg("prefix", prefix(dialect) + " __attribute__((nodebug))"),
+                     fmt::arg("callee", dialect.is_cxx()
+                                            ? "::" + function.name + request.template_arguments()
+                                            : function.name));
 }
 
-Program build_with_users_compiler(const Dialect& dialect, const SourceRequest& request,
-                                  const Function& function, const Contract& contract,
-                                  const std::filesystem::path& folder) {
-  const bool is_array = function.shape == Function::Shape::Array;
-  Program program{.backend = "cpu",
-                  .artefact = folder / "users.so",
-                  .entry = kEntryName,
-                  .form = is_array ? Program::Form::Array : Program::Form::Scalar};
-  std::string text = "#pragma GCC visibility push(default)\n" +
-                     entry_source(dialect, request, function, contract.type);
-  if (contract.divisor && !is_array) {
-    text += fmt::format(kWithDivisor, fmt::arg("prefix", dialect.entry_prefix),
-                        fmt::arg("T", operand_type(dialect, function, contract.type)),
-                        fmt::arg("entry", kEntryName), fmt::arg("bits", *contract.divisor));
-    program.entry += "_by_constant";
-  }
-  write_file(folder / "users_entry", text);
-
-  std::vector<std::string> command{
-      request.compiler, "-O2", "-w", "-shared", "-fPIC", "-fno-semantic-interposition", "-o",
-      program.artefact};
-  std::ranges::copy(dialect.flags, std::back_inserter(command));
-  command.insert(command.end(), {folder / "users_entry", "-x", "none"});
-  std::ranges::copy(request.flags, std::back_inserter(command));
-  if (!request.path.empty()) command.insert(command.end(), {"-include", as_operand(request.path)});
-  command.emplace_back("-lm");
-  ToolResult result;
-  try {
-    result = run_tool(command);
-  } catch (const Unavailable& error) {
-    throw InputError(fmt::format("--compiler: {}", error.what()));
-  }
-  if (result.succeeded) return program;
-  const std::string message =
-      fmt::format("{} does not compile with {} at {}:\n{}", request.label(), request.compiler,
-                  name(contract.type), trim(result.output));
-  if (!function.type) throw UnsupportedType(message);
-  throw InputError(message);
+std::string entry_with_divisor(const Dialect& dialect, const Function& function,
+                               const Contract& contract) {
+  return fmt::format(kWithDivisor, fmt::arg("prefix", prefix(dialect)),
+                     fmt::arg("T", operand_type(dialect, function, contract.type)),
+                     fmt::arg("entry", kEntryName), fmt::arg("suffix", kWithDivisorSuffix),
+                     fmt::arg("bits", contract.divisor.value()));
 }
 
 }  // namespace modcheck

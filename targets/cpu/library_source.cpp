@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "oracle/errors.h"
+#include "oracle/files.h"
 #include "oracle/text.h"
 #include "targets/process/child.h"
 #include "targets/process/toolchain.h"
@@ -77,10 +78,24 @@ class LibrarySource : public Source {
                                .artefact = path_,
                                .entry = symbols_.at(function.signature),
                                .form = form},
-            .why_no_formula = "a library is a black box"};
+            .why_no_formula = "a library is a black box",
+            .assumes = {"the library keeps no state, and its function returns its operands' type"},
+            .dependencies = {.files = loaded_files(), .is_complete = false}};
   }
 
  private:
+  /// Itself, and the user's libraries that it needs.
+  std::set<std::string> loaded_files() const {
+    std::set<std::string> files{path_};
+    for (const std::string& line : split_lines(run_tool({"ldd", path_}).output)) {
+      const size_t begin = line.find(" => /");
+      if (begin == std::string::npos) continue;
+      const std::string file = line.substr(begin + 4, line.rfind(" (") - begin - 4);
+      if (!is_installed(file)) files.insert(file);
+    }
+    return files;
+  }
+
   std::string path_;
   std::vector<Function> functions_;
   std::map<std::string, std::string> symbols_;

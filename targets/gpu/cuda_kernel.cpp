@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <map>
-#include <regex>
 
 #include "oracle/files.h"
 #include "oracle/text.h"
@@ -14,68 +13,50 @@ namespace fs = std::filesystem;
 
 namespace {
 
-/// Joins each option to its value, and gives nvcc's options their long names.
-std::vector<std::string> normalised(const std::vector<std::string>& flags) {
-  static const std::regex kShort("^-(use_fast_math|fmad|ftz|prec-div|prec-sqrt)\\b");
-  // These change nothing in the arithmetic of a device function.
-  static const std::regex kIrrelevant(
-      "--?(lineinfo|generate-line-info|G|device-debug|rdc=.*|dc|maxrregcount=.*|expt-.*|extended-"
-      "lambda|arch=(native|all.*)|X(ptxas|compiler|cudafe|nvlink)=.*)");
-  static const std::regex kTakesValue(
-      "--?(arch|gpu-architecture|gencode|generate-code|maxrregcount|X(ptxas|compiler|cudafe|nvlink)"
-      ")");
-  static const std::regex kGenerate("^--?(gencode|generate-code)=arch=(\\w+).*");
-  static const std::regex kArchitecture(
-      "^(-arch|--gpu-architecture|--cuda-gpu-arch|--offload-arch)=(sm|compute)_");
-  std::vector<std::string> result;
-  for (size_t i = 0; i < flags.size(); ++i) {
-    std::string flag = flags[i];
-    const bool has_next = i + 1 < flags.size();
-    if (has_next && (flag == "-I" || flag == "-D" || flag == "-U")) flag += flags[++i];
-    if (has_next && std::regex_match(flag, kTakesValue)) flag += "=" + flags[++i];
-    if (std::regex_match(flag, kIrrelevant)) continue;
-    flag = std::regex_replace(flag, kGenerate, "-arch=$2");
-    result.push_back(std::regex_replace(std::regex_replace(flag, kShort, "--$1"), kArchitecture,
-                                        "--gpu-architecture=compute_"));
+std::vector<std::string> nvrtc_options(const SourceRequest& request, const CudaFlags& flags) {
+  std::vector<std::string> options{"-I" + fs::absolute(request.path).parent_path().string()};
+  const std::vector<std::string>& given = flags.for_preprocessor;
+  for (size_t i = 0; i < given.size(); ++i) {
+    if (given[i] == "-include") {
+      options.push_back("--pre-include=" + given[++i]);
+    } else if (given[i] == "-isystem" || given[i].starts_with("-I")) {
+      const std::string folder = given[i] == "-isystem" ? given[++i] : given[i].substr(2);
+      options.push_back("-I" + fs::absolute(folder).string());
+    } else {
+      options.push_back(replace_all(given[i], "-std=gnu", "-std=c"));
+    }
   }
-  return result;
+  if (flags.is_fast) options.emplace_back("--use_fast_math");
+  if (flags.flushes != flags.is_fast) options.push_back(fmt::format("--ftz={}", flags.flushes));
+  if (!flags.divides_precisely) options.emplace_back("--prec-div=false");
+  if (!flags.fuses) options.emplace_back("--fmad=false");
+  if (flags.architectures.size() == 1 && std::isdigit(flags.architectures[0][0]) != 0)
+    options.push_back("--gpu-architecture=compute_" + flags.architectures[0]);
+  if (const std::optional<fs::path> root = cuda_toolkit()) {
+    for (const char* headers : {"include", "include/cccl"})
+      options.push_back("-I" + (*root / headers).string());
+  }
+  return options;
 }
-
-constexpr std::string_view kArchitectureFlag = "--gpu-architecture=compute_";
 
 }  // namespace
 
 std::optional<fs::path> cuda_toolkit() {
-  for (const char* root :
-       std::array<const char*, 4>{std::getenv("CUDA_PATH"), std::getenv("CUDA_HOME"),
-                                  "/usr/local/cuda", "/usr/lib/cuda"}) {
-    if (root != nullptr && fs::exists(fs::path(root) / "include/cuda_fp16.h")) return root;
+  std::vector<fs::path> roots{"/usr/local/cuda", "/usr/lib/cuda"};
+  for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
+    if (const char* root = std::getenv(variable); root != nullptr && *root != '\0') roots = {root};
+  }
+  for (const fs::path& root : roots) {
+    if (fs::exists(root / "include/cuda_fp16.h")) return root;
   }
   return std::nullopt;
 }
 
-std::vector<std::string> clang_flags_for_cuda(const std::vector<std::string>& flags) {
-  const std::map<std::string, std::vector<std::string>> meanings{
-      {"--use_fast_math",
-       {"-fgpu-flush-denormals-to-zero", "-fgpu-approx-transcendentals", "-fapprox-func"}},
-      {"--ftz=true", {"-fgpu-flush-denormals-to-zero"}},
-      {"--fmad=false", {"-ffp-contract=off"}},
-      {"--prec-div=false", {"-fapprox-func"}}};
-  static const std::regex kNvccOnly("--(fmad|ftz|prec-div|prec-sqrt)=.*");
-  std::vector<std::string> result;
-  // Clang compiles for every architecture that it is given.
-  std::string architecture = "80";
-  for (const std::string& flag : normalised(flags)) {
-    if (meanings.contains(flag)) {
-      std::ranges::copy(meanings.at(flag), std::back_inserter(result));
-    } else if (flag.starts_with(kArchitectureFlag)) {
-      architecture = flag.substr(kArchitectureFlag.size());
-    } else if (!std::regex_match(flag, kNvccOnly)) {
-      result.push_back(flag);
-    }
-  }
-  result.push_back("--cuda-gpu-arch=sm_" + architecture);
-  return result;
+std::optional<fs::path> libdevice() {
+  const std::optional<fs::path> toolkit = cuda_toolkit();
+  if (!toolkit) return std::nullopt;
+  const fs::path file = *toolkit / "nvvm/libdevice/libdevice.10.bc";
+  return fs::exists(file) ? std::optional(file) : std::nullopt;
 }
 
 std::string cuda_spelling(Type type) {
@@ -84,7 +65,7 @@ std::string cuda_spelling(Type type) {
                               : std::string(spelling(type, Language::Cuda));
 }
 
-Program cuda_program(const SourceRequest& request, const Function& function,
+Program cuda_program(const SourceRequest& request, const CudaFlags& flags, const Function& function,
                      const Contract& contract, const fs::path& folder) {
   const Type type = contract.type;
   const std::string_view storage =
@@ -114,22 +95,10 @@ extern "C" __global__ void modcheck_kernel(const {T}* a, const {T}* b, {T}* out,
           fmt::arg("name", function.name), fmt::arg("arguments", request.template_arguments()),
           fmt::arg("divisor", contract.divisor ? "fixed" : "b[i]")));
 
-  static const std::regex kNvrtcTakes(
-      "-[DU].+|--?std=.+|--(use_fast_math|(fmad|ftz|prec-div|prec-sqrt|gpu-architecture)=.+)");
-  std::vector<std::string> options{"-I" + fs::absolute(request.path).parent_path().string()};
-  for (const std::string& flag : normalised(request.flags)) {
-    if (flag.starts_with("-I")) options.push_back("-I" + fs::absolute(flag.substr(2)).string());
-    if (flag == "-ffp-contract=off") options.emplace_back("--fmad=false");
-    if (std::regex_match(flag, kNvrtcTakes)) options.push_back(flag);
-  }
-  if (const std::optional<fs::path> root = cuda_toolkit()) {
-    for (const char* headers : {"include", "include/cccl"})
-      options.push_back("-I" + (*root / headers).string());
-  }
   return {.backend = "cuda",
           .artefact = folder / "kernel.cu",
           .entry = "modcheck_kernel",
-          .flags = options};
+          .flags = nvrtc_options(request, flags)};
 }
 
 }  // namespace modcheck

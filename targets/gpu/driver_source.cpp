@@ -64,8 +64,10 @@ class DriverSource : public Source {
                const std::filesystem::path& folder) const override {
     return {.language = language_,
             .location = function.location,
-            .subject = (language_ == Language::Cuda ? cuda_program : opencl_program)(
-                request_, function, contract, folder),
+            .subject = language_ == Language::Cuda
+                           ? cuda_program(request_, read_cuda_flags(request_.flags), function,
+                                          contract, folder)
+                           : opencl_program(request_, function, contract, folder),
             .why_no_formula = "the slim build has no LLVM",
             .assumes = {"no undefined behaviour: the slim build compares values only"},
             .why_never_exhausted = "undefined behaviour would go unseen"};

@@ -26,7 +26,7 @@ class Nvrtc : public testing::Test {
     const SourceRequest request{.path = scratch_.path() / "target.cu", .flags = flags};
     write_file(request.path, text);
     const std::unique_ptr<Source> source = open_source(request, scratch_.subfolder());
-    const Function& function = choose_function(source->functions(), request, contract.type);
+    const Function& function = *choose_functions(source->functions(), request, contract.type).at(0);
     return compile_to_ptx(source->build(function, contract, scratch_.subfolder()).on_gpu.value(),
                           80);
   }

@@ -2,18 +2,16 @@
 
 #include <fmt/format.h>
 
+#include <regex>
 #include <set>
 
 #include "oracle/files.h"
 #include "oracle/text.h"
 
 namespace modcheck {
-namespace {
-
 namespace fs = std::filesystem;
 
-/// The flags that a driver's compiler takes. Its include folders must not depend on where it runs.
-std::vector<std::string> build_options(const SourceRequest& request) {
+std::vector<std::string> opencl_options(const SourceRequest& request) {
   std::vector<std::string> options{"-I", fs::absolute(request.path).parent_path()};
   const std::vector<std::string>& flags = request.flags;
   for (size_t i = 0; i < flags.size(); ++i) {
@@ -27,7 +25,18 @@ std::vector<std::string> build_options(const SourceRequest& request) {
   return options;
 }
 
-}  // namespace
+std::optional<std::string> flag_unknown_to_opencl(const std::vector<std::string>& flags) {
+  static const std::regex kStandard(
+      "-[DI].*|-w|-Werror|-g|-cl-(std=.+|single-precision-constant|denorms-are-zero|opt-disable|"
+      "fp32-correctly-rounded-divide-sqrt|strict-aliasing|uniform-work-group-size|mad-enable|"
+      "no-signed-zeros|unsafe-math-optimizations|finite-math-only|fast-relaxed-math|kernel-arg-"
+      "info)");
+  for (size_t i = 0; i < flags.size(); ++i) {
+    if (!std::regex_match(flags[i].substr(0, 100), kStandard)) return flags[i];
+    if (flags[i] == "-D" || flags[i] == "-I") ++i;
+  }
+  return std::nullopt;
+}
 
 Program opencl_program(const SourceRequest& request, const Function& function,
                        const Contract& contract, const fs::path& folder) {
@@ -47,7 +56,7 @@ __kernel void modcheck_kernel(__global const {1}* a, __global const {1}* b, __gl
   return {.backend = "opencl",
           .artefact = folder / "kernel.cl",
           .entry = "modcheck_kernel",
-          .flags = build_options(request)};
+          .flags = opencl_options(request)};
 }
 
 std::vector<std::string> opencl_needs(const Formula& formula) {

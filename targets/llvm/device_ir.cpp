@@ -1,269 +1,178 @@
 #include "targets/llvm/device_ir.h"
 
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InlineAsm.h>
+#include <llvm/Analysis/InstructionSimplify.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/TargetParser/Triple.h>
+#include <llvm/Transforms/Utils/Local.h>
 
-#include <boost/algorithm/string.hpp>
-#include <map>
-
-#include "oracle/text.h"
-#include "oracle/type.h"
-#include "targets/lifting/hazard_log.h"
+#include "targets/ptx/ptx_instruction.h"
+#include "targets/ptx/ptx_translator.h"
 
 namespace modcheck {
 
 namespace {
 
-using llvm::CmpInst;
 using llvm::Value;
-using Intrinsic = llvm::Intrinsic::ID;
-using Words = std::vector<std::string>;
 
-Words split(std::string_view text, const char* separators) {
-  Words words;
-  boost::split(words, text, boost::is_any_of(separators));
-  std::erase(words, "");
-  return words;
+bool flushes_singles(const llvm::Function& function) {
+  return function.getDenormalMode(llvm::APFloat::IEEEsingle()) ==
+         llvm::DenormalMode::getPreserveSign();
 }
 
-/// One `asm` statement, by the PTX ISA. Registers hold bits, and each instruction says how to read
-/// them. It throws Unmodelled for what it does not know.
-class PtxBlock {
- public:
-  explicit PtxBlock(llvm::CallInst& call) : call_(call), builder_(&call) {}
+/// Gives a declared function a body of its own.
+template <class Compute>
+void define(llvm::Function& function, Compute compute) {
+  llvm::IRBuilder<> builder(llvm::BasicBlock::Create(function.getContext(), "", &function));
+  llvm::SmallVector<Value*> operands(llvm::make_pointer_range(function.args()));
+  function.setLinkage(llvm::GlobalValue::InternalLinkage);
+  builder.CreateRet(compute(builder, operands));
+}
 
-  Value* translate() {
-    const auto& code = *llvm::cast<llvm::InlineAsm>(call_.getCalledOperand());
-    const llvm::InlineAsm::ConstraintInfoVector constraints = code.ParseConstraints();
-    const auto outputs = llvm::count_if(constraints, [](const auto& constraint) {
-      return constraint.Type == llvm::InlineAsm::isOutput;
+/// Calls the C function of this name. Halves go through singles, which changes no exact result.
+void forward_to_c(llvm::Function& function, llvm::StringRef name, bool is_exact) {
+  define(function, [&](llvm::IRBuilder<>& builder, llvm::SmallVector<Value*>& operands) {
+    const bool is_double = function.getReturnType()->isDoubleTy();
+    llvm::Type* type = is_double ? builder.getDoubleTy() : builder.getFloatTy();
+    for (Value*& operand : operands) operand = builder.CreateFPExt(operand, type);
+    llvm::CallInst* call = builder.CreateCall(
+        function.getParent()->getOrInsertFunction(
+            name.str() + (is_double ? "" : "f"),
+            llvm::FunctionType::get(type, std::vector(operands.size(), type), false)),
+        operands);
+    call->setHasApproxFunc(!is_exact);
+    return builder.CreateFPTrunc(call, function.getReturnType());
+  });
+}
+
+/// ROCm's library, whose own code needs instructions that only its GPUs have.
+void define_rocm_function(llvm::Function& function) {
+  constexpr std::array kExact{"fmod", "remainder", "fabs", "floor", "ceil",     "trunc",    "round",
+                              "rint", "nearbyint", "fmin", "fmax",  "copysign", "nextafter"};
+  constexpr std::array kInexact{"fma", "sqrt", "exp", "exp2", "log", "log2", "log10", "pow"};
+  llvm::StringRef name = function.getName();
+  if (name == "__ockl_mul24_i32" || name == "__ockl_mul24_u32") {
+    return define(function, [&](llvm::IRBuilder<>& builder, llvm::ArrayRef<Value*> operands) {
+      const auto low = [&](Value* x) {
+        return builder.CreateIntCast(builder.CreateTrunc(x, builder.getIntNTy(24)), x->getType(),
+                                     name.ends_with("i32"));
+      };
+      return builder.CreateMul(low(operands[0]), low(operands[1]));
     });
-    if (outputs != 1 || constraints[0].isIndirect) fail();
-    for (unsigned i = 0; i < call_.arg_size(); ++i)
-      write(static_cast<int>(i) + 1 == constraints[0].MatchingInput ? "$0"
-                                                                    : "$" + std::to_string(i + 1),
-            call_.getArgOperand(i));
-    for (const std::string& statement : split(std::string(code.getAsmString()), ";")) {
-      const Words words = split(statement, " \t\n,{}");
-      if (!words.empty() && words[0] != ".reg") run(words);
-    }
-    return read("$0", call_.getType());
   }
-
- private:
-  [[noreturn]] static void fail() { throw Unmodelled("uses inline PTX"); }
-
-  llvm::Type* type_of(const std::string& name) {
-    const std::map<std::string, llvm::Type*> floats{{"f16", builder_.getHalfTy()},
-                                                    {"bf16", builder_.getBFloatTy()},
-                                                    {"f32", builder_.getFloatTy()},
-                                                    {"f64", builder_.getDoubleTy()}};
-    if (floats.contains(name)) return floats.at(name);
-    for (const unsigned bits : {8, 16, 32, 64}) {
-      if (name.substr(1) == std::to_string(bits) &&
-          std::string_view("sub").find(name[0]) != std::string_view::npos)
-        return builder_.getIntNTy(bits);
-    }
-    fail();
+  if (name == "__ockl_clz_u32" || name == "__ockl_clz_u64") {
+    return define(function, [&](llvm::IRBuilder<>& builder, llvm::ArrayRef<Value*> operands) {
+      return builder.CreateZExtOrTrunc(
+          builder.CreateBinaryIntrinsic(llvm::Intrinsic::ctlz, operands[0], builder.getFalse()),
+          function.getReturnType());
+    });
   }
+  if (!name.consume_front("__ocml_") || !function.getReturnType()->isFloatingPointTy()) return;
+  name = name.rsplit('_').first;
+  const bool is_exact =
+      llvm::is_contained(kExact, name) || (name == "fma" && !function.getReturnType()->isHalfTy());
+  if (name == "nextafter" && function.getReturnType()->isHalfTy()) return;
+  if (is_exact || llvm::is_contained(kInexact, name)) forward_to_c(function, name, is_exact);
+}
 
-  void write(const std::string& name, Value* value) {
-    if (!value->getType()->isIntegerTy() && !value->getType()->isFloatingPointTy()) fail();
-    registers_[name] =
-        builder_.CreateBitCast(value, builder_.getIntNTy(value->getType()->getScalarSizeInBits()));
+void flush_subnormals(llvm::Function& function) {
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
+    if (!llvm::isa<llvm::BinaryOperator, llvm::FCmpInst>(instruction) ||
+        !instruction.getOperand(0)->getType()->isFloatTy())
+      continue;
+    llvm::IRBuilder<> builder(&instruction);
+    llvm::Instruction* copy = instruction.clone();
+    for (llvm::Use& operand : copy->operands()) operand.set(flushed(builder, operand));
+    builder.Insert(copy);
+    instruction.replaceAllUsesWith(copy->getType()->isFloatTy() ? flushed(builder, copy) : copy);
+    instruction.eraseFromParent();
   }
-
-  Value* read(const std::string& name, llvm::Type* type) {
-    if (!type->isIntegerTy() && !type->isFloatingPointTy()) fail();
-    llvm::Type* bits = builder_.getIntNTy(type->getScalarSizeInBits());
-    if (registers_.contains(name))
-      return builder_.CreateBitCast(builder_.CreateZExtOrTrunc(registers_[name], bits), type);
-    llvm::StringRef digits = llvm::StringRef(name).rtrim('U');
-    const bool is_float =
-        digits.consume_front_insensitive("0f") || digits.consume_front_insensitive("0d");
-    const bool is_negative = digits.consume_front("-");
-    uint64_t number = 0;
-    if (digits.getAsInteger(is_float ? 16 : 0, number) ||
-        (is_float == type->isIntegerTy() && number != 0 && !is_float))
-      fail();
-    return builder_.CreateBitCast(
-        builder_.CreateTrunc(builder_.getInt64(is_negative ? -number : number), bits), type);
-  }
-
-  bool take(std::string_view modifier) { return std::erase(modifiers_, modifier) > 0; }
-
-  void run(const Words& words) {
-    modifiers_ = split(words[0], ".");
-    if (modifiers_.size() < 2 || words.size() < 3) fail();
-    const std::string op = modifiers_.front();
-    const std::string suffix = modifiers_.back();
-    modifiers_ = {modifiers_.begin() + 1, modifiers_.end() - 1};
-    llvm::Type* type = type_of(suffix);
-    // `mov.b32 d, {low, high}` packs two halves.
-    if (op == "mov" && words.size() == 4)
-      type = builder_.getIntNTy(type->getScalarSizeInBits() / 2);
-    std::vector<Value*> x;
-    for (size_t i = 2; i < words.size(); ++i)
-      x.push_back(read(words[i], op == "selp" && i == 4 ? builder_.getInt1Ty() : type));
-    if (op == "mov" && x.size() == 2 && registers_.contains(words[3]) &&
-        registers_[words[3]]->getType() != type)
-      fail();
-
-    Value* result = op == "cvt" && x.size() == 1    ? convert(x[0], suffix[0] == 's')
-                    : op == "setp" && x.size() == 2 ? compare(x[0], x[1], suffix[0] == 's')
-                    : op == "selp" && x.size() == 3 ? builder_.CreateSelect(x[2], x[0], x[1])
-                    : op == "mov" && x.size() == 1  ? x[0]
-                    : type->isIntegerTy()           ? on_integers(op, x, suffix[0] == 's')
-                                                    : on_floats(op, x);
-    if (!modifiers_.empty()) fail();
-    write(words[1], result);
-  }
-
-  Value* on_integers(const std::string& op, const std::vector<Value*>& x, bool has_sign) {
-    if (x.size() != 2) fail();
-    const unsigned bits = x[0]->getType()->getScalarSizeInBits();
-    const auto wide = [&](int i) {
-      return builder_.CreateIntCast(x[i], builder_.getIntNTy(2 * bits), has_sign);
-    };
-    if (op == "mov") return builder_.CreateOr(wide(0), builder_.CreateShl(wide(1), bits));
-    if (op == "add") return builder_.CreateAdd(x[0], x[1]);
-    if (op == "sub") return builder_.CreateSub(x[0], x[1]);
-    if (op == "mul" && take("lo")) return builder_.CreateMul(x[0], x[1]);
-    if (op == "mul" && take("hi"))
-      return builder_.CreateTrunc(builder_.CreateLShr(builder_.CreateMul(wide(0), wide(1)), bits),
-                                  x[0]->getType());
-    fail();
-  }
-
-  Value* on_floats(const std::string& op, const std::vector<Value*>& x) {
-    // Without `.rn` the assembler may fuse a product into a sum.
-    llvm::FastMathFlags flags;
-    flags.setAllowContract(!take("rn"));
-    flags.setApproxFunc(take("approx") || take("full"));
-    if (flags.approxFunc()) take("ftz");
-    const llvm::IRBuilderBase::FastMathFlagGuard restore(builder_);
-    builder_.setFastMathFlags(flags);
-    if (op == "neg" && x.size() == 1) return builder_.CreateFNeg(x[0]);
-    if (op == "rcp" && x.size() == 1)
-      return builder_.CreateFDiv(llvm::ConstantFP::get(x[0]->getType(), 1), x[0]);
-    if (op == "add" && x.size() == 2) return builder_.CreateFAdd(x[0], x[1]);
-    if (op == "sub" && x.size() == 2) return builder_.CreateFSub(x[0], x[1]);
-    if (op == "mul" && x.size() == 2) return builder_.CreateFMul(x[0], x[1]);
-    if (op == "div" && x.size() == 2) return builder_.CreateFDiv(x[0], x[1]);
-    const std::map<std::pair<std::string, size_t>, Intrinsic> calls{
-        {{"abs", 1}, llvm::Intrinsic::fabs},
-        {{"min", 2}, llvm::Intrinsic::minnum},
-        {{"max", 2}, llvm::Intrinsic::maxnum},
-        {{"fma", 3}, llvm::Intrinsic::fma}};
-    const auto call = calls.find({op, x.size()});
-    if (call == calls.end()) fail();
-    return builder_.CreateIntrinsic(call->second, {x[0]->getType()}, x);
-  }
-
-  Value* compare(Value* x, Value* y, bool has_sign) {
-    const std::map<std::string, std::pair<CmpInst::Predicate, CmpInst::Predicate>> tests{
-        {"eq", {CmpInst::FCMP_OEQ, CmpInst::ICMP_EQ}},
-        {"ne", {CmpInst::FCMP_ONE, CmpInst::ICMP_NE}},
-        {"lt", {CmpInst::FCMP_OLT, CmpInst::ICMP_ULT}},
-        {"le", {CmpInst::FCMP_OLE, CmpInst::ICMP_ULE}},
-        {"gt", {CmpInst::FCMP_OGT, CmpInst::ICMP_UGT}},
-        {"ge", {CmpInst::FCMP_OGE, CmpInst::ICMP_UGE}}};
-    for (const auto& [name, predicates] : tests) {
-      const auto [on_floats, on_unsigned] = predicates;
-      if (x->getType()->isFloatingPointTy()) {
-        if (take(name)) return builder_.CreateFCmp(on_floats, x, y);
-        if (take(name + "u"))
-          return builder_.CreateFCmp(CmpInst::getUnorderedPredicate(on_floats), x, y);
-      } else if (take(name)) {
-        return builder_.CreateICmp(
-            has_sign ? llvm::ICmpInst::getSignedPredicate(on_unsigned) : on_unsigned, x, y);
-      }
-    }
-    fail();
-  }
-
-  Value* convert(Value* x, bool from_signed) {
-    if (modifiers_.empty()) fail();
-    const std::string name = modifiers_.back();
-    modifiers_.pop_back();
-    llvm::Type* to = type_of(name);
-    llvm::Type* from = x->getType();
-    if (from->isIntegerTy()) {
-      if (to->isIntegerTy() || !take("rn")) fail();
-      return from_signed ? builder_.CreateSIToFP(x, to) : builder_.CreateUIToFP(x, to);
-    }
-    for (const auto& [mode, rounding] : {std::pair{"rni", llvm::Intrinsic::roundeven},
-                                         {"rzi", llvm::Intrinsic::trunc},
-                                         {"rmi", llvm::Intrinsic::floor},
-                                         {"rpi", llvm::Intrinsic::ceil}}) {
-      if (take(mode)) x = builder_.CreateUnaryIntrinsic(rounding, x);
-    }
-    if (!to->isIntegerTy()) {
-      if (from != to && from->getScalarSizeInBits() == to->getScalarSizeInBits()) fail();
-      take("rn");
-      return builder_.CreateFPCast(x, to);
-    }
-    const unsigned bits = to->getScalarSizeInBits();
-    if (bits == 8) fail();
-    Value* number = builder_.CreateIntrinsic(
-        name[0] == 's' ? llvm::Intrinsic::fptosi_sat : llvm::Intrinsic::fptoui_sat, {to, from},
-        {x});
-    // A NaN gives zero, or with a 64-bit side the top bit alone.
-    if (bits < 64 && !from->isDoubleTy()) return number;
-    return builder_.CreateSelect(builder_.CreateFCmpUNO(x, x),
-                                 builder_.getInt(llvm::APInt::getSignMask(bits)), number);
-  }
-
-  llvm::CallInst& call_;
-  llvm::IRBuilder<> builder_;
-  std::map<std::string, Value*> registers_;
-  /// Of the instruction in hand, those that nothing has taken yet.
-  Words modifiers_;
-};
-
-Value* flushed(llvm::IRBuilderBase& builder, Value* x) {
-  Value* bits = builder.CreateBitCast(x, builder.getInt32Ty());
-  Value* is_tiny = builder.CreateIsNull(builder.CreateAnd(bits, infinity(Type::F32)));
-  return builder.CreateBitCast(
-      builder.CreateSelect(is_tiny, builder.CreateAnd(bits, sign_bit(Type::F32)), bits),
-      x->getType());
 }
 
 }  // namespace
 
-void translate_inline_ptx(llvm::Module& module) {
-  for (llvm::Function& function : module) {
-    for (llvm::Instruction& instruction :
-         llvm::make_early_inc_range(llvm::instructions(function))) {
-      auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-      if (call == nullptr || !call->isInlineAsm()) continue;
-      try {
-        call->replaceAllUsesWith(PtxBlock(*call).translate());
-        call->eraseFromParent();
-      } catch (const Unmodelled&) {
-        continue;
-      }
+bool flushes_singles(const llvm::Module& module) {
+  const auto* flag =
+      llvm::mdconst::extract_or_null<llvm::ConstantInt>(module.getModuleFlag("nvvm-reflect-ftz"));
+  return (flag != nullptr && !flag->isZero()) ||
+         llvm::any_of(module,
+                      [](const llvm::Function& function) { return flushes_singles(function); });
+}
+
+void use_c_library(llvm::Module& module) {
+  const bool flushes = flushes_singles(module);
+  for (llvm::Function& function : llvm::make_early_inc_range(module)) {
+    llvm::StringRef name = function.getName();
+    if (name == "__assertfail" || name == "__assert_fail") {
+      // Both begin with the arguments of the C library's.
+      function.deleteBody();
+      if (llvm::Function* same = module.getFunction("__assert_fail");
+          same != nullptr && same != &function)
+        same->setName("assert");
+      function.setName("__assert_fail");
+    } else if (!function.isDeclaration()) {
+      continue;
+    } else if (name == "vprintf") {
+      define(function, [](llvm::IRBuilder<>& builder, auto&) { return builder.getInt32(0); });
+    } else if (name.consume_front("__nv_")) {
+      if (function.getReturnType()->isFloatTy()) name.consume_back("f");
+      if (name != "fmod" && name != "remainder" && name != "round") continue;
+      forward_to_c(function, name, !flushes || function.getReturnType()->isDoubleTy());
+    } else {
+      define_rocm_function(function);
     }
   }
 }
 
-void flush_subnormals(llvm::Module& module) {
+void configure_libdevice(llvm::Module& library, bool flushes) {
+  for (llvm::Function& function : library) {
+    if (function.isDeclaration()) continue;
+    if (flushes) function.addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
+    std::vector<llvm::CallInst*> questions;
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+      instruction.dropPoisonGeneratingFlags();
+      if (instruction.getOpcode() == llvm::Instruction::FMul) instruction.setHasAllowContract(true);
+      auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+      if (call != nullptr && call->getCalledOperand()->getName() == "__nvvm_reflect")
+        questions.push_back(call);
+    }
+    for (llvm::CallInst* call : questions) {
+      llvm::StringRef question;
+      llvm::getConstantStringInfo(call->getArgOperand(0)->stripPointerCasts(), question);
+      // The architecture only chooses between forms of the same result, so the oldest will do.
+      const bool holds = question == "__CUDA_FTZ" ? flushes : question.starts_with("__CUDA_PREC_");
+      llvm::replaceAndRecursivelySimplify(call, llvm::ConstantInt::get(call->getType(), holds));
+    }
+    if (!questions.empty()) llvm::removeUnreachableBlocks(function);
+  }
+}
+
+void imitate_device(llvm::Module& module) {
+  if (llvm::Triple(module.getTargetTriple()).isNVPTX()) translate_ptx(module);
   for (llvm::Function& function : module) {
-    if (function.getDenormalMode(llvm::APFloat::IEEEsingle()) !=
-        llvm::DenormalMode::getPreserveSign())
-      continue;
-    for (llvm::Instruction& instruction :
-         llvm::make_early_inc_range(llvm::instructions(function))) {
-      if (!llvm::isa<llvm::BinaryOperator, llvm::FCmpInst>(instruction) ||
-          !instruction.getOperand(0)->getType()->isFloatTy())
-        continue;
-      llvm::IRBuilder<> builder(&instruction);
-      llvm::Instruction* copy = instruction.clone();
-      for (llvm::Use& operand : copy->operands()) operand.set(flushed(builder, operand));
-      builder.Insert(copy);
-      instruction.replaceAllUsesWith(copy->getType()->isFloatTy() ? flushed(builder, copy) : copy);
-      instruction.eraseFromParent();
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+      if (instruction.getOpcode() == llvm::Instruction::FRem) instruction.setHasApproxFunc(true);
+    }
+    if (flushes_singles(function)) flush_subnormals(function);
+  }
+}
+
+void expand_float_remainders(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    for (llvm::Instruction& remainder : llvm::make_early_inc_range(llvm::instructions(function))) {
+      if (remainder.getOpcode() != llvm::Instruction::FRem) continue;
+      llvm::IRBuilder<> builder(&remainder);
+      llvm::FastMathFlags flags = remainder.getFastMathFlags();
+      flags.setApproxFunc();
+      builder.setFastMathFlags(flags);
+      Value* x = remainder.getOperand(0);
+      Value* y = remainder.getOperand(1);
+      Value* whole = builder.CreateUnaryIntrinsic(llvm::Intrinsic::trunc, builder.CreateFDiv(x, y));
+      Value* rest = builder.CreateIntrinsic(llvm::Intrinsic::fma, {x->getType()},
+                                            {builder.CreateFNeg(whole), y, x});
+      remainder.replaceAllUsesWith(
+          builder.CreateSelect(builder.createIsFPClass(y, llvm::fcInf), x, rest));
+      remainder.eraseFromParent();
     }
   }
 }

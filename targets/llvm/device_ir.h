@@ -4,12 +4,21 @@
 
 namespace modcheck {
 
-/// Replaces inline PTX by the LLVM instructions that mean the same, where it is arithmetic that
-/// they can express. Any other is left as it is.
-void translate_inline_ptx(llvm::Module& module);
+/// True if the module is compiled to flush subnormal singles, as `--use_fast_math` has it.
+bool flushes_singles(const llvm::Module& module);
 
-/// Where a function is compiled to flush subnormal floats, as `--use_fast_math` has it, makes its
-/// instructions do so, since the CPU would not.
-void flush_subnormals(llvm::Module& module);
+/// Turns the calls of a device's runtime, and those of its library that C also has, into what the
+/// CPU has. This comes before a library is linked, since a proof cannot follow that one's `fmod`.
+void use_c_library(llvm::Module& module);
+
+/// Readies NVIDIA's libdevice for linking, as nvcc would.
+void configure_libdevice(llvm::Module& library, bool flushes);
+
+/// Makes the instructions of a module for a GPU do on the CPU what they do there, as far as they
+/// can.
+void imitate_device(llvm::Module& module);
+
+/// NVPTX has no remainder of floats, and its back end puts an inexact formula in its place.
+void expand_float_remainders(llvm::Module& module);
 
 }  // namespace modcheck

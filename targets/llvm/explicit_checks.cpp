@@ -11,6 +11,8 @@
 #include "targets/llvm/ir_module.h"
 #include "targets/llvm/poison_rules.h"
 #include "targets/llvm/shadow.h"
+#include "targets/llvm/stored_poison.h"
+#include "targets/llvm/undef.h"
 
 namespace modcheck {
 namespace {
@@ -20,6 +22,7 @@ using llvm::Value;
 
 /// The shadow of a local variable that nothing has been stored in.
 constexpr uint32_t kUninitialised = ~0U;
+constexpr auto kUnspecifiedKind = "modcheck.unspecified";
 
 /// Drops attributes that would let the optimiser assume what the checks are there to test.
 template <class Holder>
@@ -50,17 +53,22 @@ std::optional<std::string> abort_cause(const llvm::Function& callee) {
 /// result inherits, or null if there is no result.
 class FunctionChecker : public llvm::InstVisitor<FunctionChecker, Value*> {
  public:
-  FunctionChecker(llvm::Function& function, Platform platform, SiteMaker& sites)
-      : function_(function), platform_(platform), sites_(sites), builder_(function.getContext()) {}
+  FunctionChecker(llvm::Function& function, Platform platform, bool follows_memory,
+                  SiteMaker& sites)
+      : function_(function), platform_(platform), sites_(sites), builder_(function.getContext()) {
+    if (follows_memory) memory_.emplace(builder_);
+  }
 
   void run() {
     llvm::EliminateUnreachableBlocks(function_);
+    freeze_masked_undef(function_);
     std::vector<Instruction*> instructions;
     for (llvm::BasicBlock* block : llvm::ReversePostOrderTraversal<llvm::Function*>(&function_)) {
       for (Instruction& instruction : *block) instructions.push_back(&instruction);
     }
     current_ = instructions.front();
     builder_.SetInsertPoint(current_);
+    if (memory_ && function_.getName() == kEntry) memory_->reset();
     for (llvm::Argument& argument : function_.args()) receive(argument);
     for (Instruction* instruction : instructions) process(*instruction);
     for (auto& [phi, shadow] : phis_) {
@@ -185,7 +193,10 @@ class FunctionChecker : public llvm::InstVisitor<FunctionChecker, Value*> {
   Value* visitLoadInst(llvm::LoadInst& load) {
     check(operand_shadow(0));
     Value* slot = variable_shadows_.lookup(load.getPointerOperand());
-    if (slot == nullptr) return Shadows::clean(load.getType());
+    if (slot == nullptr) {
+      return memory_ ? memory_->load(load.getPointerOperand(), load.getType())
+                     : Shadows::clean(load.getType());
+    }
     llvm::Type* type = shadow_type(load.getType());
     Value* shadow = builder_.CreateLoad(type, slot);
     return builder_.CreateSelect(
@@ -193,14 +204,26 @@ class FunctionChecker : public llvm::InstVisitor<FunctionChecker, Value*> {
         llvm::ConstantInt::get(type, site("a value that was never set")), shadow);
   }
 
-  /// Only plain local variables have shadows, so poison that goes to other memory is reported.
   Value* visitStoreInst(llvm::StoreInst& store) {
     check(operand_shadow(1));
     if (Value* slot = variable_shadows_.lookup(store.getPointerOperand())) {
       builder_.CreateStore(operand_shadow(0), slot);
+    } else if (memory_) {
+      Value* shadow = operand_shadow(0);
+      memory_->store(store.getPointerOperand(), store.getValueOperand()->getType(), shadow);
     } else {
       check(operand_shadow(0));
     }
+    return nullptr;
+  }
+
+  Value* visitMemIntrinsic(llvm::MemIntrinsic& fill) {
+    visitCallBase(fill);
+    if (!memory_) return nullptr;
+    auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&fill);
+    memory_->mark(fill.getRawDest(), fill.getLength(),
+                  copy != nullptr ? memory_->site_in(copy->getRawSource(), fill.getLength())
+                                  : builder_.getInt32(0));
     return nullptr;
   }
 
@@ -222,7 +245,13 @@ class FunctionChecker : public llvm::InstVisitor<FunctionChecker, Value*> {
 
   Value* visitReturnInst(llvm::ReturnInst& instruction) {
     Value* value = instruction.getReturnValue();
+    if (function_.doesNotReturn()) check(builder_.getInt32(site("a return under noreturn")));
     if (value == nullptr) return nullptr;
+    for (llvm::Argument& argument : function_.args()) {
+      if (!argument.hasReturnedAttr() || !value->getType()->isIntegerTy()) continue;
+      check(shadows_.where(builder_.CreateICmpNE(value, &argument),
+                           site("a result that is not the `returned` argument")));
+    }
     const llvm::AttributeSet attributes = function_.getAttributes().getRetAttrs();
     Value* shadow = with_rules(operand_shadow(0), attribute_rules(builder_, value, attributes));
     if (function_.getName() == kEntry || !passes_poison(function_, attributes)) {
@@ -259,6 +288,8 @@ class FunctionChecker : public llvm::InstVisitor<FunctionChecker, Value*> {
       const llvm::AttributeSet attributes = call.getAttributes().getParamAttrs(i);
       Value* shadow =
           with_rules(shadow_of(argument), attribute_rules(builder_, argument, attributes));
+      if (memory_ && call.isByValArgument(i))
+        check(memory_->load(argument, call.getParamByValType(i)));
       if (callee != nullptr && i < callee->arg_size() && passes_poison(*callee, attributes)) {
         builder_.CreateStore(shadow, mailbox(*callee, static_cast<int>(i)));
       } else if (!is_pure || attributes.hasAttribute(llvm::Attribute::NoUndef)) {
@@ -289,15 +320,22 @@ class FunctionChecker : public llvm::InstVisitor<FunctionChecker, Value*> {
     use.set(llvm::isa<llvm::UndefValue>(constant)
                 ? llvm::Constant::getNullValue(use->getType())
                 : llvm::Constant::replaceUndefsWith(constant, zero));
-    return use_shadows_[&use] =
-               Shadows::of_constant(constant, builder_.getInt32(site("an undef or poison value")));
+    const llvm::MDNode* cause = current_->getMetadata(kUnspecifiedKind);
+    const SiteId id = cause == nullptr
+                          ? site("an undef or poison value")
+                          : site(llvm::cast<llvm::MDString>(cause->getOperand(0))->getString(),
+                                 Hazard::Unspecified);
+    return use_shadows_[&use] = Shadows::of_constant(constant, builder_.getInt32(id));
   }
 
   Value* operand_shadow(unsigned i) { return shadow_of(current_->getOperandUse(i)); }
 
   Value* with_rules(Value* shadow, const std::vector<PoisonRule>& rules) {
     for (const PoisonRule& rule : rules) {
-      Value* made = shadows_.where(rule.holds, site(rule.cause));
+      const bool has_some_value =
+          platform_ == Platform::OpenCl && rule.cause == std::string_view(kBadConversion);
+      Value* made = shadows_.where(
+          rule.holds, site(rule.cause, has_some_value ? Hazard::Unspecified : Hazard::Undefined));
       shadow = shadows_.first(shadow, shadows_.reshape(made, shadow->getType()));
     }
     return shadow;
@@ -330,16 +368,10 @@ class FunctionChecker : public llvm::InstVisitor<FunctionChecker, Value*> {
 
   /// The global that carries the shadow of an argument, or for -1 of the result.
   static llvm::Constant* mailbox(llvm::Function& function, int index) {
-    llvm::Module& module = *function.getParent();
     if (!function.hasName()) function.setName("unnamed");
-    const std::string name =
-        fmt::format("{}.{}.{}", kPoisonGlobalPrefix, function.getName().str(), index + 1);
-    llvm::Type* type =
-        shadow_type(index < 0 ? function.getReturnType() : function.getArg(index)->getType());
-    return module.getOrInsertGlobal(name, type, [&] {
-      return new llvm::GlobalVariable(module, type, false, llvm::GlobalValue::InternalLinkage,
-                                      llvm::Constant::getNullValue(type), name);
-    });
+    return poison_global(
+        *function.getParent(), fmt::format("{}.{}", function.getName().str(), index + 1),
+        shadow_type(index < 0 ? function.getReturnType() : function.getArg(index)->getType()));
   }
 
   Value* collect(llvm::Function& function, int index, llvm::Type* type) {
@@ -403,6 +435,8 @@ class FunctionChecker : public llvm::InstVisitor<FunctionChecker, Value*> {
   SiteMaker& sites_;
   llvm::IRBuilder<> builder_;
   Shadows shadows_{builder_};
+  /// Without it, only plain local variables hold poison, and storing it elsewhere is the harm.
+  std::optional<StoredPoison> memory_;
   Instruction* current_ = nullptr;
   llvm::DenseMap<const Value*, Value*> value_shadows_;
   llvm::DenseMap<const llvm::Use*, Value*> use_shadows_;
@@ -420,9 +454,31 @@ void emit_check(llvm::IRBuilderBase& builder, Value* site) {
       module.getOrInsertFunction(kCheckFunction, builder.getVoidTy(), builder.getInt32Ty()), site);
 }
 
-void make_checks_explicit(llvm::Module& module, Platform platform, SiteMaker& sites) {
+Value* unspecified_where(llvm::IRBuilderBase& builder, Value* condition, Value* value,
+                         const char* cause) {
+  llvm::LLVMContext& context = builder.getContext();
+  Instruction* choice = builder.Insert(
+      llvm::SelectInst::Create(condition, llvm::PoisonValue::get(value->getType()), value));
+  choice->setMetadata(kUnspecifiedKind,
+                      llvm::MDNode::get(context, llvm::MDString::get(context, cause)));
+  return choice;
+}
+
+llvm::Constant* poison_global(llvm::Module& module, const std::string& name, llvm::Type* type) {
+  const std::string full_name = fmt::format("{}.{}", kPoisonGlobalPrefix, name);
+  return module.getOrInsertGlobal(full_name, type, [&] {
+    return new llvm::GlobalVariable(module, type, false, llvm::GlobalValue::InternalLinkage,
+                                    llvm::Constant::getNullValue(type), full_name);
+  });
+}
+
+void make_checks_explicit(llvm::Module& module, const IrRequest& request, SiteMaker& sites) {
+  // In C and C++ the harm is done before a store, and an array's elements are the result.
+  const bool follows_memory = (!request.is_from_clang || request.platform == Platform::OpenCl) &&
+                              !is_array_form(*module.getFunction(kEntry));
   for (llvm::Function& function : module) {
-    if (!function.isDeclaration()) FunctionChecker(function, platform, sites).run();
+    if (!function.isDeclaration())
+      FunctionChecker(function, request.platform, follows_memory, sites).run();
   }
   for (llvm::Function& function : module) {
     if (!function.isIntrinsic()) drop_assumptions(function);

@@ -18,8 +18,8 @@ std::string plain_name(const llvm::Function& callee) {
     return llvm::Intrinsic::getBaseName(callee.getIntrinsicID()).drop_front(5).str();
   }
   llvm::StringRef name = callee.getName();
-  if (callee.getReturnType()->isFloatTy()) name.consume_back("f");
-  return name.str();
+  const llvm::Type* type = callee.getReturnType();
+  return type->isDoubleTy() || (type->isFloatTy() && name.consume_back("f")) ? name.str() : "";
 }
 
 std::optional<Op> arithmetic_op(std::string_view name) {

@@ -3,13 +3,16 @@
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "targets/lifting/worklist.h"
 #include "targets/llvm/explicit_checks.h"
 #include "targets/llvm/ir_module.h"
 #include "targets/llvm/ir_state.h"
+#include "targets/llvm/memory_checks.h"
 
 namespace modcheck {
 namespace {
@@ -79,6 +82,7 @@ class Lifter {
     IrState end = frame.returned.value_or(IrState(builder_.boolean(false), space_));
     for (const auto& [address, size] : frame.variables) {
       end.memory.erase(address.constant().value().get_ui(), size);
+      end.memory.erase(AddressSpace::death_mark(address.constant()->get_ui()), 1);
       space_.release(address);
     }
     return end;
@@ -254,6 +258,9 @@ class Lifter {
       return {allocate(frame, *size)};
     }
     if (const auto* load = dyn_cast<llvm::LoadInst>(&instruction)) {
+      if (load->isVolatile() &&
+          llvm::isa<llvm::GlobalVariable>(llvm::getUnderlyingObject(load->getPointerOperand())))
+        throw Unmodelled("reads a volatile global");
       Lanes lanes;
       require_access(state,
                      state.load(scalar(state, load->getPointerOperand()), load->getType(), lanes));
@@ -316,6 +323,21 @@ class Lifter {
       if (site.constant() && !site.is(0)) state.reached = builder_.boolean(false);
       return {};
     }
+    if (invocation.isLifetimeStartOrEnd()) {
+      // A plain variable's life is followed in its shadow.
+      const llvm::Value* object =
+          invocation.getArgOperand(invocation.arg_size() - 1)->stripPointerCasts();
+      const auto* variable = dyn_cast<llvm::AllocaInst>(object);
+      if (variable == nullptr) throw Unmodelled("marks the lifetime of what is no variable");
+      if (!llvm::isAllocaPromotable(variable)) {
+        state.set_alive(scalar(state, invocation.getArgOperand(invocation.arg_size() - 1))
+                            .constant()
+                            .value()
+                            .get_ui(),
+                        invocation.getIntrinsicID() == llvm::Intrinsic::lifetime_start);
+      }
+      return {};
+    }
     if (const auto* intrinsic = dyn_cast<llvm::IntrinsicInst>(&invocation);
         intrinsic != nullptr && intrinsic->isAssumeLikeIntrinsic() &&
         invocation.getType()->isVoidTy()) {
@@ -334,6 +356,8 @@ class Lifter {
       require_access(state, (state.*fill)(arguments[0][0], arguments[1][0], arguments[2][0]));
       return {};
     }
+    if (callee->getName() == kInObjectFunction)
+      return {state.is_in_object(arguments[0][0], arguments[1][0], arguments[2][0])};
     if (callee->isDeclaration()) return lift_known_call(invocation, arguments);
 
     for (unsigned i = 0; i < arguments.size(); ++i) {
@@ -348,7 +372,12 @@ class Lifter {
     IrState end = call(*callee, arguments, std::move(start));
     state.reached = end.reached;
     state.memory = std::move(end.memory);
-    return end.registers[callee];
+    // A call's fast-math flags may pick another version of a library's function.
+    Lanes result = end.registers[callee];
+    if (llvm::isa<llvm::FPMathOperator>(invocation) && invocation.arg_size() > 0) {
+      for (Term& lane : result) lane = loosen_if_allowed(invocation, lane);
+    }
+    return result;
   }
 
   const llvm::DataLayout& layout_;

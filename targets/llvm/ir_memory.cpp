@@ -13,6 +13,7 @@ namespace {
 
 constexpr int kOffsetBits = 32;
 constexpr uint64_t kMaxPlaces = 1024;
+constexpr int kDeepestSearch = 10;
 
 uint64_t size_of(Term value) { return value.width() / 8; }
 uint64_t offset_of(uint64_t address) { return address & ((uint64_t{1} << kOffsetBits) - 1); }
@@ -61,9 +62,23 @@ void AddressSpace::find_bases(Term address, int depth, std::map<uint64_t, bool>&
   }
 }
 
+uint64_t AddressSpace::death_mark(uint64_t address) {
+  return address - offset_of(address) + (uint64_t{1} << (kOffsetBits - 1));
+}
+
+std::set<uint64_t> AddressSpace::objects_behind(Term address) {
+  std::map<uint64_t, bool> bases;
+  find_bases(address, kDeepestSearch, bases, true);
+  std::set<uint64_t> starts;
+  for (const auto& entry : bases) {
+    if (object_at(entry.first) != nullptr) starts.insert(entry.first - offset_of(entry.first));
+  }
+  return starts;
+}
+
 std::vector<AddressSpace::Place> AddressSpace::resolve(Term address, uint64_t size) {
   std::map<uint64_t, bool> bases;
-  find_bases(address, 10, bases, true);
+  find_bases(address, kDeepestSearch, bases, true);
   std::set<uint64_t> candidates;
   for (const auto& [base, exact] : bases) {
     const Object* object = object_at(base);
@@ -82,6 +97,7 @@ std::vector<AddressSpace::Place> AddressSpace::resolve(Term address, uint64_t si
 }
 
 Term AddressSpace::initial_byte(uint64_t address) {
+  if (address == death_mark(address)) return builder_.constant(8, 0);
   const llvm::GlobalVariable* global = object_at(address)->global;
   if (global == nullptr) {
     const auto [place, is_new] = open_bytes_.try_emplace(address);

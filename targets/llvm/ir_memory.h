@@ -4,6 +4,7 @@
 #include <llvm/IR/GlobalVariable.h>
 
 #include <map>
+#include <set>
 
 #include "oracle/formula/terms.h"
 
@@ -34,6 +35,12 @@ class AddressSpace {
   /// The places that an access of `size` bytes may go to. Where none of their conditions holds, the
   /// access is out of bounds or is not understood.
   std::vector<Place> resolve(Term address, uint64_t size);
+
+  /// Where a state's memory has a byte that is 1 while the object at this address is dead.
+  static uint64_t death_mark(uint64_t address);
+  uint64_t size_of_object(uint64_t address) { return object_at(address)->size; }
+  /// The starts of the objects that an address may be built from.
+  std::set<uint64_t> objects_behind(Term address);
 
   /// What a byte holds before anything is stored in it.
   Term initial_byte(uint64_t address);

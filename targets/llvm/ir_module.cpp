@@ -11,6 +11,7 @@
 #include <llvm/Linker/Linker.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/SourceMgr.h>
+#include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>
@@ -31,6 +32,7 @@ using TripleArgument = std::string;
 
 const llvm::TargetMachine& host_machine() {
   static const std::unique_ptr<llvm::TargetMachine> kMachine = [] {
+    llvm::InitializeNativeTarget();
     const TripleArgument triple(llvm::sys::getDefaultTargetTriple());
     std::string error;
     const llvm::Target* target = llvm::TargetRegistry::lookupTarget(triple, error);
@@ -110,6 +112,10 @@ void keep_only_entry(llvm::Module& module) {
   for (llvm::GlobalValue& value : module.global_values()) {
     if (value.isDeclaration() || value.getName() == kEntry || value.hasAppendingLinkage()) continue;
     value.setLinkage(llvm::GlobalValue::InternalLinkage);
+    // Under the library's name, the optimiser and the back end would take it for the library's.
+    if (llvm::isa<llvm::Function>(value) && !value.getName().starts_with("_Z") &&
+        !value.getName().ends_with(".own"))
+      value.setName(value.getName() + ".own");
     if (auto* object = llvm::dyn_cast<llvm::GlobalObject>(&value)) object->setComdat(nullptr);
   }
   llvm::ModuleAnalysisManager analyses;
@@ -144,11 +150,9 @@ bool is_array_form(const llvm::Function& function) {
          function.getArg(3)->getType()->isIntegerTy(64);
 }
 
-void isolate_entry(llvm::Module& module, const std::string& function, std::optional<Bits> divisor) {
-  llvm::Function* inner = module.getFunction(function);
-  if (inner == nullptr) throw InputError("the compiler's output has no function " + function);
+void isolate_entry(llvm::Module& module, llvm::Function& function, std::optional<Bits> divisor) {
   llvm::Function* entry = llvm::Function::Create(
-      inner->getFunctionType(), llvm::GlobalValue::ExternalLinkage, kEntry, module);
+      function.getFunctionType(), llvm::GlobalValue::ExternalLinkage, kEntry, module);
   llvm::IRBuilder<> builder(llvm::BasicBlock::Create(module.getContext(), "", entry));
   std::vector<llvm::Value*> arguments;
   for (llvm::Argument& argument : entry->args()) arguments.push_back(&argument);
@@ -157,27 +161,33 @@ void isolate_entry(llvm::Module& module, const std::string& function, std::optio
     b = builder.CreateBitCast(builder.getIntN(b->getType()->getScalarSizeInBits(), *divisor),
                               b->getType());
   }
-  llvm::CallInst* call = builder.CreateCall(inner, arguments);
-  call->setCallingConv(inner->getCallingConv());
+  llvm::CallInst* call = builder.CreateCall(&function, arguments);
+  call->setCallingConv(function.getCallingConv());
   // Inlined even past the usual limits, so that the back end sees the constant.
-  if (divisor && !inner->hasOptNone()) call->addFnAttr(llvm::Attribute::AlwaysInline);
+  if (divisor && !function.hasOptNone()) call->addFnAttr(llvm::Attribute::AlwaysInline);
   builder.CreateRet(is_array_form(*entry) ? nullptr : call);
   keep_only_entry(module);
 }
 
 void link_definitions(llvm::Module& module, std::unique_ptr<llvm::Module> library) {
+  library->setTargetTriple(module.getTargetTriple());
+  library->setDataLayout(module.getDataLayout());
   if (llvm::Linker::linkModules(module, std::move(library), llvm::Linker::LinkOnlyNeeded)) {
     throw Unavailable("the built-in functions do not link with this target");
   }
   keep_only_entry(module);
 }
 
+bool is_host(const llvm::Triple& triple) {
+  return triple.str().empty() || triple.getArchName() == "unknown" ||
+         triple.getArch() == host_machine().getTargetTriple().getArch();
+}
+
+llvm::DataLayout host_layout() { return host_machine().createDataLayout(); }
+
 void retarget_to_host(llvm::Module& module) {
   const llvm::TargetMachine& host = host_machine();
   const llvm::Triple source(module.getTargetTriple());
-  if (!module.getDataLayout().isLittleEndian()) {
-    throw InputError("big-endian IR cannot be run or lifted here: remove its `target datalayout`");
-  }
   module.setTargetTriple(TripleArgument(host.getTargetTriple().str()));
   module.setDataLayout(host.createDataLayout());
   if (source.getArch() == host.getTargetTriple().getArch()) return;

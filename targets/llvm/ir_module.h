@@ -2,6 +2,7 @@
 
 #include <llvm/IR/Module.h>
 #include <llvm/Support/raw_ostream.h>
+#include <llvm/TargetParser/Triple.h>
 
 #include <filesystem>
 
@@ -19,10 +20,14 @@ std::unique_ptr<llvm::Module> load_module(const std::filesystem::path& file,
 bool is_array_form(const llvm::Function& function);
 
 /// Adds `kEntry`, which calls `function`, and removes all that it does not need.
-void isolate_entry(llvm::Module& module, const std::string& function, std::optional<Bits> divisor);
+void isolate_entry(llvm::Module& module, llvm::Function& function, std::optional<Bits> divisor);
 
 /// Copies in the definitions that `module` lacks, as private ones.
 void link_definitions(llvm::Module& module, std::unique_ptr<llvm::Module> library);
+
+/// True also where a module names no target.
+bool is_host(const llvm::Triple& triple);
+llvm::DataLayout host_layout();
 
 /// Makes a module for any processor into one for this one.
 void retarget_to_host(llvm::Module& module);

@@ -1,5 +1,6 @@
 #include "targets/llvm/ir_source.h"
 
+#include "targets/clang/compiler_flags.h"
 #include "targets/llvm/ir_target.h"
 
 namespace modcheck {
@@ -23,8 +24,14 @@ class IrSource : public Source {
                                      .flags = request_.flags,
                                      .location = function.location},
                                     contract, excerpts, folder);
+    if (const auto flag = flag_not_understood(request_.flags))
+      target.withhold_proof("the effect of the flag `" + *flag + "` is not known");
+    for (const std::string& flag : request_.flags) {
+      if (flag.starts_with("-f"))
+        target.withhold_proof("the flag `" + flag + "` is not for LLVM IR");
+    }
     target.language = language_;
-    target.dependencies = {.files = {request_.path}};
+    target.dependencies.files.insert(request_.path);
     return target;
   }
 

@@ -65,6 +65,24 @@ void IrState::absorb(const IrState& other) {
   memory.absorb(other.memory, other.reached);
 }
 
+Term IrState::is_in_object(Term base, Term address, Term size) const {
+  Term holds = base.builder().boolean(true);
+  for (const uint64_t start : space->objects_behind(base)) {
+    const Term room = base.like(space->size_of_object(start));
+    const Term is_inside = ~ult(room, size) & ~ult(room - size, address - base.like(start));
+    const Term is_alive = eq(memory.load(AddressSpace::death_mark(start), 1), 0);
+    const Term is_its_object =
+        ult(base - base.like(start), base.like(AddressSpace::death_mark(start) - start));
+    holds = holds & (~is_its_object | (is_inside & is_alive));
+  }
+  return holds | eq(size, 0);
+}
+
+void IrState::set_alive(uint64_t object, bool is_alive) {
+  memory.erase(object, space->size_of_object(object));
+  memory.store(AddressSpace::death_mark(object), reached.builder().constant(8, is_alive ? 0 : 1));
+}
+
 Term IrState::load_bytes(Term address, uint64_t size, Term& value) const {
   Term valid = address.builder().boolean(false);
   value = address.builder().constant(static_cast<int>(8 * size), 0);

@@ -20,6 +20,11 @@ struct IrState {
   Term copy(Term destination, Term source, Term size);
   Term fill(Term destination, Term byte, Term size);
 
+  /// False where the access is known to miss the live object that `base` points into.
+  Term is_in_object(Term base, Term address, Term size) const;
+  /// Either way, the object's contents are gone.
+  void set_alive(uint64_t object, bool is_alive);
+
   Term reached;
   /// In the order of insertion, so that the same code always gives the same formula.
   llvm::MapVector<const llvm::Value*, Lanes> registers;

@@ -2,17 +2,19 @@
 
 #include <fmt/format.h>
 #include <llvm/Config/llvm-config.h>
-#include <llvm/Support/TargetSelect.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/TargetParser/Triple.h>
 #include <llvm/Transforms/Utils/Cloning.h>
-
-#include <mutex>
 
 #include "oracle/errors.h"
 #include "targets/front_ends.h"
+#include "targets/gpu/cuda_kernel.h"
 #include "targets/llvm/device_ir.h"
+#include "targets/llvm/doubts.h"
 #include "targets/llvm/explicit_checks.h"
 #include "targets/llvm/ir_lifter.h"
 #include "targets/llvm/ir_module.h"
+#include "targets/llvm/memory_checks.h"
 #include "targets/llvm/native_build.h"
 #include "targets/llvm/ubsan_traps.h"
 
@@ -41,9 +43,99 @@ Function describe(const llvm::Function& function) {
   return result;
 }
 
-bool has_undefined_functions(const llvm::Module& module) {
+bool lacks_library_functions(const llvm::Module& module) {
   return llvm::any_of(module, [](const llvm::Function& function) {
-    return function.isDeclaration() && !function.isIntrinsic();
+    return function.isDeclaration() && !function.isIntrinsic() &&
+           (function.getName().starts_with("__nv_") || function.getName().starts_with("_Z"));
+  });
+}
+
+/// What is unspecified in OpenCL is still a value, and the division of halves may be an ulp off.
+void apply_opencl_rules(llvm::Module& module) {
+  const auto allow_undef = [](auto& holder) {
+    holder.removeRetAttr(llvm::Attribute::NoUndef);
+    for (unsigned i = 0; i < holder.arg_size(); ++i)
+      holder.removeParamAttr(i, llvm::Attribute::NoUndef);
+  };
+  for (llvm::Function& function : module) {
+    allow_undef(function);
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+      if (auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction)) allow_undef(*call);
+      if (instruction.getOpcode() == llvm::Instruction::FDiv &&
+          instruction.getType()->getScalarType()->isHalfTy())
+        instruction.setHasApproxFunc(true);
+    }
+  }
+}
+
+/// Gives the module what its platform's library and back end would.
+void complete_for_platform(llvm::Module& module, const IrRequest& request, Target& target) {
+  const bool is_nvptx = llvm::Triple(module.getTargetTriple()).isNVPTX();
+  if (request.platform == Platform::Gpu) use_c_library(module);
+  if (is_nvptx && !request.is_from_clang) expand_float_remainders(module);
+  const std::optional<std::filesystem::path> file = !lacks_library_functions(module) ? std::nullopt
+                                                    : is_nvptx                       ? libdevice()
+                                                    : request.library ? request.library()
+                                                                      : std::nullopt;
+  if (file) {
+    std::unique_ptr<llvm::Module> library = load_module(*file, module.getContext());
+    if (is_nvptx) {
+      configure_libdevice(*library, flushes_singles(module));
+      target.dependencies.files.insert(*file);
+    }
+    link_definitions(module, std::move(library));
+  }
+  if (request.platform == Platform::OpenCl) apply_opencl_rules(module);
+  if (request.platform != Platform::Gpu) return;
+  imitate_device(module);
+  target.stand_in = "no GPU ran it";
+}
+
+/// Makes a site of each, in every block that holds a part of it. Gives one that has no such block.
+std::optional<std::string> add_source_faults(llvm::Module& module,
+                                             const std::vector<SourceFault>& faults,
+                                             SiteMaker& sites) {
+  std::optional<std::string> unplaced;
+  for (const SourceFault& fault : faults) {
+    const auto is_inside = [&](const llvm::Instruction& instruction) {
+      const std::optional<Location> place = location_of(instruction);
+      return place && !llvm::isa<llvm::PHINode>(instruction) && !instruction.isEHPad() &&
+             fault.begin <= *place && *place <= fault.end;
+    };
+    bool is_placed = false;
+    for (llvm::Function& function : module) {
+      for (llvm::BasicBlock& block : function) {
+        const auto first = llvm::find_if(block, is_inside);
+        if (first == block.end()) continue;
+        llvm::IRBuilder<> builder(&*first);
+        emit_check(builder, builder.getInt32(sites.add(Hazard::Undefined, fault.cause, *first)));
+        is_placed = true;
+      }
+    }
+    if (!is_placed) unplaced = fault.cause + " (" + fault.begin.text() + ")";
+  }
+  return unplaced;
+}
+
+/// Turns each call of `kUnfitResult` into this site, which may be 0.
+void replace_unfit_results(llvm::Module& module, SiteId site) {
+  llvm::Function* marker = module.getFunction(kUnfitResult);
+  if (marker == nullptr) return;
+  for (llvm::User* user : llvm::make_early_inc_range(marker->users())) {
+    llvm::IRBuilder<> builder(llvm::cast<llvm::CallInst>(user));
+    emit_check(builder, builder.getInt32(site));
+    llvm::cast<llvm::CallInst>(user)->eraseFromParent();
+  }
+}
+
+/// Without a formula that follows every access, the monitor has to.
+bool may_stray(const Target& target) {
+  if (!target.formula) return true;
+  const Formula& formula = *target.formula;
+  return llvm::any_of(formula.constants, [&](const BigInt& number) {
+    if (number < 1 || number > target.sites.last()) return false;
+    const Site& site = target.sites[number.get_ui()];
+    return site.hazard == Hazard::Unmodelled || site.cause.starts_with(kStrayAccess);
   });
 }
 
@@ -59,57 +151,64 @@ std::vector<Function> list_ir_functions(const std::filesystem::path& file) {
   return functions;
 }
 
-Target build_ir_target(const IrRequest& request, const Contract& contract, SourceExcerpts& excerpts,
+Target build_ir_target(IrRequest request, const Contract& contract, SourceExcerpts& excerpts,
                        const std::filesystem::path& folder) {
-  register_llvm_targets();
   llvm::LLVMContext context;
   std::unique_ptr<llvm::Module> plain = load_module(request.file, context);
-  isolate_entry(*plain, request.entry, contract.divisor);
-  if (request.library && has_undefined_functions(*plain)) {
-    link_definitions(*plain, load_module(request.library(), context));
-  }
-  if (request.platform == Platform::Gpu) {
-    translate_inline_ptx(*plain);
-    flush_subnormals(*plain);
-  }
+  llvm::Function* named = plain->getFunction(request.entry);
+  if (named == nullptr) throw InputError("the compiler's output has no function " + request.entry);
+  const llvm::Triple triple(plain->getTargetTriple());
+  if (triple.isNVPTX() || triple.isAMDGCN()) request.platform = Platform::Gpu;
+  if (triple.isSPIR()) request.platform = Platform::OpenCl;
+  if (!is_host(triple))
+    std::erase_if(request.flags, [](const std::string& flag) { return flag.starts_with("-m"); });
+  require_portable(*named, host_layout());
+  std::optional<std::string> doubt = settle_meaning(*named, request.is_from_clang);
+  Target target{.location = request.location, .dependencies = {}};
+  isolate_entry(*plain, *named, contract.divisor);
+  complete_for_platform(*plain, request, target);
+  target.has_one_rounding = has_one_rounding(*plain);
   retarget_to_host(*plain);
 
-  Target target{.location = request.location};
   SiteMaker sites(target.sites, excerpts, request.location);
   std::unique_ptr<llvm::Module> checked = llvm::CloneModule(*plain);
   ignore_ubsan_traps(*plain);
+  replace_unfit_results(*plain, 0);
   convert_ubsan_traps(*checked, sites);
-  make_checks_explicit(*checked, request.platform, sites);
+  if (checked->getFunction(kUnfitResult) != nullptr) {
+    replace_unfit_results(*checked,
+                          target.sites.add({Hazard::Unspecified,
+                                            fmt::format("the result has a wider type, and is no {}",
+                                                        name(contract.type)),
+                                            request.location}));
+  }
+  if (auto unplaced = add_source_faults(*checked, request.faults, sites))
+    doubt = std::move(unplaced);
+  target.why_never_exhausted = why_stateful(*plain->getFunction(kEntry)).value_or("");
+  add_memory_checks(*checked, request.is_from_clang, sites);
+  make_checks_explicit(*checked, request, sites);
   if (is_array_form(*checked->getFunction(kEntry))) {
     target.why_no_formula = "it is in array form";
   } else {
     target.formula = lift_ir(*checked, contract.type, sites);
   }
-  target.open_bits_site =
-      target.sites.add({.cause = "the result depends on uninitialised memory or on frozen poison",
-                        .location = request.location});
+  target.open_bits_site = target.sites.add(
+      {.cause = "the result depends on uninitialised memory, undef or frozen poison",
+       .location = request.location});
 
+  const bool tracks_objects = track_objects(*checked, may_stray(target));
+  if (doubt) target.withhold_proof(*doubt);
   if (!request.builds_native_code) return target;
-  if (const std::optional<std::string> obstacle = why_not_native(*plain, request.platform)) {
+  if (const std::optional<std::string> obstacle =
+          why_not_native(*plain, is_host(triple), request.platform)) {
     target.why_not_run = *obstacle;
-    return target;
+  } else {
+    build_native(std::move(plain), std::move(checked), tracks_objects, request.flags, folder,
+                 target);
   }
-  const NativePrograms programs =
-      build_native(std::move(plain), std::move(checked), request.flags, folder);
-  target.subject = programs.plain;
-  target.monitor = programs.checked;
-  target.traced = programs.traced;
   return target;
 }
 
 std::string llvm_version() { return LLVM_VERSION_STRING; }
-
-void register_llvm_targets() {
-  static std::once_flag once;
-  std::call_once(once, [] {
-    llvm::InitializeAllTargetInfos();
-    llvm::InitializeNativeTarget();
-  });
-}
 
 }  // namespace modcheck

@@ -17,29 +17,39 @@ enum class Platform : uint8_t {
   OpenCl,
 };
 
+/// A function that an entry calls if the result is no value of the operands' type.
+constexpr auto kUnfitResult = "modcheck_unfit_result";
+
+/// Undefined behaviour that only the source shows. It happens wherever this range of it is run.
+struct SourceFault {
+  std::string cause;
+  Location begin;
+  Location end;
+};
+
 struct IrRequest {
   std::filesystem::path file;
   /// The name of the function in the IR.
   std::string entry;
   Platform platform = Platform::Cpu;
-  /// Builds a module that defines what the IR only declares. Called only if something is missing.
-  std::function<std::filesystem::path()> library;
+  /// Gives a module that defines what the IR only declares. Called only if something is missing.
+  std::function<std::optional<std::filesystem::path>()> library;
   /// The user's flags, for the native link.
   std::vector<std::string> flags;
   /// Otherwise the target has only its formula.
   bool builds_native_code = true;
   /// Where a site with no location of its own is reported.
   Location location;
+  std::vector<SourceFault> faults;
+  /// Then `entry` is modcheck's own, and no pass has run.
+  bool is_from_clang = false;
 };
 
 /// The functions that a `.ll` or `.bc` file defines. Throws InputError if it is malformed.
 std::vector<Function> list_ir_functions(const std::filesystem::path& file);
 
 /// Lifts a function to a formula, and builds it for the CPU under `folder`.
-Target build_ir_target(const IrRequest& request, const Contract& contract, SourceExcerpts& excerpts,
+Target build_ir_target(IrRequest request, const Contract& contract, SourceExcerpts& excerpts,
                        const std::filesystem::path& folder);
-
-/// LLVM's list of targets is not safe to fill from two threads, so this comes before any use of it.
-void register_llvm_targets();
 
 }  // namespace modcheck

@@ -5,14 +5,19 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Linker/Linker.h>
+#include <llvm/Support/Regex.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "oracle/errors.h"
 #include "oracle/files.h"
+#include "oracle/text.h"
 #include "targets/cpu/native_abi.h"
+#include "targets/llvm/doubts.h"
 #include "targets/llvm/explicit_checks.h"
 #include "targets/llvm/ir_module.h"
+#include "targets/llvm/memory_checks.h"
 #include "targets/process/child.h"
+#include "targets/process/dependency_file.h"
 #include "targets/process/toolchain.h"
 
 namespace modcheck {
@@ -120,6 +125,19 @@ void prepare(llvm::Module& module, const std::string& loop_name, bool traced) {
   }
 }
 
+bool names_library(const std::string& flag) {
+  return flag != "-lm" && (is_library(flag) || flag.starts_with("-l") || flag.starts_with("-Wl,"));
+}
+
+/// From the linker's trace of some symbols, a definition that is not the system's.
+std::optional<std::string> foreign_definition(const std::string& trace) {
+  static const llvm::Regex kSystem("/(lib(m|c|mvec)[.-][^/]*|libclang_rt[^/]*):");
+  for (const std::string& line : split_lines(trace)) {
+    if (line.find("definition of ") != std::string::npos && !kSystem.match(line)) return line;
+  }
+  return std::nullopt;
+}
+
 /// The user's flags that concern the back end and the linker.
 std::vector<std::string> link_flags(const std::vector<std::string>& flags) {
   std::vector<std::string> kept;
@@ -138,29 +156,30 @@ std::vector<std::string> link_flags(const std::vector<std::string>& flags) {
 
 }  // namespace
 
-std::optional<std::string> why_not_native(const llvm::Module& module, Platform platform) {
+std::optional<std::string> why_not_native(const llvm::Module& module, bool is_for_host,
+                                          Platform platform) {
   for (const llvm::Function& function : module) {
     const llvm::StringRef name = function.getName();
-    const bool is_device_only = name.starts_with("llvm.nvvm.") ||
-                                name.starts_with("llvm.amdgcn.") ||
-                                (platform == Platform::OpenCl && name.starts_with("_Z"));
+    const bool is_device_only =
+        !is_for_host && (function.isTargetIntrinsic() || name.starts_with("llvm.nvvm.") ||
+                         name.starts_with("__nv_") || name.starts_with("__oc") ||
+                         (platform == Platform::OpenCl && name.starts_with("_Z")));
     if (function.isDeclaration() && !function.use_empty() && is_device_only) {
-      return "it calls " + llvm::demangle(name) + ", which only a device has";
+      return "it calls " + llvm::demangle(name) + ", which only its own device has";
     }
     for (const llvm::Instruction& instruction : llvm::instructions(function)) {
       const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-      if (platform != Platform::Cpu && call != nullptr && call->isInlineAsm()) {
-        return "it has inline assembly for a GPU";
+      if (!is_for_host && call != nullptr && call->isInlineAsm()) {
+        return "it has inline assembly for another processor";
       }
     }
   }
   return std::nullopt;
 }
 
-NativePrograms build_native(std::unique_ptr<llvm::Module> plain,
-                            std::unique_ptr<llvm::Module> checked,
-                            const std::vector<std::string>& flags,
-                            const std::filesystem::path& folder) {
+void build_native(std::unique_ptr<llvm::Module> plain, std::unique_ptr<llvm::Module> checked,
+                  bool tracks_objects, const std::vector<std::string>& flags,
+                  const std::filesystem::path& folder, Target& target) {
   const std::string library = folder / "native.so";
   const auto program = [&](const char* entry) {
     return Program{.backend = "cpu",
@@ -169,12 +188,13 @@ NativePrograms build_native(std::unique_ptr<llvm::Module> plain,
                    .form = is_array_form(*plain->getFunction(kEntry)) ? Program::Form::Array
                                                                       : Program::Form::Loop};
   };
-  NativePrograms programs{program("modcheck_plain"), program("modcheck_checked"),
-                          program("modcheck_traced")};
+  target.subject = program("modcheck_plain");
+  target.monitor = program("modcheck_checked");
+  target.traced = program("modcheck_traced");
   std::unique_ptr<llvm::Module> traced = llvm::CloneModule(*checked);
-  prepare(*plain, programs.plain.entry, false);
-  prepare(*checked, programs.checked.entry, false);
-  prepare(*traced, programs.traced.entry, true);
+  prepare(*plain, target.subject->entry, false);
+  prepare(*checked, target.monitor->entry, false);
+  prepare(*traced, target.traced->entry, true);
   std::string complaint;
   llvm::raw_string_ostream complaints(complaint);
   if (llvm::Linker::linkModules(*plain, std::move(checked)) ||
@@ -211,11 +231,27 @@ NativePrograms build_native(std::unique_ptr<llvm::Module> plain,
       "-fuse-ld=lld",
       "--rtlib=compiler-rt",
       "--unwindlib=libgcc"};
+  if (tracks_objects) {
+    write_file(folder / "object_table.c", object_table_source());
+    llvm::append_range(
+        command, std::vector<std::string>{"-x", "c", folder / "object_table.c", "-x", "none"});
+  }
+  const bool links_libraries = llvm::any_of(flags, names_library);
+  if (links_libraries) {
+    command.insert(command.end(), {"-Xlinker", "--dependency-file=" + library + ".d"});
+    for (const std::string& name : exact_functions_used(*plain))
+      command.push_back("-Wl,-y," + name);
+  }
   llvm::append_range(command, link_flags(flags));
   const ToolResult result = run_tool(command);
   if (!result.succeeded)
     throw InputError("the target cannot be built for this CPU:\n" + result.output);
-  return programs;
+  if (!links_libraries) return;
+  target.dependencies.add(files_read(library + ".d", folder.parent_path()));
+  // A shared library finds its own at run time.
+  target.dependencies.is_complete = false;
+  if (const std::optional<std::string> line = foreign_definition(result.output))
+    target.withhold_proof("the C library's function is not the only one: " + *line);
 }
 
 }  // namespace modcheck

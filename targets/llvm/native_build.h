@@ -6,19 +6,14 @@
 
 namespace modcheck {
 
-struct NativePrograms {
-  Program plain;
-  Program checked;
-  Program traced;
-};
-
 /// Why a module cannot run on this processor, if it cannot.
-std::optional<std::string> why_not_native(const llvm::Module& module, Platform platform);
+std::optional<std::string> why_not_native(const llvm::Module& module, bool is_for_host,
+                                          Platform platform);
 
-/// Builds one shared library with a NativeLoop for each program. Throws InputError.
-NativePrograms build_native(std::unique_ptr<llvm::Module> plain,
-                            std::unique_ptr<llvm::Module> checked,
-                            const std::vector<std::string>& flags,
-                            const std::filesystem::path& folder);
+/// Builds one shared library with a NativeLoop each for the target's subject, monitor and traced
+/// monitor. Throws InputError.
+void build_native(std::unique_ptr<llvm::Module> plain, std::unique_ptr<llvm::Module> checked,
+                  bool tracks_objects, const std::vector<std::string>& flags,
+                  const std::filesystem::path& folder, Target& target);
 
 }  // namespace modcheck

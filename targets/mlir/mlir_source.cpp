@@ -82,8 +82,11 @@ class Lowerer {
       optimise({"--mlir-print-op-generic", "--mlir-print-local-scope"});
       write_file(current_, define_rounding_divisions(read_file(current_)));
     }
+    // Only this form of the pass reads a module's data layout, which may narrow `index`.
+    const bool has_layout = read_file(current_).find("dl_spec") != std::string::npos;
+    const char* to_llvm = has_layout ? "--convert-to-llvm=dynamic=true" : "--convert-to-llvm";
     optimise({"--lower-affine", "--convert-scf-to-cf", "--convert-math-to-llvm", "--arith-expand",
-              "--convert-vector-to-llvm", "--convert-to-llvm", "--reconcile-unrealized-casts",
+              "--convert-vector-to-llvm", to_llvm, "--reconcile-unrealized-casts",
               "--ensure-debug-info-scope-on-llvm-func"});
     if (!renamed_.empty()) write_file(current_, with_users_path(read_file(current_)));
     run("mlir-translate", {"--mlir-to-llvmir"}, "lowered.ll");

@@ -1,6 +1,6 @@
 // RUN 0: check %s --type u32
 // RUN 1: check %s --type u32 --compiler g++
-// SHOWS: the compiler or the device is wrong
+// SHOWS: b = 7
 // RUN 0: check %s --type u32 --compiler g++ --divisor 3
 // RUN 2: check %s --type u32 --compiler no-such-compiler
 // SHOWS: no-such-compiler

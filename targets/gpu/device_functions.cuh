@@ -1,58 +1,5 @@
-// What CUDA and HIP device code may use without including anything, for Clang with no SDK.
-#pragma clang system_header
-
-#define __host__ __attribute__((host))
-#define __device__ __attribute__((device))
-#define __global__ __attribute__((global))
-#define __constant__ __attribute__((constant))
-#define __shared__ __attribute__((shared))
-#define __forceinline__ inline __attribute__((always_inline))
-#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
-#define __align__(n) __attribute__((aligned(n)))
-#ifdef __HIP__
-#define __HIP_PLATFORM_AMD__ 1
-#else
-#define __CUDACC__ 1
-#endif
-
-#define MODCHECK_DEVICE static inline __attribute__((device, nodebug))
-
-using size_t = __SIZE_TYPE__;
-
-struct uint3 {
-  unsigned x, y, z;
-};
-struct dim3 {
-  __host__ __device__ constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1)
-      : x(x), y(y), z(z) {}
-  unsigned x, y, z;
-};
-
-// What Clang turns a kernel's launch into.
-#ifdef __HIP__
-using hipStream_t = struct ihipStream_t*;
-enum hipError_t { hipSuccess };
-extern "C" hipError_t __hipPushCallConfiguration(dim3, dim3, size_t = 0, hipStream_t = nullptr);
-extern "C" hipError_t hipLaunchKernel(const void*, dim3, dim3, void**, size_t, hipStream_t);
-hipError_t hipGetLastError();
-hipError_t hipDeviceSynchronize();
-#define hipLaunchKernelGGL(kernel, grid, block, shared, stream, ...) \
-  kernel<<<grid, block, shared, stream>>>(__VA_ARGS__)
-#else
-using cudaStream_t = struct CUstream_st*;
-extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, void* = nullptr);
-#endif
-
-extern const __device__ uint3 threadIdx, blockIdx, blockDim, gridDim;
-__device__ void __syncthreads();
-
-extern "C" {
-__device__ int printf(const char*, ...);
-__device__ void* malloc(size_t);
-__device__ void free(void*);
-[[noreturn]] __device__ void __assert_fail(const char*, const char*, unsigned, const char*);
-}
-MODCHECK_DEVICE void __trap() { __builtin_trap(); }
+// The exact functions that CUDA and HIP code may use without including anything, for Clang with no
+// SDK. `cases/device_functions.cu` holds each one to the SDK's own.
 
 #define MODCHECK_MATH(name, parameters, arguments)                                          \
   MODCHECK_DEVICE float name##f parameters(float) { return __builtin_##name##f arguments; } \
@@ -73,7 +20,14 @@ MODCHECK_MATH(round, MODCHECK_ONE, (x))
 MODCHECK_MATH(rint, MODCHECK_ONE, (x))
 MODCHECK_MATH(nearbyint, MODCHECK_ONE, (x))
 MODCHECK_MATH(sqrt, MODCHECK_ONE, (x))
+// A GPU's back end does not compute `__builtin_fmod` exactly, so the SDKs have functions for it.
+extern "C" __attribute__((device)) float __nv_fmodf(float, float);
+extern "C" __attribute__((device)) double __nv_fmod(double, double);
+#define __builtin_fmodf __nv_fmodf
+#define __builtin_fmod __nv_fmod
 MODCHECK_MATH(fmod, MODCHECK_TWO, (x, y))
+#undef __builtin_fmodf
+#undef __builtin_fmod
 MODCHECK_MATH(remainder, MODCHECK_TWO, (x, y))
 MODCHECK_MATH(copysign, MODCHECK_TWO, (x, y))
 MODCHECK_MATH(fmin, MODCHECK_TWO, (x, y))
@@ -117,7 +71,15 @@ MODCHECK_DEVICE float max(float x, float y) { return fmaxf(x, y); }
 MODCHECK_DEVICE double min(double x, double y) { return fmin(x, y); }
 MODCHECK_DEVICE double max(double x, double y) { return fmax(x, y); }
 
-MODCHECK_DEVICE unsigned __umul24(unsigned x, unsigned y) {
+// The two SDKs give some of these different signs.
+#ifdef __HIP__
+using modcheck_count = unsigned;
+using modcheck_product = int;
+#else
+using modcheck_count = int;
+using modcheck_product = unsigned;
+#endif
+MODCHECK_DEVICE modcheck_product __umul24(unsigned x, unsigned y) {
   return (x & 0xFFFFFF) * (y & 0xFFFFFF);
 }
 MODCHECK_DEVICE int __mul24(int x, int y) {
@@ -133,10 +95,10 @@ MODCHECK_DEVICE unsigned long long __umul64hi(unsigned long long x, unsigned lon
 }
 MODCHECK_DEVICE int __clz(int x) { return x == 0 ? 32 : __builtin_clz(x); }
 MODCHECK_DEVICE int __clzll(long long x) { return x == 0 ? 64 : __builtin_clzll(x); }
-MODCHECK_DEVICE int __ffs(int x) { return __builtin_ffs(x); }
-MODCHECK_DEVICE int __ffsll(long long x) { return __builtin_ffsll(x); }
-MODCHECK_DEVICE int __popc(unsigned x) { return __builtin_popcount(x); }
-MODCHECK_DEVICE int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
+MODCHECK_DEVICE modcheck_count __ffs(int x) { return __builtin_ffs(x); }
+MODCHECK_DEVICE modcheck_count __ffsll(long long x) { return __builtin_ffsll(x); }
+MODCHECK_DEVICE modcheck_count __popc(unsigned x) { return __builtin_popcount(x); }
+MODCHECK_DEVICE modcheck_count __popcll(unsigned long long x) { return __builtin_popcountll(x); }
 
 MODCHECK_DEVICE int __float_as_int(float x) { return __builtin_bit_cast(int, x); }
 MODCHECK_DEVICE unsigned __float_as_uint(float x) { return __builtin_bit_cast(unsigned, x); }
@@ -147,16 +109,21 @@ MODCHECK_DEVICE long long __double_as_longlong(double x) {
 }
 MODCHECK_DEVICE double __longlong_as_double(long long x) { return __builtin_bit_cast(double, x); }
 
-// These round on their own, and are never fused.
-#pragma clang fp contract(off)
-MODCHECK_DEVICE float __fadd_rn(float x, float y) { return x + y; }
-MODCHECK_DEVICE float __fsub_rn(float x, float y) { return x - y; }
-MODCHECK_DEVICE float __fmul_rn(float x, float y) { return x * y; }
-MODCHECK_DEVICE float __fdiv_rn(float x, float y) { return x / y; }
+// In CUDA these round on their own, and are never fused. In HIP they are the plain operators.
+#ifdef __HIP__
+#define MODCHECK_UNFUSED
+#else
+#define MODCHECK_UNFUSED _Pragma("clang fp contract(off)")
+#endif
+#define MODCHECK_ROUNDED(T, name, op) \
+  MODCHECK_DEVICE T name(T x, T y) { MODCHECK_UNFUSED return x op y; }
+MODCHECK_ROUNDED(float, __fadd_rn, +)
+MODCHECK_ROUNDED(float, __fsub_rn, -)
+MODCHECK_ROUNDED(float, __fmul_rn, *)
+MODCHECK_ROUNDED(float, __fdiv_rn, /)
+MODCHECK_ROUNDED(double, __dadd_rn, +)
+MODCHECK_ROUNDED(double, __dsub_rn, -)
+MODCHECK_ROUNDED(double, __dmul_rn, *)
+MODCHECK_ROUNDED(double, __ddiv_rn, /)
 MODCHECK_DEVICE float __fmaf_rn(float x, float y, float z) { return fmaf(x, y, z); }
-MODCHECK_DEVICE double __dadd_rn(double x, double y) { return x + y; }
-MODCHECK_DEVICE double __dsub_rn(double x, double y) { return x - y; }
-MODCHECK_DEVICE double __dmul_rn(double x, double y) { return x * y; }
-MODCHECK_DEVICE double __ddiv_rn(double x, double y) { return x / y; }
 MODCHECK_DEVICE double __fma_rn(double x, double y, double z) { return fma(x, y, z); }
-#pragma clang fp contract(fast)

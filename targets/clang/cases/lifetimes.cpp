@@ -1,0 +1,63 @@
+#include <algorithm>
+#include <array>
+
+unsigned temporary(unsigned a, unsigned b) {
+  const unsigned& r = std::min(a % b, b - 1);
+  return r;
+}
+// RUN 1: check %s --fn temporary
+// SHOWS: after its lifetime
+// RUN 1: check %s --fn temporary --device none
+// SHOWS: after its lifetime
+
+unsigned out_of_scope(unsigned a, unsigned b) {
+  unsigned kept = a % b;
+  const unsigned* p = &kept;
+  if (b == 777777) {
+    unsigned inner = a % b;
+    p = &inner;
+  }
+  return *p;
+}
+// RUN 1: check %s --fn out_of_scope
+// SHOWS: b = 777777
+
+static const unsigned* address_of(unsigned x) { return &x; }
+unsigned returned(unsigned a, unsigned b) { return *address_of(a % b); }
+// RUN 1: check %s --fn returned
+// SHOWS: after its lifetime
+
+unsigned stale(unsigned a, unsigned b) {
+  for (int i = 0;; ++i) {
+    unsigned r[1];
+    if (i == 0) r[0] = a % b;
+    if (i == 1) return r[0];
+  }
+}
+// RUN 1: check %s --fn stale
+
+unsigned past_the_end(unsigned a, unsigned b) {
+  std::array<unsigned, 4> zeros{};
+  return a % b + (zeros[b == 555555 ? 4 : 0] & 0);
+}
+// RUN 1: check %s --fn past_the_end
+// SHOWS: outside an object
+
+// No formula follows this loop, so only the native checks can see the fault.
+unsigned char after_a_loop(unsigned char a, unsigned char b) {
+  volatile int spin = 0;
+  while (spin < 400) spin = spin + 1;
+  const int& r = std::min(a % b, b - 1);
+  return r;
+}
+// RUN 1: check %s --fn after_a_loop
+// SHOWS: after its lifetime
+
+unsigned alive(unsigned a, unsigned b) {
+  const unsigned& extended = a % b;
+  const std::array<unsigned, 2> both{extended, std::min(a % b, b - 1)};
+  const unsigned* end = both.data() + 2;
+  return end[-1 - int(a & 1)];
+}
+// RUN 0: check %s --fn alive
+// SHOWS: PROVED

@@ -1,0 +1,173 @@
+// Runs inside Clang, and tells modcheck what neither the IR nor the command line shows. Its one
+// argument is a JSON file of settings, beside which it writes its report. `unit_report.cpp` is the
+// other end of both.
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/AST/ExprCXX.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendPluginRegistry.h>
+#include <clang/Lex/HeaderSearchOptions.h>
+#include <llvm/ADT/SetVector.h>
+
+#include "targets/clang/plugin/declarations.h"
+#include "targets/clang/plugin/directives.h"
+#include "targets/clang/plugin/evaluation_order.h"
+
+namespace modcheck::plugin {
+
+namespace {
+
+using clang::FunctionDecl;
+using llvm::dyn_cast;
+using Reached = llvm::SetVector<const clang::ValueDecl*>;
+
+/// Adds the functions and globals that `code` names.
+void add_named(const clang::Stmt* code, Reached& reached) {
+  if (code == nullptr) return;
+  const clang::ValueDecl* named = nullptr;
+  if (const auto* name = dyn_cast<clang::DeclRefExpr>(code)) named = name->getDecl();
+  if (const auto* member = dyn_cast<clang::MemberExpr>(code)) named = member->getMemberDecl();
+  if (const auto* made = dyn_cast<clang::CXXConstructExpr>(code)) named = made->getConstructor();
+  if (named != nullptr) reached.insert(named);
+  if (const auto* given = dyn_cast<clang::CXXDefaultArgExpr>(code))
+    add_named(given->getExpr(), reached);
+  if (const auto* given = dyn_cast<clang::CXXDefaultInitExpr>(code))
+    add_named(given->getExpr(), reached);
+  for (const clang::Stmt* part : code->children()) add_named(part, reached);
+}
+
+/// The first call in the entry's own text, which is that of the user's function.
+const clang::CallExpr* target_call(const clang::Stmt* code) {
+  if (code == nullptr) return nullptr;
+  const auto* call = dyn_cast<clang::CallExpr>(code);
+  if (call != nullptr && call->getNumArgs() % 2 == 0) return call;
+  for (const clang::Stmt* part : code->children()) {
+    if (const clang::CallExpr* found = target_call(part)) return found;
+  }
+  return nullptr;
+}
+
+/// The user's flags may define what the language does not, and then it is not checked.
+void drop_needless_checks(clang::CompilerInstance& compiler) {
+  clang::LangOptions& language = compiler.getLangOpts();
+  if (language.isSignedOverflowDefined()) {
+    language.Sanitize.set(clang::SanitizerKind::SignedIntegerOverflow, false);
+    language.Sanitize.set(clang::SanitizerKind::ShiftBase, false);
+  }
+  if (!compiler.getCodeGenOpts().StrictFloatCastOverflow)
+    language.Sanitize.set(clang::SanitizerKind::FloatCastOverflow, false);
+}
+
+class Reporter : public clang::ASTConsumer {
+ public:
+  Reporter(clang::CompilerInstance& compiler, std::string file, llvm::json::Object settings)
+      : compiler_(compiler),
+        file_(std::move(file)),
+        settings_(std::move(settings)),
+        own_file_(compiler.getFileManager().getOptionalFileRef(*settings_.getString("file"))),
+        ownership_(compiler.getSourceManager(), platform_folders()) {
+    drop_needless_checks(compiler);
+    compiler.getFrontendOpts().SkipFunctionBodies = *settings_.getBoolean("skips_bodies");
+    watch_directives(compiler.getPreprocessor(), *settings_.getArray("pins"), own_file_, ownership_,
+                     directives_);
+  }
+
+  void HandleTranslationUnit(clang::ASTContext& context) override {
+    llvm::json::Array folders;
+    for (const auto& entry : compiler_.getHeaderSearchOpts().UserEntries)
+      folders.push_back(entry.Path);
+    llvm::json::Object report{{"directives", std::move(directives_)},
+                              {"search_folders", std::move(folders)}};
+    if (!compiler_.getDiagnostics().hasErrorOccurred()) {
+      const auto entry = context.getTranslationUnitDecl()->lookup(
+          &context.Idents.get(*settings_.getString("entry")));
+      if (entry.empty()) {
+        report["functions"] =
+            list_functions(context, ownership_, own_file_, *settings_.getString("function"));
+        report["redefined_builtins"] = list_redefined_builtins(context, ownership_);
+      } else {
+        describe_entry(*entry.front()->getAsFunction(), report);
+      }
+    }
+    std::error_code error;
+    llvm::raw_fd_ostream(file_ + ".report", error) << llvm::json::Value(std::move(report));
+  }
+
+ private:
+  std::vector<std::string> platform_folders() const {
+    std::vector<std::string> folders{compiler_.getHeaderSearchOpts().ResourceDir};
+    for (const llvm::json::Value& folder : *settings_.getArray("platform_folders"))
+      folders.push_back(folder.getAsString()->str());
+    return folders;
+  }
+
+  void describe_entry(const FunctionDecl& entry, llvm::json::Object& report) const {
+    const clang::CallExpr* call = target_call(entry.getBody());
+    if (call != nullptr && call->getDirectCallee() != nullptr) {
+      report["callee"] = describe_function(*call->getDirectCallee());
+      report["is_called_by_macro"] = call->getRParenLoc().isMacroID();
+    }
+    Reached reached;
+    reached.insert(&entry);
+    EffectAnalysis effects;
+    llvm::json::Array unsequenced;
+    llvm::json::Array users_callees;
+    bool calls_platform = false;
+    for (size_t i = 0; i < reached.size(); ++i) {
+      if (const auto* variable = dyn_cast<clang::VarDecl>(reached[i]))
+        add_named(variable->getAnyInitializer(), reached);
+      const auto* function = dyn_cast<FunctionDecl>(reached[i]);
+      if (function == nullptr) continue;
+      const bool has_body = function->hasBody(function);
+      const bool is_users = i == 0 || ownership_.is_users(function->getLocation());
+      calls_platform = calls_platform || (!is_users && !function->isImplicit());
+      if (is_users && function->getIdentifier() != nullptr)
+        users_callees.push_back(function->getNameAsString());
+      if (!has_body) continue;
+      if (is_users) find_unsequenced(*function, effects, unsequenced);
+      add_named(function->getBody(), reached);
+      if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(function)) {
+        for (const clang::CXXCtorInitializer* member : constructor->inits())
+          add_named(member->getInit(), reached);
+      }
+    }
+    report["unsequenced"] = std::move(unsequenced);
+    report["users_callees"] = std::move(users_callees);
+    report["calls_platform"] = calls_platform;
+  }
+
+  clang::CompilerInstance& compiler_;
+  std::string file_;
+  llvm::json::Object settings_;
+  clang::OptionalFileEntryRef own_file_;
+  Ownership ownership_;
+  llvm::json::Array directives_;
+};
+
+class Action : public clang::PluginASTAction {
+ protected:
+  ActionType getActionType() override { return AddBeforeMainAction; }
+
+  bool ParseArgs(const clang::CompilerInstance& /*compiler*/,
+                 const std::vector<std::string>& arguments) override {
+    file_ = arguments.at(0);
+    return true;
+  }
+
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                        llvm::StringRef /*unit*/) override {
+    const auto text = llvm::MemoryBuffer::getFile(file_);
+    llvm::json::Value settings = llvm::cantFail(llvm::json::parse(text.get()->getBuffer()));
+    return std::make_unique<Reporter>(compiler, file_, std::move(*settings.getAsObject()));
+  }
+
+ private:
+  std::string file_;
+};
+
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization)
+const clang::FrontendPluginRegistry::Add<Action> kRegistration("modcheck", "Reports to modcheck");
+
+}  // namespace
+
+}  // namespace modcheck::plugin

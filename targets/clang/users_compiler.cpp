@@ -1,0 +1,77 @@
+#include "targets/clang/users_compiler.h"
+
+#include <fmt/format.h>
+#include <llvm/Support/Program.h>
+
+#include "oracle/errors.h"
+#include "oracle/files.h"
+#include "oracle/text.h"
+#include "targets/clang/entry_source.h"
+#include "targets/process/child.h"
+#include "targets/process/dependency_file.h"
+
+namespace modcheck {
+
+namespace fs = std::filesystem;
+
+Flags users_compiler_command(const Dialect& dialect, const SourceRequest& request) {
+  Flags command{request.compiler, "-O2", "-w", "-fPIC"};
+  if (const std::string standard = last_flag(dialect.flags, "-std="); !standard.empty())
+    command.push_back(standard);
+  return command;
+}
+
+void build_with_users_compiler(const Dialect& dialect, const SourceRequest& request,
+                               const Function& function, const Contract& contract,
+                               const fs::path& folder, Target& target) {
+  const bool is_array = function.shape == Function::Shape::Array;
+  Program program{.backend = "cpu",
+                  .artefact = folder / "users.so",
+                  .entry = kEntryName,
+                  .form = is_array ? Program::Form::Array : Program::Form::Scalar};
+  std::string text =
+      fmt::format("#pragma GCC visibility push(default)\n#define {}\n{}", kUncheckedEntry,
+                  entry_source(dialect, request, function, contract.type));
+  if (contract.divisor && !is_array) {
+    text += entry_with_divisor(dialect, function, contract);
+    program.entry += kWithDivisorSuffix;
+  }
+  write_file(folder / "users_entry", text);
+  Flags command = users_compiler_command(dialect, request) +
+                  Flags{"-shared",
+                        "-fno-semantic-interposition",
+                        "-o",
+                        program.artefact,
+                        "-MD",
+                        "-MT",
+                        "x",
+                        "-MF",
+                        folder / "users.d",
+                        "-x",
+                        dialect.is_cxx() ? "c++" : "c",
+                        folder / "users_entry",
+                        "-x",
+                        "none"} +
+                  dialect.users_flags;
+  if (!request.path.empty()) command = command + Flags{"-include", as_operand(request.path)};
+  const auto compiler = llvm::sys::findProgramByName(request.compiler);
+  if (!compiler || !fs::exists(*compiler))
+    throw InputError("--compiler: cannot run " + request.compiler);
+  const ToolResult result = run_tool(command + Flags{"-lm"});
+  if (!result.succeeded) {
+    const std::string message =
+        fmt::format("{} does not compile with {} at {}:\n{}", request.label(), request.compiler,
+                    name(contract.type), trim(result.output));
+    if (!function.type) throw UnsupportedType(message);
+    throw InputError(message);
+  }
+  target.subject = program;
+  target.assumes.push_back(request.compiler + " gives the source the meaning that Clang does");
+  target.dependencies.files.insert(*compiler);
+  if (fs::exists(folder / "users.d"))
+    target.dependencies.add(files_read(folder / "users.d", folder.parent_path()));
+  // It may be a script that runs any other compiler.
+  target.dependencies.is_complete = false;
+}
+
+}  // namespace modcheck

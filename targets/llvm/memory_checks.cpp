@@ -1,0 +1,171 @@
+#include "targets/llvm/memory_checks.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
+
+#include "targets/llvm/explicit_checks.h"
+#include "targets/llvm/ir_module.h"
+
+namespace modcheck {
+
+namespace {
+
+using llvm::dyn_cast;
+using llvm::Instruction;
+using llvm::Value;
+
+constexpr char kObjectTable[] = {
+#embed "targets/llvm/object_table.c"
+    , 0};
+
+/// Null if the access is plainly inside its object.
+Value* in_object(llvm::IRBuilder<>& builder, Value* address, Value* size, bool is_from_clang) {
+  llvm::Module& module = *builder.GetInsertBlock()->getModule();
+  const llvm::DataLayout& layout = module.getDataLayout();
+  Value* base = llvm::getUnderlyingObject(address);
+  std::optional<llvm::TypeSize> room;
+  const auto* variable = dyn_cast<llvm::AllocaInst>(base);
+  if (variable != nullptr && (is_from_clang || llvm::isAllocaPromotable(variable)))
+    room = variable->getAllocationSize(layout);
+  if (const auto* global = dyn_cast<llvm::GlobalVariable>(base);
+      global != nullptr && global->hasInitializer())
+    room = layout.getTypeAllocSize(global->getValueType());
+  int64_t offset = 0;
+  const auto* bytes = dyn_cast<llvm::ConstantInt>(size);
+  if (room && !room->isScalable() && bytes != nullptr &&
+      llvm::GetPointerBaseWithConstantOffset(address, offset, layout) == base && offset >= 0 &&
+      offset + bytes->getZExtValue() <= *room)
+    return nullptr;
+  llvm::Type* pointer = builder.getPtrTy();
+  return builder.CreateCall(
+      module.getOrInsertFunction(kInObjectFunction, builder.getInt1Ty(), pointer, pointer,
+                                 builder.getInt64Ty()),
+      {builder.CreateAddrSpaceCast(base, pointer), builder.CreateAddrSpaceCast(address, pointer),
+       builder.CreateZExt(size, builder.getInt64Ty())});
+}
+
+/// The table holds no globals, but their sizes are known here.
+Value* in_global(llvm::CallInst& check, const llvm::GlobalVariable& global) {
+  llvm::IRBuilder<> builder(&check);
+  Value* room =
+      builder.getInt64(check.getModule()->getDataLayout().getTypeAllocSize(global.getValueType()));
+  Value* offset =
+      builder.CreatePtrDiff(builder.getInt8Ty(), check.getArgOperand(1), check.getArgOperand(0));
+  Value* size = check.getArgOperand(2);
+  return builder.CreateAnd(builder.CreateICmpULE(size, room),
+                           builder.CreateICmpULE(offset, builder.CreateSub(room, size)));
+}
+
+void track_variables(llvm::Function& function) {
+  llvm::Module& module = *function.getParent();
+  const llvm::DataLayout& layout = module.getDataLayout();
+  llvm::IRBuilder<> builder(&function.getEntryBlock().front());
+  llvm::Type* pointer = builder.getPtrTy();
+  const auto size_of = [&](Value* object) -> Value* {
+    const auto* variable = dyn_cast<llvm::AllocaInst>(object);
+    if (variable == nullptr)
+      return builder.getInt64(
+          layout.getTypeAllocSize(llvm::cast<llvm::Argument>(object)->getParamByValType()));
+    return builder.CreateMul(
+        builder.CreateTypeSize(builder.getInt64Ty(),
+                               layout.getTypeAllocSize(variable->getAllocatedType())),
+        builder.CreateZExt(variable->getOperand(0), builder.getInt64Ty()));
+  };
+  const auto mark = [&](Value* object, bool is_born) {
+    Value* address = builder.CreateAddrSpaceCast(object, pointer);
+    if (is_born) {
+      builder.CreateCall(module.getOrInsertFunction("modcheck_born", builder.getVoidTy(), pointer,
+                                                    builder.getInt64Ty()),
+                         {address, size_of(object)});
+    } else {
+      builder.CreateCall(module.getOrInsertFunction("modcheck_died", builder.getVoidTy(), pointer),
+                         address);
+    }
+  };
+  if (function.getName() == kEntry)
+    builder.CreateCall(module.getOrInsertFunction("modcheck_start", builder.getVoidTy()));
+  llvm::SetVector<Value*> objects;
+  for (llvm::Argument& argument : function.args()) {
+    if (argument.hasByValAttr() && objects.insert(&argument)) mark(&argument, true);
+  }
+  const auto instructions = llvm::to_vector(llvm::make_pointer_range(llvm::instructions(function)));
+  for (Instruction* instruction : instructions) {
+    const auto* variable = dyn_cast<llvm::AllocaInst>(instruction);
+    if (variable == nullptr || llvm::isAllocaPromotable(variable)) continue;
+    builder.SetInsertPoint(instruction->getNextNode());
+    objects.insert(instruction);
+    mark(instruction, true);
+  }
+  for (Instruction* instruction : instructions) {
+    builder.SetInsertPoint(instruction);
+    if (llvm::isa<llvm::ReturnInst>(instruction)) {
+      for (Value* object : objects) {
+        const auto* variable = dyn_cast<Instruction>(object);
+        if (variable == nullptr || variable->getParent()->isEntryBlock()) mark(object, false);
+      }
+    }
+    if (!instruction->isLifetimeStartOrEnd()) continue;
+    const auto& marker = *llvm::cast<llvm::IntrinsicInst>(instruction);
+    Value* object = marker.getArgOperand(marker.arg_size() - 1)->stripPointerCasts();
+    if (objects.contains(object))
+      mark(object, marker.getIntrinsicID() == llvm::Intrinsic::lifetime_start);
+    // With its markers, a dead variable would lend its place to a live one.
+    instruction->eraseFromParent();
+  }
+}
+
+}  // namespace
+
+void add_memory_checks(llvm::Module& module, bool is_from_clang, SiteMaker& sites) {
+  for (llvm::Function& function : module) {
+    for (Instruction& instruction : llvm::instructions(function)) {
+      llvm::IRBuilder<> builder(&instruction);
+      const auto check = [&](Value* address, Value* size) {
+        Value* is_inside = in_object(builder, address, size, is_from_clang);
+        if (is_inside == nullptr) return;
+        const SiteId site = sites.add(Hazard::Undefined, kStrayAccess, instruction);
+        emit_check(builder,
+                   builder.CreateSelect(is_inside, builder.getInt32(0), builder.getInt32(site)));
+      };
+      if (Value* address = llvm::getLoadStorePointerOperand(&instruction)) {
+        check(address, builder.CreateTypeSize(builder.getInt64Ty(),
+                                              module.getDataLayout().getTypeStoreSize(
+                                                  llvm::getLoadStoreType(&instruction))));
+      } else if (auto* fill = dyn_cast<llvm::MemIntrinsic>(&instruction)) {
+        check(fill->getRawDest(), fill->getLength());
+        if (auto* copy = dyn_cast<llvm::MemTransferInst>(fill))
+          check(copy->getRawSource(), copy->getLength());
+      }
+    }
+  }
+}
+
+bool track_objects(llvm::Module& module, bool needed) {
+  llvm::Function* question = module.getFunction(kInObjectFunction);
+  if (question == nullptr) return false;
+  // Variadic arguments lie on the stack, but in no variable.
+  needed = needed && llvm::none_of(module, [](const llvm::Function& function) {
+             return function.isVarArg() && !function.isDeclaration();
+           });
+  for (llvm::User* user : llvm::make_early_inc_range(question->users())) {
+    auto& check = *llvm::cast<llvm::CallInst>(user);
+    const auto* global =
+        dyn_cast<llvm::GlobalVariable>(check.getArgOperand(0)->stripPointerCasts());
+    if (needed && (global == nullptr || !global->hasInitializer())) continue;
+    check.replaceAllUsesWith(needed ? in_global(check, *global)
+                                    : llvm::ConstantInt::getTrue(module.getContext()));
+    check.eraseFromParent();
+  }
+  if (question->use_empty()) return false;
+  for (llvm::Function& function : module) {
+    if (!function.isDeclaration()) track_variables(function);
+  }
+  return true;
+}
+
+std::string_view object_table_source() { return kObjectTable; }
+
+}  // namespace modcheck

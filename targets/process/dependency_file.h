@@ -1,0 +1,12 @@
+#pragma once
+
+#include <filesystem>
+
+#include "targets/dependencies.h"
+
+namespace modcheck {
+
+/// What the first rule in a file of Make's form needs, apart from the files under `scratch`.
+Dependencies files_read(const std::filesystem::path& list, const std::filesystem::path& scratch);
+
+}  // namespace modcheck
