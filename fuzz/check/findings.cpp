@@ -81,21 +81,32 @@ void add_layout(Type type, const Failure& failure, Finding& finding) {
     finding.note = join(parts, ", ") + (finding.note.empty() ? "" : "; " + finding.note);
 }
 
+PrecisionRules opencl_rules(const Program& program, const std::optional<Device>& device) {
+  PrecisionRules rules = PrecisionRules::opencl(program.flags);
+  for (const Type type : {Type::F16, Type::F32, Type::F64}) {
+    if (!device || !device->has(fmt::format("{} subnormals", name(type))))
+      rules.flushed.push_back(type);
+  }
+  return rules;
+}
+
 /// Says whether the shader or the driver is to blame for a device's wrong float.
-void add_precision(const Plan& plan, const Failure& failure, Finding& finding) {
+void add_precision(const Supervisor& supervisor, const Failure& failure, Finding& finding) {
+  const Plan& plan = supervisor.plan();
   const Target& target = plan.target;
   const std::string backend = target.subject ? target.subject->backend : "";
   if (backend != "vulkan" && backend != "opencl") return;
   if (!target.formula || !target.formula->has_floats() || !failure.actual ||
       failure.cause.blame == Blame::SourceAlone)
     return;
-  const Permission permission = permits(
-      *target.formula, backend == "vulkan" ? PrecisionRules::Vulkan : PrecisionRules::OpenCl,
-      plan.contract.type, failure.pair, *failure.actual);
-  constexpr std::array kVerdicts{
-      "permit this result: change the code",
-      "forbid this result, unless the operations were reordered: suspect the driver",
-      "may permit this result: there are too many cases to tell"};
+  const PrecisionRules rules =
+      backend == "vulkan" ? PrecisionRules::vulkan()
+                          : opencl_rules(target.subject.value(), supervisor.setup().device);
+  const Permission permission = permits(*target.formula, target.sites, rules, plan.contract.type,
+                                        failure.pair, *failure.actual);
+  constexpr std::array kVerdicts{"permit this result: change the code",
+                                 "forbid this result: suspect the driver",
+                                 "may permit this result: they leave too much open to tell"};
   finding.precision = name(permission);
   finding.note = fmt::format(
       "{}{}'s precision rules {}",
@@ -130,7 +141,7 @@ Finding describe_failure(Supervisor& supervisor, const Failure& failure) {
   finding.expected = show("expected", Judge(plan.contract).expected(failure.pair));
   finding.actual =
       show("actual", failure.cause.kind == Kind::Undefined ? seen.value : failure.actual);
-  add_precision(plan, failure, finding);
+  add_precision(supervisor, failure, finding);
   if (failure.call) add_layout(type, failure, finding);
   return finding;
 }
