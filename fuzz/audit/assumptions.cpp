@@ -11,6 +11,15 @@ namespace modcheck {
 
 namespace {
 
+constexpr size_t kMostPairs = 400;
+
+/// An element that the shader reads of an array that an assumption names.
+struct Element {
+  std::string array;
+  Type type = Type::I32;
+  const Unknown* unknown = nullptr;
+};
+
 /// `name > 0`, or else `name >= 0`, and `name <= most`.
 struct Bounds {
   std::string name;
@@ -43,15 +52,19 @@ std::string text_of(const std::vector<Bounds>& all) {
 
 }  // namespace
 
-std::vector<Term> lower_assumption(ShaderModel& model, const std::string& text,
-                                   std::set<std::string>& missing) {
+std::vector<Assumption> lower_assumption(ShaderModel& model, const std::string& text,
+                                         std::set<std::string>& missing) {
   if (text.empty()) return {};
   const SourceLine source{.text = text, .origin = "--assume"};
   std::vector<std::string> names;
   collect_variables(parse_expression(source), names);
+  const auto look_up = [&](const std::string& name) {
+    const auto alias = model.aliases.find(name);
+    return model.names.find(alias == model.aliases.end() ? name : alias->second);
+  };
   Scope scope;
   for (const std::string& name : names) {
-    if (const auto known = model.names.find(name); known != model.names.end()) {
+    if (const auto known = look_up(name); known != model.names.end()) {
       scope[name] = number_of(known->second.type, known->second.term);
     } else {
       missing.insert(name);
@@ -60,22 +73,41 @@ std::vector<Term> lower_assumption(ShaderModel& model, const std::string& text,
       scope[name] = number_of(Type::I64, anything.term);
     }
   }
-  std::vector<Term> conditions{lower_condition(model.builder, source, scope)};
+  std::vector<Assumption> conditions{{lower_condition(model.builder, source, scope)}};
+  std::vector<Element> elements;
   for (const std::string& name : names) {
-    if (missing.contains(name)) continue;
-    for (const Term element : model.names[name].elements) {
-      Scope one = scope;
-      one[name] = number_of(model.names[name].type, element);
-      conditions.push_back(lower_condition(model.builder, source, one));
+    const auto known = look_up(name);
+    if (known == model.names.end()) continue;
+    for (const Term element : known->second.elements)
+      elements.push_back({name, known->second.type, &model.unknowns[element.node().index]});
+  }
+  const auto said_of = [&](std::initializer_list<Element> some) {
+    Scope with_elements = scope;
+    Assumption part;
+    for (const auto& [array, type, unknown] : some)
+      with_elements[array] = number_of(type, part.elements.emplace_back(unknown->term));
+    part.condition = lower_condition(model.builder, source, with_elements);
+    return part;
+  };
+  size_t pairs = 0;
+  for (const Element& x : elements) {
+    conditions.push_back(said_of({x}));
+    // `low < high` holds at least of the two elements that have one index.
+    for (const Element& y : elements) {
+      const std::vector<Term>& here = x.unknown->indices;
+      const std::vector<Term>& there = y.unknown->indices;
+      if (x.array >= y.array || here.empty() || there.empty() || ++pairs > kMostPairs) continue;
+      Term& condition = conditions.emplace_back(said_of({x, y})).condition;
+      condition = condition | ~eq(sext(here[0], 64), sext(there[0], 64));
     }
   }
   return conditions;
 }
 
 std::string clearing_assumption(ShaderModel& model, ShaderProver& prover, Term operands,
-                                Term goal) {
+                                const std::vector<Term>& goals) {
   std::vector<Bounds> all;
-  for (const Unknown* input : prover.unknowns_of({operands}, true)) {
+  for (const Unknown* input : prover.unknowns_of({operands}, ShaderProver::Reach::FirstPass)) {
     if (input->role != Unknown::Role::Input || is_float(input->type) ||
         !model.names.contains(input->name))
       continue;
@@ -84,7 +116,11 @@ std::string clearing_assumption(ShaderModel& model, ShaderProver& prover, Term o
       bounds = all.insert(all.end(), {.name = input->name, .type = input->type, .least = 1});
     bounds->terms.push_back(input->term);
   }
-  const auto clears = [&] { return prover.find(goal & within(model.builder, all)).impossible(); };
+  const auto clears = [&] {
+    return std::ranges::all_of(goals, [&](Term goal) {
+      return prover.find(goal & within(model.builder, all)).impossible();
+    });
+  };
   bool cleared = !all.empty() && clears();
   for (const uint64_t most :
        {uint64_t{INT32_MAX}, uint64_t{1} << 24, uint64_t{1} << 15, uint64_t{1} << 10}) {

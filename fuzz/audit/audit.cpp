@@ -4,14 +4,14 @@
 #include <fmt/ranges.h>
 
 #include "fuzz/audit/assumptions.h"
+#include "fuzz/audit/witness.h"
 #include "fuzz/check/workshop.h"
 #include "oracle/errors.h"
 #include "oracle/files.h"
-#include "oracle/formula/lane.h"
 #include "oracle/formula/terms.h"
-#include "oracle/value.h"
 #include "targets/spirv/audit_lifter.h"
 #include "targets/spirv/shader_file.h"
+#include "targets/spirv/spirv_features.h"
 
 namespace modcheck {
 
@@ -24,7 +24,21 @@ using Status = AuditedSite::Status;
 struct Naming {
   std::set<std::string> missing;
   std::set<std::string> offered;
+  std::set<std::string> aliases;
 };
+
+/// One part of a division's faults, joined wherever one question can cover them.
+std::vector<Term> questions_about(const Division& division, Term Division::Fault::* part) {
+  std::map<size_t, Term> joined;
+  for (const Division::Fault& fault : division.faults) {
+    Term& any = joined.try_emplace(fault.loops_ended, fault.*part).first->second;
+    any = any | fault.*part;
+  }
+  std::vector<Term> questions;
+  questions.reserve(joined.size());
+  for (const auto& entry : joined) questions.push_back(entry.second);
+  return questions;
+}
 
 class EntryAudit {
  public:
@@ -32,21 +46,28 @@ class EntryAudit {
              Solver& solver, Naming& naming)
       : module_(module), entry_(entry), env_(contract.env) {
     model_shader(module, entry, env_, model_);
-    const std::vector<Term> assumed = lower_assumption(model_, contract.assume, naming.missing);
+    const std::vector<Assumption> assumed =
+        lower_assumption(model_, contract.assume, naming.missing);
     for (const auto& name : model_.names) naming.offered.insert(name.first);
+    for (const auto& alias : model_.aliases) naming.aliases.insert(alias.first);
     prover_.emplace(model_, solver, assumed);
-    if (!assumed.empty() && prover_->find(assumed[0]).impossible()) {
+    if (assumed.empty()) return;
+    const Answer& example = prover_->find(assumed[0].condition);
+    if (example.impossible()) {
       throw InputError(fmt::format("nothing satisfies --assume '{}': there is nothing to audit",
                                    contract.assume));
     }
+    if (!example.found() && model_.gap.empty())
+      model_.gap = "may have no input that satisfies --assume: Z3 did not find one";
   }
 
   /// A site that several entry points reach keeps its gravest status.
   void run(Result& result) {
     std::vector<Term> conditions;
-    conditions.reserve(model_.divisions.size());
-    for (const Division& division : model_.divisions)
-      conditions.push_back(any(division, &Division::Fault::condition));
+    for (const Division& division : model_.divisions) {
+      std::ranges::copy(questions_about(division, &Division::Fault::condition),
+                        std::back_inserter(conditions));
+    }
     prover_->infer_invariants(conditions);
     for (size_t i = 0; i < model_.divisions.size(); ++i) {
       const Division& division = model_.divisions[i];
@@ -54,38 +75,59 @@ class EntryAudit {
         result.sites.push_back({division.location, division.expression});
       AuditedSite& site = result.sites[i];
       if (site.status == Status::Reachable) continue;
-      const Term goal = any(division, &Division::Fault::reached);
-      const bool is_safe =
-          prover_->find(conditions[i]).impossible() || prover_->find(goal).impossible();
-      if (is_safe && model_.gap.empty() && !division.is_unmodelled) continue;
-      if (std::optional<Finding> finding = is_safe ? std::nullopt : witness(division, goal)) {
+      const std::optional<Term> open = first_open_goal(division);
+      if (!open && model_.gap.empty() && division.obstacle.empty()) {
+        note_memory(division, result);
+      } else if (std::optional<Finding> finding = open ? witness(division) : std::nullopt) {
         site.status = Status::Reachable;
         site.reason.clear();
         result.findings.push_back(*finding);
       } else {
         site.status = Status::Undecided;
-        site.reason = why_undecided(division, goal);
+        site.reason = !model_.gap.empty()                 ? "the code " + model_.gap
+                      : open && division.obstacle.empty() ? why_undecided(*open)
+                                                          : division.obstacle;
       }
     }
   }
 
  private:
-  Term any(const Division& division, Term Division::Fault::* part) {
-    Term holds = model_.builder.boolean(false);
-    for (const Division::Fault& fault : division.faults) holds = holds | fault.*part;
-    return holds;
+  using Reach = ShaderProver::Reach;
+
+  /// Empty if Z3 has ruled out every fault.
+  std::optional<Term> first_open_goal(const Division& division) {
+    const std::vector<Term> conditions = questions_about(division, &Division::Fault::condition);
+    const std::vector<Term> goals = questions_about(division, &Division::Fault::reached);
+    for (size_t i = 0; i < goals.size(); ++i) {
+      if (!prover_->find(conditions[i]).impossible() && !prover_->find(goals[i]).impossible())
+        return goals[i];
+    }
+    return std::nullopt;
   }
 
-  bool reads(Term term, Role role) const {
-    return std::ranges::count(prover_->unknowns_of({term}, true), role, &Unknown::role) > 0;
+  /// SPIR-V lets a compiler take this for granted, but a host can easily break it.
+  void note_memory(const Division& division, Result& result) const {
+    constexpr auto kNote =
+        "buffers at different bindings do not overlap, and invocations do not race";
+    const auto is_in_storage = [&](const Unknown* unknown) {
+      return model_.storage.contains(unknown->memory);
+    };
+    std::vector<Term> terms;
+    for (const Division::Fault& fault : division.faults)
+      terms.insert(terms.end(), {fault.condition, fault.reached});
+    if (std::ranges::count(result.assumes, kNote) == 0 &&
+        std::ranges::any_of(prover_->unknowns_of(terms, Reach::EveryPass), is_in_storage))
+      result.assumes.emplace_back(kNote);
   }
 
-  std::string why_undecided(const Division& division, Term goal) {
-    if (!model_.gap.empty()) return "the code " + model_.gap;
-    if (division.is_unmodelled) return "its operands are of a kind that is not followed";
+  bool reads(Term term, Role role, Reach reach = Reach::FirstPass) const {
+    return std::ranges::count(prover_->unknowns_of({term}, reach), role, &Unknown::role) > 0;
+  }
+
+  std::string why_undecided(Term goal) {
     if (!prover_->find(goal).found()) return "Z3 did not settle it within its limits";
     const auto is_lost = [](const Unknown* unknown) {
-      return unknown->role == Role::Opaque && unknown->exact.is(0);
+      return unknown->role == Role::Opaque && !unknown->name.empty();
     };
     const std::vector<const Unknown*> unknowns = prover_->unknowns_of({goal});
     if (const auto lost = std::ranges::find_if(unknowns, is_lost); lost != unknowns.end())
@@ -95,94 +137,68 @@ class EntryAudit {
     return "it depends on a value that is undefined, or on float arithmetic";
   }
 
-  std::optional<Finding> witness(const Division& division, Term goal) {
+  std::optional<Finding> witness(const Division& division) {
     std::vector<Division::Fault> faults = division.faults;
     std::ranges::stable_partition(
         faults, [&](const Division::Fault& fault) { return !reads(fault.condition, Role::Input); });
     for (const Division::Fault& fault : faults) {
       if (!prover_->find(fault.reached).found()) continue;
-      Answer answer = prover_->find_exact(fault.reached);
-      const bool is_exact = answer.found();
-      const std::optional<std::string> cause =
-          is_exact ? fault.cause : replay(division, fault, answer);
-      if (!cause) continue;
-      Finding finding{
-          .kind = Kind::Undefined,
-          .cause = fmt::format("{} in `{}`", *cause, division.expression),
-          .location = division.location,
-          .inputs = inputs_of(fault.reached, answer),
-          .count = 1,
-          .whatever_the_inputs = !reads(is_exact ? fault.condition : fault.reached, Role::Input)};
-      if (!finding.whatever_the_inputs)
-        finding.cleared_by =
-            clearing_assumption(model_, *prover_, any(division, &Division::Fault::condition), goal);
+      std::optional<Finding> finding = in_first_pass(fault);
+      if (!finding) finding = by_replay(division, fault);
+      if (!finding) continue;
+      finding->kind = Kind::Undefined;
+      finding->cause = fmt::format("{} in `{}`", finding->cause, division.expression);
+      finding->location = division.location;
+      finding->count = 1;
+      if (!finding->whatever_the_inputs) {
+        Term operands = fault.condition;
+        for (const Division::Fault& other : faults) operands = operands | other.condition;
+        finding->cleared_by = clearing_assumption(
+            model_, *prover_, operands, questions_about(division, &Division::Fault::reached));
+      }
       return finding;
     }
     return std::nullopt;
   }
 
+  std::optional<Finding> in_first_pass(const Division::Fault& fault) {
+    const Answer answer = prover_->find_exact(fault.reached);
+    if (!answer.found()) return std::nullopt;
+    return Finding{.cause = fault.cause,
+                   .inputs = witness_of(model_, *prover_, fault.reached, answer,
+                                        scenario_of(*prover_, fault.reached, answer)),
+                   .whatever_the_inputs = !reads(fault.condition, Role::Input)};
+  }
+
   /// Runs the simplest inputs that the model allows, and then ones that make loops long.
-  std::optional<std::string> replay(const Division& division, const Division::Fault& fault,
-                                    Answer& answer) {
+  std::optional<Finding> by_replay(const Division& division, const Division::Fault& fault) {
     const std::vector<Term> operands = parts_of({fault.condition});
     std::set<Ref> tried;
     for (const int passes : {0, 2, 3, 4, 5, 8, 16, 32, 1000}) {
-      Term goal = fault.reached;
+      Term goal = prover_->for_whole_run(fault.reached);
       for (const Unknown* input : prover_->unknowns_of({fault.reached})) {
         const bool may_bound_a_loop = input->role == Role::Input && !is_float(input->type) &&
-                                      input->term.width() >= 16 &&
+                                      input->term.width() >= 16 && !input->is_unread_element &&
                                       std::ranges::count(operands, input->term) == 0;
         if (passes > 0 && may_bound_a_loop) goal = goal & eq(input->term, passes);
       }
       if (!tried.insert(goal.ref()).second || interrupted) continue;
-      answer = prover_->simplified(goal, prover_->find(goal));
-      auto cause = answer.found() ? replay_shader(module_, entry_, env_, scenario_of(goal, answer),
-                                                  division.id)
-                                  : std::nullopt;
-      if (cause) return cause;
+      const Answer answer = prover_->simplified(goal, prover_->find(goal));
+      if (!answer.found()) continue;
+      Scenario scenario = scenario_of(*prover_, goal, answer);
+      const std::optional<Replay> run = replay_shader(module_, entry_, env_, scenario, division.id);
+      if (!run) continue;
+      scenario.is_replayed = true;
+      // The run may have come to the division another way than the model did.
+      Term ways = model_.builder.boolean(false);
+      for (const Division::Fault& other : division.faults) {
+        if (other.cause == run->cause) ways = ways | other.reached;
+      }
+      return Finding{.cause = run->cause,
+                     .inputs = witness_of(model_, *prover_, ways, answer, scenario, run->filled),
+                     .whatever_the_inputs = !reads(ways, Role::Input, Reach::EveryPass)};
     }
     return std::nullopt;
-  }
-
-  Scenario scenario_of(Term goal, const Answer& answer) const {
-    Scenario scenario;
-    for (const Unknown* unknown : prover_->unknowns_of({goal}, true)) {
-      const BigInt value = prover_->value_of(unknown->term, answer);
-      scenario.values[unknown->name] = value;
-      if (unknown->offset)
-        scenario.memory[{unknown->memory, prover_->value_of(*unknown->offset, answer)}] = value;
-    }
-    return scenario;
-  }
-
-  std::vector<NamedValue> inputs_of(Term goal, const Answer& answer) const {
-    std::vector<NamedValue> inputs;
-    const std::vector<const Unknown*> unknowns = prover_->unknowns_of({goal}, true);
-    for (const auto& [name, named] : model_.names) {
-      const auto matters = [&](Term part) {
-        return std::ranges::count(unknowns, part, &Unknown::term) > 0;
-      };
-      if (named.is_shown &&
-          (name.ends_with(".x") || std::ranges::any_of(parts_of({named.term}), matters)))
-        inputs.push_back({name, prover_->value_of(named.term, answer).get_str()});
-    }
-    for (const Unknown* unknown : unknowns) {
-      if (unknown->role != Role::Input) continue;
-      // An array's name also has an unknown that stands for an element which is not read.
-      const auto named = model_.names.find(unknown->name);
-      if (named != model_.names.end() && named->second.term == unknown->term &&
-          !named->second.elements.empty())
-        continue;
-      const std::string name =
-          unknown->name +
-          (unknown->index
-               ? fmt::format("[{}]", prover_->value_of(*unknown->index, answer).get_str())
-               : "");
-      if (std::ranges::count(inputs, name, &NamedValue::name) > 0) continue;
-      inputs.push_back(
-          {name, format_value(unknown->type, prover_->value_of(unknown->term, answer).get_ui())});
-    }
-    return inputs;
   }
 
   const SpirvModule& module_;
@@ -204,7 +220,8 @@ void conclude(const Contract& contract, Result& result) {
     result.reason =
         interrupted ? "the audit was interrupted"
                     : fmt::format("{} of {} sites are undecided", undecided, result.sites.size());
-  if (!contract.assume.empty()) result.assumes.push_back(contract.assume);
+  if (!result.findings.empty()) result.assumes.clear();
+  if (!contract.assume.empty()) result.assumes.insert(result.assumes.begin(), contract.assume);
   if (result.findings.empty() && !result.sites.empty())
     result.assumes.push_back(fmt::format("at most {} workgroups in each dimension", kMostGroups));
 }
@@ -220,6 +237,12 @@ void audit_shader(const Shader& shader, const Contract& contract, const CheckOpt
     EntryAudit(*shader.module, entry, contract, solver, naming).run(result);
   result.engines.push_back({Engine::Prove, 0, solver.seconds()});
   conclude(contract, result);
+  // What is not known could itself divide.
+  const SpirvInstruction* unknown = find_unknown_feature(*shader.module);
+  if (unknown != nullptr && result.verdict == Verdict::Proved) {
+    result.verdict = Verdict::Inconclusive;
+    result.reason = "the code " + describe_unknown_feature(*unknown);
+  }
 }
 
 /// In a folder, a name need only mean something to one shader.
@@ -228,8 +251,11 @@ void reject_unknown_names(const std::vector<Naming>& namings, std::vector<Result
   for (Naming naming : namings) {
     all.missing.merge(naming.missing);
     all.offered.merge(naming.offered);
+    all.aliases.merge(naming.aliases);
   }
-  std::erase_if(all.missing, [&](const std::string& name) { return all.offered.contains(name); });
+  std::erase_if(all.missing, [&](const std::string& name) {
+    return all.offered.contains(name) || all.aliases.contains(name);
+  });
   if (all.missing.empty()) return;
   for (Result& result : results) {
     result = {.target = result.target,
@@ -269,8 +295,7 @@ std::vector<Result> audit(const std::vector<std::string>& shaders, const Request
     attempt(result, shaders.size() > 1, [&] {
       const Shader shader =
           load_shader({.path = shaders[i], .flags = spec.source.flags}, scratch.subfolder());
-      if (const std::scoped_lock lock(mutex); inputs != nullptr)
-        inputs->add(shader.dependencies);
+      if (const std::scoped_lock lock(mutex); inputs != nullptr) inputs->add(shader.dependencies);
       audit_shader(shader, spec.contract, options, namings[i], result);
     });
     result.seconds = seconds_since(start);

@@ -3,6 +3,7 @@
 #include "oracle/formula/evaluator.h"
 #include "oracle/formula/lane.h"
 #include "oracle/formula/terms.h"
+#include "targets/spirv/relaxed_precision.h"
 
 namespace modcheck {
 
@@ -18,22 +19,41 @@ std::vector<Term> guesses(const Unknown& value, Term x) {
   const Term start = value.initial;
   if (x.width() == 1) return {eq(x, start), ~x};
   if (is_float(value.type)) return {};
-  return {~slt(x, start), ~slt(start, x), ~ult(x, start), ~ult(start, x), ~negative(x), ~eq(x, 0)};
+  std::vector all{~slt(x, start), ~slt(start, x), ~ult(x, start),
+                  ~ult(start, x), ~negative(x),   ~eq(x, 0)};
+  if (value.is_relaxed) all.push_back(~exceeds_relaxed_range(x, value.type));
+  return all;
+}
+
+Term overlap(const Unknown& x, const Unknown& y) {
+  const auto starts_within = [](const Unknown& inner, const Unknown& outer) {
+    const Term distance = inner.offset.value() - outer.offset.value();
+    return ult(distance, distance.like(outer.term.width() / 8));
+  };
+  return starts_within(x, y) | starts_within(y, x);
 }
 
 }  // namespace
 
-ShaderProver::ShaderProver(ShaderModel& model, Solver& solver, const std::vector<Term>& assumed)
-    : model_(model), solver_(solver) {
-  for (const Term condition : assumed) {
-    for (const Term part : parts_of({condition})) {
+ShaderProver::ShaderProver(ShaderModel& model, Solver& solver,
+                           const std::vector<Assumption>& assumed)
+    : model_(model), solver_(solver), fixed_(model.builder.boolean(true)) {
+  for (const auto& [condition, elements] : assumed) {
+    if (elements.size() > 1) {
+      relations_.push_back({condition, elements});
+      continue;
+    }
+    // A question must not take in an element that it does not read: the element's address may come
+    // from after a loop, and so bring the fact that the loop has ended.
+    for (const Term part : parts_of({elements.empty() ? condition : elements[0]})) {
       if (part.node().op == Op::Input) assumed_.emplace(part.node().index, condition);
     }
+    if (elements.empty() || model.unknowns[elements[0].node().index].offset.value().constant())
+      fixed_ = fixed_ & condition;
   }
 }
 
-std::vector<const Unknown*> ShaderProver::unknowns_of(std::vector<Term> terms,
-                                                      bool with_initial_values) const {
+std::vector<const Unknown*> ShaderProver::unknowns_of(std::vector<Term> terms, Reach reach) const {
   std::map<uint32_t, const Unknown*> found;
   while (!terms.empty()) {
     for (const Term part : parts_of(std::exchange(terms, {}))) {
@@ -42,8 +62,18 @@ std::vector<const Unknown*> ShaderProver::unknowns_of(std::vector<Term> terms,
         continue;
       const Unknown& unknown = model_.unknowns[index];
       terms.push_back(unknown.fact);
-      if (with_initial_values) terms.push_back(unknown.exact);
+      if (reach != Reach::Facts) terms.push_back(unknown.exact);
+      if (reach == Reach::EveryPass && unknown.role == Role::LoopValue)
+        terms.insert(terms.end(), {unknown.next, model_.loops[unknown.loop].repeats});
       if (unknown.offset) terms.push_back(*unknown.offset);
+      // A computed index may come to an element that an assumption names.
+      for (const auto& entry : assumed_) {
+        if (!unknown.offset || unknown.offset->constant()) break;
+        const Unknown& named = model_.unknowns[entry.first];
+        if (named.offset && named.offset->constant() && named.memory == unknown.memory &&
+            named.member == unknown.member)
+          terms.push_back(named.term);
+      }
       for (auto [entry, end] = assumed_.equal_range(index); entry != end; ++entry)
         terms.push_back(entry->second);
     }
@@ -54,24 +84,46 @@ std::vector<const Unknown*> ShaderProver::unknowns_of(std::vector<Term> terms,
   return unknowns;
 }
 
+Term ShaderProver::for_whole_run(Term goal) const {
+  for (const Unknown* unknown : unknowns_of({goal}, Reach::FirstPass))
+    goal = goal & known_of(*unknown);
+  return goal & fixed_;
+}
+
+Term ShaderProver::known_of(const Unknown& unknown) const {
+  Term known = unknown.fact;
+  for (auto [entry, end] = assumed_.equal_range(unknown.term.node().index); entry != end; ++entry)
+    known = known & entry->second;
+  return known;
+}
+
 Term ShaderProver::closed(Term goal, bool exactly) const {
-  const std::vector<const Unknown*> unknowns = unknowns_of({goal}, exactly);
+  const std::vector<const Unknown*> unknowns =
+      unknowns_of({goal}, exactly ? Reach::FirstPass : Reach::Facts);
+  const auto is_read = [&](Term element) {
+    return std::ranges::count(unknowns, element, &Unknown::term) > 0;
+  };
+  for (const Assumption& relation : relations_) {
+    if (std::ranges::all_of(relation.elements, is_read)) goal = goal & relation.condition;
+  }
   std::vector<const Unknown*> reads;
   size_t aliases = 0;
   for (const Unknown* unknown : unknowns) {
-    goal = goal & unknown->fact;
+    goal = goal & known_of(*unknown);
     if (exactly) goal = goal & unknown->exact;
-    for (auto [entry, end] = assumed_.equal_range(unknown->term.node().index); entry != end;
-         ++entry)
-      goal = goal & entry->second;
     if (!unknown->offset) continue;
     for (const Unknown* other : reads) {
-      const Term same = eq(*unknown->offset, *other->offset);
-      if (other->memory != unknown->memory || same.is(0)) continue;
-      if (++aliases <= kMostAliases && other->term.width() == unknown->term.width()) {
-        goal = goal & (~same | eq(other->term, unknown->term));
+      if (other->memory != unknown->memory) continue;
+      const bool are_alike = other->term.width() == unknown->term.width();
+      const Term meet =
+          are_alike ? eq(*unknown->offset, *other->offset) : overlap(*unknown, *other);
+      if (meet.is(0)) continue;
+      if (++aliases > kMostAliases) {
+        if (exactly) return goal.like(0);
+      } else if (are_alike) {
+        goal = goal & (~meet | eq(other->term, unknown->term));
       } else if (exactly) {
-        return goal.like(0);
+        goal = goal & ~meet;
       }
     }
     reads.push_back(unknown);

@@ -5,15 +5,28 @@
 
 namespace modcheck {
 
+/// A part of `--assume`.
+struct Assumption {
+  Term condition;
+  /// What stands in it for the name of an array, or of two.
+  std::vector<Term> elements;
+};
+
 /// Puts questions about a shader's model to the solver.
 class ShaderProver {
  public:
-  /// `assumed` are conditions that all hold.
-  ShaderProver(ShaderModel& model, Solver& solver, const std::vector<Term>& assumed);
+  /// How far to follow a loop value: to what is known of it, to its value on entry as well, or also
+  /// to all that the passes compute it from.
+  enum class Reach : uint8_t { Facts, FirstPass, EveryPass };
+
+  ShaderProver(ShaderModel& model, Solver& solver, const std::vector<Assumption>& assumed);
 
   /// The unknowns that these terms read, with those that their facts and addresses read.
   std::vector<const Unknown*> unknowns_of(std::vector<Term> terms,
-                                          bool with_initial_values = false) const;
+                                          Reach reach = Reach::Facts) const;
+
+  /// The goal, and what is assumed of the further inputs that a whole run toward it may read.
+  Term for_whole_run(Term goal) const;
 
   /// Impossible is a proof. Found may be no real run.
   const Answer& find(Term goal);
@@ -27,6 +40,7 @@ class ShaderProver {
   void infer_invariants(const std::vector<Term>& terms);
 
  private:
+  Term known_of(const Unknown& unknown) const;
   /// The goal, and all that is known of its unknowns.
   Term closed(Term goal, bool exactly = false) const;
   Answer shrink(Term closed_goal, Answer answer) const;
@@ -35,6 +49,10 @@ class ShaderProver {
   Solver& solver_;
   /// By input number, the assumptions that read it.
   std::multimap<uint32_t, Term> assumed_;
+  /// The assumptions about two elements.
+  std::vector<Assumption> relations_;
+  /// What is assumed of all that has a fixed place.
+  Term fixed_;
   std::map<Ref, Answer> answers_;
 };
 

@@ -13,16 +13,14 @@ using Role = Unknown::Role;
 constexpr uint32_t kLargestGroup = 1 << 12;
 constexpr uint32_t kLargestSubgroup = 128;
 
-std::string memory_of(const Resource& resource) {
-  return resource.form == Resource::Form::Push
-             ? "push"
-             : fmt::format("{}.{}", resource.set, resource.binding);
-}
-
 }  // namespace
 
 AuditInputs::AuditInputs(const SpirvModule& module, ShaderModel& model, const Scenario* scenario)
-    : module_(module), model_(model), scenario_(scenario), interface_(module, model.builder) {}
+    : module_(module),
+      model_(model),
+      scenario_(scenario),
+      interface_(module, model.builder),
+      writes_(module, interface_) {}
 
 Term AuditInputs::named(Role role, const std::string& name, int width, bool has_sign) {
   if (scenario_ != nullptr) {
@@ -52,6 +50,21 @@ Term AuditInputs::bounded_opaque(Term lowest, Term highest) {
 }
 
 void AuditInputs::declare(const EntryPoint& entry, SpirvValues& values) {
+  declare_constants(values);
+  declare_invocation(entry, values);
+  const bool writes = std::ranges::any_of(interface_.resources(), &Resource::is_written);
+  for (const Resource& resource : interface_.resources()) {
+    if (writes && resource.form == Resource::Form::Storage)
+      model_.storage.insert(BufferWrites::memory_of(resource));
+    for (const Field& field : interface_.fields(resource)) declare_field(resource, field);
+  }
+  for (const std::string& name : ambiguous_) model_.names.erase(name);
+  std::erase_if(model_.aliases, [&](const auto& alias) {
+    return model_.names.contains(alias.first) || !model_.names.contains(alias.second);
+  });
+}
+
+void AuditInputs::declare_constants(SpirvValues& values) {
   // Several constants may have one number, and then one value.
   std::map<uint32_t, Term> by_number;
   std::vector<SpecialisationConstant> constants = interface_.constants();
@@ -63,25 +76,33 @@ void AuditInputs::declare(const EntryPoint& entry, SpirvValues& values) {
     const Term own = values.get({}, constant.id).scalars.at(0).bits;
     if (by_number.contains(constant.number) && by_number[constant.number].width() == own.width()) {
       values.specialised[constant.id] = by_number[constant.number];
+      model_.names[constant.name] = {resize(by_number[constant.number], width(type)), type};
       continue;
     }
     // A replay that does not set it keeps the default, which suits a workgroup size.
     const bool keeps_own = scenario_ != nullptr && !scenario_->values.contains(constant.name);
     const Term term =
         keeps_own ? own : named(Role::Input, constant.name, own.width(), is_signed(type));
-    if (scenario_ == nullptr) model_.unknowns.back().type = type;
+    if (scenario_ == nullptr) {
+      model_.unknowns.back().type = type;
+      model_.unknowns.back().usual = own.constant().value();
+    }
     by_number[constant.number] = values.specialised[constant.id] = term;
     model_.names[constant.name] = {resize(term, width(type)), type};
   }
+}
 
+void AuditInputs::declare_invocation(const EntryPoint& entry, SpirvValues& values) {
   invocation_.size = interface_.workgroup_size(entry, values);
   const Term one = model_.builder.constant(32, 1);
   for (size_t i = 0; i < 3; ++i) {
     const Term size = invocation_.size[i];
     for (const Term part : parts_of({size})) {
       if (part.node().op != Op::Input) continue;
-      Term& fact = model_.unknowns[part.node().index].fact;
-      fact = fact & ult(size - one, size.like(kLargestGroup));
+      // A size that is computed may be a division by zero, which a fact about it would hide.
+      Unknown& constant = model_.unknowns[part.node().index];
+      Term& bound = part == size ? constant.fact : constant.exact;
+      bound = bound & ult(size - one, size.like(kLargestGroup));
     }
     invocation_.local.push_back(place(fmt::format("local {}", i), size));
     invocation_.groups.push_back(place(fmt::format("groups {}", i), one.like(kMostGroups)) + one);
@@ -109,97 +130,111 @@ void AuditInputs::declare(const EntryPoint& entry, SpirvValues& values) {
           .term = parts[i], .is_shown = declared.contains(static_cast<uint32_t>(which))};
     }
   }
+}
 
-  for (const Resource& resource : interface_.resources()) {
-    for (const Field& field : interface_.fields(resource)) {
-      if (model_.names.contains(field.name)) continue;
-      if (field.is_element) length(resource.variable);
-      const Term term = field.is_element ? named(Role::Input, field.name, width(field.type),
-                                                 is_signed(field.type))
-                                         : read(resource, field);
-      if (scenario_ == nullptr && field.is_element) model_.unknowns.back().type = field.type;
-      model_.names[field.name] = {term, field.type};
-      if (!field.is_element && !field.array.empty()) {
-        if (!model_.names.contains(field.array))
-          model_.names[field.array] = {
-              named(Role::Input, field.array, term.width(), is_signed(field.type)), field.type};
-        if (model_.names[field.array].type == field.type)
-          model_.names[field.array].elements.push_back(term);
-      }
-      if (!field.is_element && !resource.is_qualified)
-        model_.names.try_emplace(resource.name + "." + field.name, ShaderName{term, field.type});
-    }
+void AuditInputs::declare_array(const std::string& name, const std::string& full_name, Type type) {
+  model_.aliases.try_emplace(full_name, name);
+  if (model_.names.contains(name)) return;
+  model_.names[name] = {named(Role::Input, name, width(type), is_signed(type)), type};
+  if (scenario_ == nullptr) model_.unknowns.back().is_unread_element = true;
+}
+
+void AuditInputs::add_element(const std::string& array, Type type, Term element) {
+  const auto named = model_.names.find(array);
+  if (named == model_.names.end() || named->second.type != type) return;
+  std::vector<Term>& elements = named->second.elements;
+  if (std::ranges::count(elements, element) == 0) elements.push_back(element);
+}
+
+void AuditInputs::declare_field(const Resource& resource, const Field& field) {
+  if (field.is_element) {
+    length(resource.variable);
+    return declare_array(field.name, field.full_name, field.type);
   }
+  if (!field.array.empty()) declare_array(field.array, field.full_array, field.type);
+  const Term term = read(resource, field);
+  if (model_.names.try_emplace(field.name, ShaderName{term, field.type}).first->second.term != term)
+    ambiguous_.insert(field.name);
+  model_.aliases.try_emplace(field.full_name, field.name);
 }
 
 std::vector<Term> AuditInputs::builtin(spv::BuiltIn which) {
   return subgroup_.contains(which) ? subgroup_[which] : invocation_.builtin(which);
 }
 
-std::vector<Term> AuditInputs::read(const SpirvValue& pointer) {
+std::vector<Term> AuditInputs::read(const SpirvValue& pointer, bool is_volatile) {
   const Resource* resource = interface_.resource(pointer.variable);
-  const auto is_poison = [](const SpirvScalar& index) { return !index.poison.is(0); };
-  if (resource == nullptr || std::ranges::any_of(pointer.scalars, is_poison))
+  if (resource == nullptr)
     throw Unmodelled("reads " + (module_.name_of(pointer.variable).empty()
                                      ? "shared or large memory"
                                      : "`" + module_.name_of(pointer.variable) + "`"));
   std::vector<Term> terms;
-  for (const Field& field : interface_.fields_at(*resource, pointer))
-    terms.push_back(read(*resource, field));
+  for (const Field& field : interface_.fields_at(*resource, pointer)) {
+    const Term seen = terms.emplace_back(read(*resource, field));
+    if (scenario_ != nullptr || !(is_volatile || writes_.is_unsteady(*resource, field))) continue;
+    // In a real run, this invocation may well come first.
+    terms.back() =
+        model_.add_opaque(seen.width(), "memory that others may write, `" + field.name + "`");
+    model_.unknowns.back().exact = eq(terms.back(), seen);
+  }
   return terms;
 }
 
 Term AuditInputs::read(const Resource& resource, const Field& field) {
-  const std::string memory = memory_of(resource);
-  const SpirvId block = module_.pointee(module_[resource.variable].type);
-  for (const spv::Decoration shared : {spv::Decoration::Volatile, spv::Decoration::Aliased}) {
-    if (module_.decoration(resource.variable, shared) || module_.decoration(block, shared, 0))
-      ++changes_[memory];
-  }
+  const std::string memory = BufferWrites::memory_of(resource);
+  const int writes = writes_.count(resource, field);
   const int bits = width(field.type);
-  const auto [place, is_new] =
-      reads_.try_emplace({memory, changes_[memory], field.offset.ref(), bits});
+  const auto [place, is_new] = reads_.try_emplace({memory, writes, field.offset.ref(), bits});
   Term& term = place->second;
-  if (!is_new) return term;
+  if (writes > 0 || (scenario_ != nullptr && !field.offset.constant())) {
+    if (is_new)
+      term = model_.add_opaque(bits, "memory that the shader writes, `" + field.name + "`");
+    return term;
+  }
+  if (is_new) term = host_value(memory, field);
+  // Where a short array of structs has a computed index, only the array's own name is declared.
+  const bool has_own_name = field.is_element && model_.names.contains(field.name);
+  if (scenario_ == nullptr) add_element(has_own_name ? field.name : field.array, field.type, term);
+  return term;
+}
 
-  const std::optional<BigInt> offset = field.offset.constant();
-  if (changes_[memory] > 0 || (scenario_ != nullptr && !offset))
-    return term = model_.add_opaque(bits, "memory that the shader writes, `" + field.name + "`");
-  if (scenario_ != nullptr && scenario_->memory.contains({memory, *offset}))
-    return term = model_.builder.constant(bits, scenario_->memory.at({memory, *offset}));
-  term = named(Role::Input, field.name, bits, is_signed(field.type));
-  if (scenario_ != nullptr) return term;
+Term AuditInputs::host_value(const std::string& memory, const Field& field) {
+  const int bits = width(field.type);
+  if (scenario_ != nullptr) {
+    if (const auto listed = scenario_->load(memory, field.offset.constant().value(), bits))
+      return model_.builder.constant(bits, *listed);
+    const Term filler =
+        field.is_element ? named(Role::Input, field.name, bits) : model_.builder.constant(bits, 0);
+    if (!filler.is(0)) filled_.insert(field.name);
+    return filler;
+  }
+  const Term term = named(Role::Input, field.name, bits, is_signed(field.type));
   Unknown& unknown = model_.unknowns.back();
   unknown.type = field.type;
   unknown.memory = memory;
+  unknown.member = field.member;
   unknown.offset = field.offset;
-  if (field.is_element) unknown.index = field.index;
-  if (const auto array = model_.names.find(field.name);
-      field.is_element && array != model_.names.end() && array->second.term.width() == bits)
-    array->second.elements.push_back(term);
+  unknown.indices = field.indices;
   return term;
 }
 
 Term AuditInputs::length(SpirvId variable) {
+  if (const auto known = lengths_.find(variable); known != lengths_.end()) return known->second;
   const Resource* resource = interface_.resource(variable);
   if (resource == nullptr) throw Unmodelled("takes the length of a buffer that is not followed");
+  const std::vector<SpirvId>& members = module_[module_.pointee(module_[variable].type)].operands;
   const std::vector<Field> fields = interface_.fields(*resource);
-  const std::string name =
-      (fields.empty() || fields.back().array.empty() ? resource->name : fields.back().array) +
-      ".length";
-  if (!model_.names.contains(name)) model_.names[name] = {zext(named(Role::Input, name, 31), 32)};
-  return model_.names[name].term;
-}
-
-void AuditInputs::invalidate(SpirvId variable) {
-  for (const Resource& resource : interface_.resources()) {
-    const bool is_fixed = resource.form != Resource::Form::Storage ||
-                          module_.decoration(resource.variable, spv::Decoration::NonWritable) ||
-                          module_.decoration(module_.pointee(module_[resource.variable].type),
-                                             spv::Decoration::NonWritable, 0);
-    if (!is_fixed && (variable == 0 || resource.variable == variable))
-      ++changes_[memory_of(resource)];
-  }
+  const bool has_name =
+      !fields.empty() && fields.back().member == members.size() - 1 && !fields.back().array.empty();
+  std::string name = (has_name ? fields.back().array : resource->name) + ".length";
+  while (model_.names.contains(name)) name += '_';
+  if (has_name) model_.aliases.try_emplace(fields.back().full_array + ".length", name);
+  // A buffer has less than 2^32 bytes.
+  const uint32_t stride =
+      module_.decoration(members.back(), spv::Decoration::ArrayStride).value_or(1);
+  const Term count = zext(named(Role::Input, name, 33 - std::bit_width(std::max(stride, 1U))), 32);
+  model_.names[name] = {count};
+  return lengths_[variable] = count;
 }
 
 }  // namespace modcheck

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "targets/spirv/buffer_writes.h"
 #include "targets/spirv/shader_model.h"
 #include "targets/spirv/spirv_interface.h"
 
@@ -15,17 +16,26 @@ class AuditInputs {
   std::vector<Term> builtin(spv::BuiltIn which);
 
   /// Throws Unmodelled for memory that is no buffer.
-  std::vector<Term> read(const SpirvValue& pointer);
+  std::vector<Term> read(const SpirvValue& pointer, bool is_volatile);
   /// Of the array that ends a buffer.
   Term length(SpirvId variable);
   Term bounded_opaque(Term lowest, Term highest);
   /// From here on, the memory of this variable may hold anything. 0 stands for all that is written.
-  void invalidate(SpirvId variable);
+  void invalidate(SpirvId variable) { writes_.add(variable); }
+  /// The arrays from which a replay has read an element that its scenario fills with other than 0.
+  const std::set<std::string>& filled() const { return filled_; }
 
  private:
   Term named(Unknown::Role role, const std::string& name, int width, bool has_sign = false);
   Term place(const std::string& name, Term limit);
+  void declare_constants(SpirvValues& values);
+  void declare_invocation(const EntryPoint& entry, SpirvValues& values);
+  void declare_field(const Resource& resource, const Field& field);
+  void declare_array(const std::string& name, const std::string& full_name, Type type);
+  void add_element(const std::string& array, Type type, Term element);
+  /// What this invocation last saw there.
   Term read(const Resource& resource, const Field& field);
+  Term host_value(const std::string& memory, const Field& field);
 
   const SpirvModule& module_;
   ShaderModel& model_;
@@ -33,8 +43,12 @@ class AuditInputs {
   SpirvInterface interface_;
   Invocation invocation_;
   std::map<spv::BuiltIn, std::vector<Term>> subgroup_;
-  /// By memory: how often it may have changed, and what was read since.
-  std::map<std::string, int> changes_;
+  BufferWrites writes_;
+  /// Names that fit several things, and so are given to none.
+  std::set<std::string> ambiguous_;
+  std::set<std::string> filled_;
+  std::map<SpirvId, Term> lengths_;
+  /// By memory, its count of writes, offset and width.
   std::map<std::tuple<std::string, int, Ref, int>, Term> reads_;
 };
 

@@ -4,6 +4,9 @@
 
 #include "oracle/formula/terms.h"
 #include "targets/spirv/audit_inputs.h"
+#include "targets/spirv/audit_sites.h"
+#include "targets/spirv/relaxed_precision.h"
+#include "targets/spirv/spirv_features.h"
 #include "targets/spirv/spirv_lifter.h"
 #include "targets/spirv/spirv_printer.h"
 
@@ -14,21 +17,13 @@ namespace {
 using S = spv::Op;
 using Role = Unknown::Role;
 
-/// Ends a replay.
-struct Confirmed {
-  std::string cause;
-};
+constexpr auto kUnfollowedOperands = "its operands are of a kind that is not followed";
 
-bool divides(const SpirvInstruction& instruction) {
-  return is_integer_division(instruction.opcode == S::OpSpecConstantOp
-                                 ? static_cast<S>(instruction.operands[0])
-                                 : instruction.opcode);
-}
-
-/// After these, other invocations' writes may show.
-bool synchronises(S opcode) {
-  return opcode == S::OpControlBarrier || opcode == S::OpMemoryBarrier ||
-         (opcode >= S::OpAtomicLoad && opcode <= S::OpAtomicXor);
+bool is_volatile_load(const SpirvInstruction& instruction) {
+  constexpr auto kSeesOthers = static_cast<uint32_t>(spv::MemoryAccessMask::Volatile) |
+                               static_cast<uint32_t>(spv::MemoryAccessMask::MakePointerVisible);
+  return instruction.opcode == S::OpLoad && instruction.operands.size() > 1 &&
+         (instruction.operands[1] & kSeesOthers) != 0;
 }
 
 /// Owns what SpirvLifter refers to, so it is the first base.
@@ -53,18 +48,19 @@ class AuditLifter : Tables, SpirvLifter {
       model.divisions.push_back(
           {instruction.result, instruction.location, expression_of(module, instruction.result)});
     }
+    obstruct(divisions_of_other_stages(module), "it is in a shader that is no compute shader");
     values_.divide = [this](auto&&... arguments) { return divide(arguments...); };
   }
 
   void run(const EntryPoint& entry) {
     try {
       inputs_.declare(entry, values_);
+      for (const SpirvId constant : unguarded_constants(module_))
+        visit_constant({builder_.boolean(true)}, constant);
       run_entry(entry.function, [&](spv::BuiltIn which) { return inputs_.builtin(which); });
     } catch (const Unmodelled& gap) {
       model_.gap = gap.what();
     }
-    const auto lost = std::ranges::find(sites.sites, Hazard::Unmodelled, &Site::hazard);
-    if (lost != sites.sites.end()) model_.gap = lost->cause;
   }
 
  private:
@@ -77,12 +73,38 @@ class AuditLifter : Tables, SpirvLifter {
     std::optional<SpirvState> before;
   };
 
+  void obstruct(const std::set<SpirvId>& divisions, const std::string& reason) {
+    if (wanted_ != 0) return;
+    for (const SpirvId id : divisions) model_.divisions[places_.at(id)].obstacle = reason;
+  }
+
+  /// Computing a constant brings its divisions to `divide`.
+  void visit_constant(const SpirvState& state, SpirvId id) {
+    try {
+      values_.get(state, id);
+    } catch (const Unmodelled&) {
+      obstruct(divisions_in_constant(module_, id), kUnfollowedOperands);
+    }
+  }
+
+  void give_up(const SpirvState& /*state*/, std::string_view cause,
+               const SpirvInstruction& /*where*/) override {
+    if (model_.gap.empty()) model_.gap = cause;
+    has_loose_ends_ = true;
+  }
+
+  /// The condition of the return is long, and mostly says no more than that of the call.
+  Term after_call(Term called, Term returned) override {
+    return has_loose_ends_ ? returned : SpirvLifter::after_call(called, returned);
+  }
+
   /// Poison may be any value.
   Term bits_of(SpirvScalar scalar) {
     const Term is_defined = eq(scalar.poison, 0);
     if (is_defined.is(1)) return scalar.bits;
     Unknown& anything = model_.add(Role::Opaque, scalar.bits.width());
     anything.exact = is_defined;
+    if (module_.has_relaxed_precision()) anything.name = "a value that is undefined or mediump";
     return select(is_defined, scalar.bits, anything.term);
   }
 
@@ -91,15 +113,19 @@ class AuditLifter : Tables, SpirvLifter {
     const SpirvResult outcome =
         lift_spirv_operation(module_, instruction, {bits_of(x), bits_of(y)}, env_);
     const Term reached = state.reached == Term() ? builder_.boolean(true) : state.reached;
-    for (size_t i = 0; i < outcome.faults.size(); ++i) {
-      const SpirvFault& fault = outcome.faults[i];
+    size_t rank = 0;
+    for (const SpirvFault& fault : outcome.faults) {
       if (instruction.result == wanted_ && (reached & fault.condition).is(1))
-        throw Confirmed{fault.cause};
+        throw Replay{fault.cause, inputs_.filled()};
       if (wanted_ != 0) continue;
       std::vector<Division::Fault>& faults =
           model_.divisions[places_.at(instruction.result)].faults;
-      if (faults.size() == i)
-        faults.push_back({fault.cause, builder_.boolean(false), builder_.boolean(false)});
+      const size_t i = std::ranges::find(faults, loops_ended_, &Division::Fault::loops_ended) -
+                       faults.begin() + rank++;
+      if (faults.size() == i) {
+        faults.push_back(
+            {fault.cause, builder_.boolean(false), builder_.boolean(false), loops_ended_});
+      }
       faults[i].condition = faults[i].condition | fault.condition;
       faults[i].reached = faults[i].reached | (reached & fault.condition);
     }
@@ -111,8 +137,11 @@ class AuditLifter : Tables, SpirvLifter {
   }
 
   SpirvValue load_external(SpirvState& /*state*/, const SpirvValue& pointer) override {
+    SpirvValue place = pointer;
+    for (SpirvScalar& index : place.scalars) index = values_.defined(bits_of(index));
     SpirvValue value;
-    for (const Term bits : inputs_.read(pointer)) value.scalars.push_back(values_.defined(bits));
+    for (const Term bits : inputs_.read(place, reads_volatile_))
+      value.scalars.push_back(values_.defined(bits));
     return value;
   }
 
@@ -127,20 +156,16 @@ class AuditLifter : Tables, SpirvLifter {
     if (instruction.opcode == S::OpLoad || instruction.opcode == S::OpArrayLength ||
         is_access_chain(instruction.opcode))
       return written;
-    if (synchronises(instruction.opcode) || instruction.opcode == S::OpFunctionCall)
-      written.insert(0);
-    for (const uint32_t word : instruction.operands) {
-      const SpirvId root = module_.root_of(word);
+    if (may_write_anywhere(module_, instruction)) written.insert(0);
+    for (const SpirvId id : instruction.ids) {
+      const SpirvId root = module_.root_of(id);
       const auto argument = state.values.find(root);
       if (root != 0)
         written.insert(argument == state.values.end() ? root : argument->second.variable);
     }
-    if (instruction.opcode == S::OpStore && module_.root_of(instruction.operands[0]) == 0)
-      written.insert(0);
     for (const auto& entry : state.variables) {
       if (instruction.opcode != S::OpFunctionCall) break;
-      const SpirvInstruction& variable = module_[entry.first];
-      if (static_cast<spv::StorageClass>(variable.operands[0]) == spv::StorageClass::Private)
+      if (module_.storage_of(entry.first) == spv::StorageClass::Private)
         written.insert(entry.first);
     }
     return written;
@@ -165,14 +190,20 @@ class AuditLifter : Tables, SpirvLifter {
   }
 
   void step(SpirvState& state, const SpirvInstruction& instruction) override {
+    reads_volatile_ = is_volatile_load(instruction);
+    const bool had_loose_ends = std::exchange(has_loose_ends_, false);
     try {
       if (!query(state, instruction)) SpirvLifter::step(state, instruction);
+      has_loose_ends_ = has_loose_ends_ || had_loose_ends;
     } catch (const Unmodelled& gap) {
+      has_loose_ends_ = had_loose_ends;
       unfollowed_ = fmt::format("code that {} ({})", gap.what(), instruction.location.text());
       // Passing over a call would pass over its divisions.
       if (instruction.opcode == S::OpFunctionCall) throw;
-      if (divides(instruction) && wanted_ == 0)
-        model_.divisions[places_.at(instruction.result)].is_unmodelled = true;
+      if (divides(instruction)) obstruct({instruction.result}, kUnfollowedOperands);
+      for (const SpirvId id : instruction.ids) {
+        if (is_derived_constant(module_[id])) visit_constant(state, id);
+      }
       for (const SpirvId variable : written_by(state, instruction)) {
         inputs_.invalidate(variable);
         if (!state.variables.contains(variable)) continue;
@@ -194,13 +225,6 @@ class AuditLifter : Tables, SpirvLifter {
     } catch (const Unmodelled&) {
       return;  // It is not made of numbers, so whatever reads it becomes opaque in turn.
     }
-  }
-
-  static const SpirvInstruction* loop_merge(const SpirvBlock& block) {
-    const size_t size = block.instructions.size();
-    return size > 1 && block.instructions[size - 2]->opcode == S::OpLoopMerge
-               ? block.instructions[size - 2]
-               : nullptr;
   }
 
   std::set<SpirvId> written_in_loop(const Frame& frame, const SpirvState& state, SpirvId exit,
@@ -233,6 +257,7 @@ class AuditLifter : Tables, SpirvLifter {
   /// on later sites that do not read them.
   void leave_loop(const OpenLoop& loop, SpirvState& state) {
     if (!loop.before) return;
+    ++loops_ended_;
     const Term ended = std::exchange(state.reached, loop.before->reached);
     for (const auto part : {&SpirvState::values, &SpirvState::variables}) {
       for (auto& [id, value] : state.*part) {
@@ -258,7 +283,7 @@ class AuditLifter : Tables, SpirvLifter {
     if (wanted_ != 0 && !state.reached.is(1)) SpirvLifter::enter(frame, item);
     if (const auto header = headers_.extract(block.label))
       leave_loop(open_loops_.at(header.mapped()), state);
-    const SpirvInstruction* merge = loop_merge(block);
+    const SpirvInstruction* merge = block.loop_merge();
     if (wanted_ != 0 || merge == nullptr) return;
 
     OpenLoop& loop = open_loops_[block.label] = {model_.loops.size()};
@@ -266,12 +291,14 @@ class AuditLifter : Tables, SpirvLifter {
     bool returns = false;
     const std::set<SpirvId> written = written_in_loop(frame, state, merge->operands[0], returns);
     if (!returns) loop.before = state;
+    has_loose_ends_ = has_loose_ends_ || returns;
     headers_[merge->operands[0]] = block.label;
     const auto generalise = [&](SpirvId id, SpirvValue& value) {
       const std::vector<SpirvId> types = values_.scalar_types(module_.pointee(module_[id].type));
       for (size_t i = 0; i < value.scalars.size(); ++i) {
         SpirvScalar& scalar = value.scalars[i];
         const size_t bits = loop_value(loop.number, scalar.bits, module_.number_type(types.at(i)));
+        model_.unknowns[bits].is_relaxed = is_relaxed(module_, id);
         const size_t is_poison = loop_value(loop.number, ~eq(scalar.poison, 0), std::nullopt);
         loop.changed[id].push_back({bits, is_poison});
         scalar = {model_.unknowns[bits].term, zext(model_.unknowns[is_poison].term, kSiteWidth)};
@@ -311,6 +338,11 @@ class AuditLifter : Tables, SpirvLifter {
   SpirvId wanted_;
   /// What the latest opaque values come from.
   std::string unfollowed_;
+  bool reads_volatile_ = false;
+  /// In the call in hand, a path was given up, or went round a loop that holds a return. Such a
+  /// path has no result.
+  bool has_loose_ends_ = false;
+  size_t loops_ended_ = 0;
   std::map<SpirvId, size_t> places_;
   /// By the label of their headers.
   std::map<SpirvId, OpenLoop> open_loops_;
@@ -324,14 +356,14 @@ void model_shader(const SpirvModule& module, const EntryPoint& entry, Env env, S
   AuditLifter(module, env, model).run(entry);
 }
 
-std::optional<std::string> replay_shader(const SpirvModule& module, const EntryPoint& entry,
-                                         Env env, const Scenario& scenario, SpirvId id) {
+std::optional<Replay> replay_shader(const SpirvModule& module, const EntryPoint& entry, Env env,
+                                    const Scenario& scenario, SpirvId id) {
   try {
     ShaderModel model;
     AuditLifter(module, env, model, &scenario, id).run(entry);
     return std::nullopt;
-  } catch (const Confirmed& fault) {
-    return fault.cause;
+  } catch (const Replay& confirmed) {
+    return confirmed;
   }
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cstring>
+
 #include "oracle/errors.h"
 #include "oracle/text.h"
 #include "oracle/value.h"
@@ -24,7 +26,7 @@ std::map<std::string, std::string> settings(const std::vector<std::string>& word
 
 struct Array {
   bool answers_to(const std::string& text) const {
-    return text == element.name || text == resource->name ||
+    return text == element.name || text == element.full_name || text == resource->name ||
            text == fmt::format("{}.{}", resource->set, resource->binding) ||
            (resource->set == 0 && text == std::to_string(resource->binding));
   }
@@ -92,21 +94,51 @@ Operands find_operands(const SpirvInterface& interface, const SourceRequest& req
   return {a->resource, b == nullptr ? nullptr : b->resource, result->resource, type};
 }
 
-Constants::Constants(const SpirvInterface& interface, const SourceRequest& request)
-    : values_(settings(request.constants, "--constant")) {
-  std::vector<std::string> names{kGroupCount};
+Constants::Constants(const SpirvInterface& interface, const SourceRequest& request, Of owner)
+    : interface_(interface), values_(settings(request.constants, "--constant")) {
+  std::vector<std::string> names;
+  if (owner == Of::Kernel) names.emplace_back(kGroupCount);
   for (const SpecialisationConstant& constant : interface.constants())
     names.push_back(constant.name);
   for (const Resource& resource : interface.resources()) {
     for (const Field& field : interface.fields(resource)) {
-      if (!field.is_element) names.push_back(field.name);
+      if (field.is_element || owner != Of::Kernel) continue;
+      names.push_back(field.name);
+      if (auto given = values_.extract(field.full_name)) values_[field.name] = given.mapped();
     }
   }
   for (const auto& entry : values_) {
     if (std::ranges::count(names, entry.first) > 0) continue;
     throw InputError(fmt::format("{} has no constant '{}'. It has: {}", request.path, entry.first,
-                                 join(names, ", ")));
+                                 names.empty() ? "none" : join(names, ", ")));
   }
+}
+
+std::map<std::string, std::string> Constants::specialise(SpirvValues& values,
+                                                         Dispatch& dispatch) const {
+  std::map<uint32_t, Bits> given;
+  for (const SpecialisationConstant& constant : interface_.constants()) {
+    const std::optional<Bits> bits = value_of(constant.name, constant.type.value_or(Type::U32));
+    if (bits && given.try_emplace(constant.number, *bits).first->second != *bits) {
+      throw InputError(fmt::format("--constant gives constant_id {} two values, one as {}",
+                                   constant.number, constant.name));
+    }
+  }
+  std::map<std::string, std::string> shown;
+  for (const SpecialisationConstant& constant : interface_.constants()) {
+    const Type type = constant.type.value_or(Type::U32);
+    if (const auto bits = given.find(constant.number); bits != given.end()) {
+      values.specialised[constant.id] = constant.type
+                                            ? values.builder().constant(width(type), bits->second)
+                                            : values.builder().boolean(bits->second != 0);
+      std::vector<uint8_t>& bytes = dispatch.specialisations[constant.number];
+      bytes.resize(byte_size(type));
+      std::memcpy(bytes.data(), &bits->second, bytes.size());
+    }
+    const Term value = values.get({}, constant.id).scalars.at(0).bits;
+    shown[constant.name] = format_value(type, value.constant().value().get_ui());
+  }
+  return shown;
 }
 
 std::optional<Bits> Constants::value_of(const std::string& name, Type type) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "targets/runner.h"
 #include "targets/source.h"
 #include "targets/spirv/spirv_interface.h"
 
@@ -23,13 +24,21 @@ constexpr auto kGroupCount = "gl_NumWorkGroups.x";
 /// What `--constant` gives.
 class Constants {
  public:
-  /// Throws InputError for a name that the kernel lacks.
-  Constants(const SpirvInterface& interface, const SourceRequest& request);
+  /// A function has only specialisation constants.
+  enum class Of : uint8_t { Kernel, Function };
+
+  /// Throws InputError for a name that the shader lacks.
+  Constants(const SpirvInterface& interface, const SourceRequest& request, Of owner = Of::Kernel);
+
+  /// Gives the specialisation constants their values, in the formula and on the device. Returns the
+  /// value that each has by name, whether given or the module's own.
+  std::map<std::string, std::string> specialise(SpirvValues& values, Dispatch& dispatch) const;
 
   /// Throws InputError for a value that the type cannot hold.
   std::optional<Bits> value_of(const std::string& name, Type type) const;
 
  private:
+  const SpirvInterface& interface_;
   std::map<std::string, std::string> values_;
 };
 

@@ -93,18 +93,7 @@ class KernelLifter : SpirvLifter {
   }
 
   void bind() {
-    for (const SpecialisationConstant& constant : interface_.constants()) {
-      const Type type = constant.type.value_or(Type::U32);
-      const std::optional<Bits> bits = constants_.value_of(constant.name, type);
-      if (bits) {
-        values_.specialised[constant.id] =
-            constant.type ? builder_.constant(width(type), *bits) : builder_.boolean(*bits != 0);
-        plan_.specialisations[constant.number].resize(byte_size(type));
-        std::memcpy(plan_.specialisations[constant.number].data(), &*bits, byte_size(type));
-      }
-      const Term value = values_.get({}, constant.id).scalars.at(0).bits;
-      run_.specialisations[constant.name] = format_value(type, value.constant().value().get_ui());
-    }
+    run_.specialisations = constants_.specialise(values_, plan_);
     const Resource* earlier = nullptr;
     for (const Resource& resource : interface_.resources()) {
       if (resource.form != Resource::Form::Push &&
@@ -121,7 +110,9 @@ class KernelLifter : SpirvLifter {
         const uint64_t offset = field.offset.constant().value().get_ui();
         if (field.is_element) {
           if (offset > kLargestConstants) throw Unmodelled("has a very large block of constants");
-          bytes.resize(starts_[resource.variable] = offset);
+          if (starts_.try_emplace(resource.slot(), offset).first->second != offset)
+            throw Unmodelled("views a buffer at two offsets");
+          bytes.resize(offset);
           break;
         }
         put_bytes(bytes, offset, field.type, setting_of(field).value);
@@ -133,14 +124,14 @@ class KernelLifter : SpirvLifter {
   Term element_of(const Resource& resource, const Field& field) const {
     if (width(field.type) != width(operands_.type))
       throw Unmodelled("views a buffer at another type");
-    return apply(Op::UDiv, field.offset - field.offset.like(starts_.at(resource.variable)),
+    return apply(Op::UDiv, field.offset - field.offset.like(starts_.at(resource.slot())),
                  field.offset.like(byte_size(field.type)));
   }
 
   const Resource& resource_of(const SpirvState& state, const SpirvValue& pointer) {
     const Resource* resource = interface_.resource(pointer.variable);
     if (resource == nullptr)
-      throw Unmodelled("uses the global variable " + module_.name_of(pointer.variable));
+      throw Unmodelled("uses the global variable " + module_.variable_name(pointer.variable));
     for (const SpirvScalar& index : pointer.scalars) values_.stop_at(state, index.poison);
     return *resource;
   }
@@ -205,8 +196,8 @@ class KernelLifter : SpirvLifter {
   const Launch& launch_;
   KernelRun& run_;
   Dispatch& plan_;
-  /// By variable, the byte at which its array starts.
-  std::map<SpirvId, uint64_t> starts_;
+  /// By slot, the byte at which its array starts.
+  std::map<decltype(Resource().slot()), uint64_t> starts_;
 
   std::optional<KernelElements> elements_;
 };

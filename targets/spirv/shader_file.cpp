@@ -8,15 +8,14 @@
 #include "oracle/errors.h"
 #include "oracle/files.h"
 #include "oracle/text.h"
-#include "targets/process/child.h"
+#include "targets/spirv/glslang.h"
+#include "targets/spirv/glslang_flags.h"
 
 namespace modcheck {
 
 namespace fs = std::filesystem;
 
 namespace {
-
-constexpr auto kGlslCopy = "kernel.comp";
 
 std::string extension_of(const fs::path& path) { return lower_case(path.extension().string()); }
 
@@ -49,49 +48,6 @@ std::string assemble(const std::string& path, std::vector<int>& places) {
 
 }  // namespace
 
-std::string shader_compiler_version() { return run_tool({"glslangValidator", "--version"}).output; }
-
-fs::path compile_glsl(const SourceRequest& request, std::string_view before, std::string_view after,
-                      const fs::path& folder) {
-  static const std::regex kVersion(R"(\s*#\s*version\b.*)");
-  std::vector<std::string> lines = split_lines(read_file(request.path));
-  std::string version = "#version 450";
-  for (std::string& line : lines) {
-    if (line.size() < 100 && std::regex_match(line, kVersion)) version = std::exchange(line, "");
-  }
-  const fs::path shader = folder / kGlslCopy;
-  write_file(
-      shader,
-      fmt::format("{}\n#extension GL_GOOGLE_include_directive : enable\n{}#line 1 \"{}\"\n{}\n{}",
-                  version, before, std::regex_replace(request.path, std::regex("[\"\n\r]"), "?"),
-                  join(lines, "\n"), after));
-
-  fs::path binary = folder / "kernel.spv";
-  std::vector<std::string> command{"glslangValidator",
-                                   "--target-env",
-                                   "vulkan1.1",
-                                   "-g",
-                                   "--quiet",
-                                   "-I" + fs::absolute(request.path).parent_path().string(),
-                                   "-o",
-                                   binary};
-  std::ranges::copy(request.flags, std::back_inserter(command));
-  command.push_back(shader);
-  const ToolResult result = run_tool(command);
-  if (result.succeeded) return binary;
-  throw InputError(
-      fmt::format("{} does not compile. Fix it, or give glslang's flags after `--`:\n{}",
-                  request.path, trim(replace_all(result.output, shader.string() + "\n", ""))));
-}
-
-Dependencies files_of(const SpirvModule& module, const SourceRequest& request,
-                                  const fs::path& folder) {
-  std::vector<std::string> files = module.source_files();
-  std::erase(files, (folder / kGlslCopy).string());
-  files.push_back(request.path);
-  return {.files = {files.begin(), files.end()}};
-}
-
 bool is_shader_file(const fs::path& path) {
   const std::string extension = extension_of(path);
   return extension == ".comp" || extension == ".spv" || extension == ".spvasm";
@@ -99,10 +55,10 @@ bool is_shader_file(const fs::path& path) {
 
 Shader load_shader(const SourceRequest& request, const fs::path& folder) {
   if (extension_of(request.path) == ".comp") {
-    const fs::path binary = compile_glsl(request, "", "", folder);
-    auto module = std::make_unique<const SpirvModule>(read_file(binary), request.path);
-    Dependencies inputs = files_of(*module, request, folder);
-    return {std::move(module), binary, std::move(inputs)};
+    const CompiledGlsl compiled =
+        compile_glsl({.path = request.path, .flags = GlslangFlags(request.flags).all}, folder);
+    return {std::make_unique<const SpirvModule>(read_file(compiled.binary), request.path),
+            compiled.binary, compiled.dependencies};
   }
   std::vector<int> lines;
   const std::string bytes = extension_of(request.path) == ".spvasm" ? assemble(request.path, lines)

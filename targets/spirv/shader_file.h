@@ -10,15 +10,6 @@ namespace modcheck {
 
 std::string shader_compiler_version();
 
-/// Compiles the user's GLSL, with its own line numbers, between two pieces of ours. Returns the
-/// binary's path. Throws InputError.
-std::filesystem::path compile_glsl(const SourceRequest& request, std::string_view before,
-                                   std::string_view after, const std::filesystem::path& folder);
-
-/// The user's files that went into a module which was built under `folder`.
-Dependencies files_of(const SpirvModule& module, const SourceRequest& request,
-                                  const std::filesystem::path& folder);
-
 struct Shader {
   std::unique_ptr<const SpirvModule> module;
   std::filesystem::path binary;

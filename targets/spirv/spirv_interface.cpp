@@ -29,22 +29,21 @@ struct SpirvInterface::Walk {
 SpirvInterface::SpirvInterface(const SpirvModule& module, Builder& builder)
     : module_(module), builder_(builder) {
   for (const SpirvInstruction& instruction : module.instructions()) {
-    if (instruction.opcode == S::OpEntryPoint &&
-        static_cast<spv::ExecutionModel>(instruction.operands[0]) ==
-            spv::ExecutionModel::GLCompute) {
+    if (is_compute_entry(instruction)) {
       entry_points_.push_back({instruction.operands[1], instruction.text_at(2)});
     } else if (instruction.opcode == S::OpVariable) {
       add_resource(instruction);
     } else if (const auto number = module.decoration(instruction.result, spv::Decoration::SpecId)) {
       const std::string name = users_name(module.name_of(instruction.result));
+      const bool is_taken = std::ranges::count(constants_, name, &SpecialisationConstant::name) > 0;
       constants_.push_back({instruction.result, *number,
-                            name.empty() ? fmt::format("spec_{}", *number) : name,
+                            name.empty() || is_taken ? fmt::format("spec_{}", *number) : name,
                             module.number_type(instruction.type)});
     }
   }
   std::ranges::stable_sort(resources_, {}, &Resource::slot);
   find_uses();
-  qualify_names();
+  find_shared_names();
 }
 
 void SpirvInterface::add_resource(const SpirvInstruction& variable) {
@@ -71,6 +70,11 @@ void SpirvInterface::add_resource(const SpirvInstruction& variable) {
             : fmt::format("binding{}{}", resource.set == 0 ? "" : fmt::format("{}_", resource.set),
                           resource.binding);
   }
+  const auto has_its_name = [&](const Resource& other) {
+    return other.name == resource.name && other.slot() != resource.slot();
+  };
+  while (std::ranges::any_of(resources_, has_its_name))
+    resource.name += fmt::format("_{}", resource.binding);
   resources_.push_back(resource);
 }
 
@@ -78,9 +82,8 @@ void SpirvInterface::find_uses() {
   for (const auto& entry : module_.functions()) {
     for (const SpirvBlock& block : entry.second.blocks) {
       for (const SpirvInstruction* access : block.instructions) {
-        const bool is_atomic =
-            access->opcode >= S::OpAtomicLoad && access->opcode <= S::OpAtomicXor;
-        if (access->opcode != S::OpLoad && access->opcode != S::OpStore && !is_atomic) continue;
+        const S opcode = access->opcode;
+        if (opcode != S::OpLoad && opcode != S::OpStore && !is_atomic(opcode)) continue;
         const auto used = std::ranges::find(resources_, module_.root_of(access->operands[0]),
                                             &Resource::variable);
         if (used != resources_.end())
@@ -90,13 +93,17 @@ void SpirvInterface::find_uses() {
   }
 }
 
-void SpirvInterface::qualify_names() {
-  std::map<std::string, std::set<Resource*>> owners;
-  for (Resource& resource : resources_) {
-    for (const Field& field : fields(resource)) owners[field.name].insert(&resource);
+void SpirvInterface::find_shared_names() {
+  std::map<std::string, std::set<SpirvId>> owners;
+  for (const SpecialisationConstant& constant : constants_) owners[constant.name] = {constant.id};
+  for (const Resource& resource : resources_) {
+    for (const Field& field : fields(resource)) {
+      for (const std::string& name : {field.name, field.full_name, field.array, field.full_array})
+        owners[name].insert(resource.variable);
+    }
   }
-  for (const auto& entry : owners) {
-    for (Resource* owner : entry.second) owner->is_qualified |= entry.second.size() > 1;
+  for (const auto& [name, ids] : owners) {
+    if (ids.size() > 1 && !name.empty()) shared_names_.insert(name);
   }
 }
 
@@ -120,6 +127,37 @@ std::optional<uint64_t> SpirvInterface::array_bytes(const Resource& resource) co
          module_.decoration(block.operands.back(), spv::Decoration::ArrayStride).value_or(0);
 }
 
+void SpirvInterface::add_qualifiers(SpirvId id, uint32_t member, Field& place) const {
+  using enum spv::Decoration;
+  const auto has = [&](spv::Decoration which) {
+    return module_.decoration(id, which, member).has_value();
+  };
+  place.is_read_only = place.is_read_only || has(NonWritable);
+  place.is_volatile = place.is_volatile || has(Volatile) || has(Aliased);
+  place.is_coherent = place.is_coherent || has(Coherent);
+}
+
+Field SpirvInterface::whole(const Resource& resource) const {
+  Field place{.offset = builder_.constant(64, 0),
+              .is_read_only = resource.form != Resource::Form::Storage};
+  add_qualifiers(resource.variable, SpirvModule::kWhole, place);
+  return place;
+}
+
+void SpirvInterface::name_field(const Resource& resource, Field& field) const {
+  if (field.name.empty()) {
+    const uint64_t word = field.offset.constant().value_or(0).get_ui() / 4;
+    field.name = field.full_name =
+        field.is_element ? resource.name : fmt::format("{}_{}", resource.name, word);
+    return;
+  }
+  for (const auto& [name, full] :
+       {std::pair{&field.name, &field.full_name}, {&field.array, &field.full_array}}) {
+    if (!name->empty()) *full = resource.name + "." + *name;
+    if (shared_names_.contains(*name)) *name = *full;
+  }
+}
+
 Field SpirvInterface::member_of(SpirvId type, Term index, Field place) const {
   const std::optional<BigInt> fixed = index.constant();
   const uint32_t number = fixed.value_or(0).get_ui();
@@ -127,6 +165,9 @@ Field SpirvInterface::member_of(SpirvId type, Term index, Field place) const {
   if (opcode == S::OpTypeStruct) {
     const std::string member = module_.member_name(type, number);
     if (!member.empty()) place.name += (place.name.empty() ? "" : ".") + member;
+    if (member.empty() && place.is_element) place.indices.push_back(index);
+    if (!place.member) place.member = number;
+    add_qualifiers(type, number, place);
     place.offset =
         place.offset +
         place.offset.like(module_.decoration(type, spv::Decoration::Offset, number).value_or(0));
@@ -138,12 +179,10 @@ Field SpirvInterface::member_of(SpirvId type, Term index, Field place) const {
                 : module_.decoration(type, spv::Decoration::ArrayStride);
   if (!stride) throw Unmodelled("keeps a matrix in a buffer");
   place.offset = place.offset + sext(index, 64) * place.offset.like(*stride);
-  if (!is_vector && !place.index) {
-    place.array = place.name;
-    place.index = index;
-  }
+  if (!is_vector && !std::exchange(place.is_in_array, true)) place.array = place.name;
   place.is_element = place.is_element || !fixed ||
                      (!is_vector && length_of(type).value_or(kShortArray + 1) > kShortArray);
+  if (place.is_element) place.indices.push_back(index);
   if (!place.is_element && !place.name.empty())
     place.name +=
         is_vector && number < 4 ? fmt::format(".{}", "xyzw"[number]) : fmt::format("_{}", number);
@@ -161,16 +200,7 @@ void SpirvInterface::walk(Walk& walk, SpirvId type, std::span<const SpirvScalar>
   if (const std::optional<Type> number = module_.number_type(type)) {
     Field& field = walk.fields.emplace_back(place);
     field.type = *number;
-    if (field.name.empty()) {
-      field.name =
-          walk.resource.name +
-          (field.is_element ? ""
-                            : fmt::format("_{}", field.offset.constant().value_or(0).get_ui() / 4));
-    } else if (walk.resource.is_qualified) {
-      field.name = walk.resource.name + "." + field.name;
-      if (!field.array.empty()) field.array = walk.resource.name + "." + field.array;
-    }
-    return;
+    return name_field(walk.resource, field);
   }
   uint32_t count = definition.opcode == S::OpTypeStruct   ? definition.operands.size()
                    : definition.opcode == S::OpTypeVector ? definition.operands[1]
@@ -186,16 +216,14 @@ void SpirvInterface::walk(Walk& walk, SpirvId type, std::span<const SpirvScalar>
 
 std::vector<Field> SpirvInterface::fields(const Resource& resource) const {
   Walk listing{resource, true};
-  walk(listing, module_.pointee(module_[resource.variable].type), {},
-       {.offset = builder_.constant(64, 0)});
+  walk(listing, module_.pointee(module_[resource.variable].type), {}, whole(resource));
   return listing.fields;
 }
 
 std::vector<Field> SpirvInterface::fields_at(const Resource& resource,
                                              const SpirvValue& pointer) const {
   Walk access{resource};
-  walk(access, module_.pointee(module_[resource.variable].type), pointer.scalars,
-       {.offset = builder_.constant(64, 0)});
+  walk(access, module_.pointee(module_[resource.variable].type), pointer.scalars, whole(resource));
   return access.fields;
 }
 

@@ -14,14 +14,26 @@ struct EntryPoint {
 struct Field {
   /// As an expression can spell it, such as `width`, `size.x`, `dims_2` or `push_3`.
   std::string name;
+  /// With its block's name in front, which `name` has only where it would not be unique.
+  std::string full_name;
   Type type = Type::U32;
   /// In bytes, 64 bits wide.
   Term offset;
   /// Then the name stands for every element of an array.
   bool is_element = false;
-  /// The outermost array that holds it, if any, and its index there.
+  /// For an element: the indices that its name leaves out, outermost first.
+  std::vector<Term> indices;
+  /// The outermost array that holds it, if any, named in the same two ways.
   std::string array;
-  std::optional<Term> index;
+  std::string full_array;
+  bool is_in_array = false;
+  /// The member of its block that it is, or is part of.
+  std::optional<uint32_t> member;
+  /// It cannot be written through this variable.
+  bool is_read_only = false;
+  /// Something else may write it at any time, or while this invocation runs.
+  bool is_volatile = false;
+  bool is_coherent = false;
 };
 
 struct Resource {
@@ -33,8 +45,6 @@ struct Resource {
   uint32_t binding = 0;
   /// Of the variable, or else of its block.
   std::string name;
-  /// Its fields' names start with its own, since another resource has the same ones.
-  bool is_qualified = false;
   bool is_read = false;
   bool is_written = false;
 
@@ -44,6 +54,7 @@ struct Resource {
 
 struct SpecialisationConstant {
   SpirvId id = 0;
+  /// Constants of one number are given one value.
   uint32_t number = 0;
   std::string name;
   /// Empty for a truth value.
@@ -75,7 +86,10 @@ class SpirvInterface {
 
   void add_resource(const SpirvInstruction& variable);
   void find_uses();
-  void qualify_names();
+  void find_shared_names();
+  void name_field(const Resource& resource, Field& field) const;
+  void add_qualifiers(SpirvId id, uint32_t member, Field& place) const;
+  Field whole(const Resource& resource) const;
   std::optional<uint32_t> length_of(SpirvId array) const;
   void walk(Walk& walk, SpirvId type, std::span<const SpirvScalar> path, const Field& place) const;
   Field member_of(SpirvId type, Term index, Field place) const;
@@ -85,6 +99,8 @@ class SpirvInterface {
   std::vector<EntryPoint> entry_points_;
   std::vector<SpecialisationConstant> constants_;
   std::vector<Resource> resources_;
+  /// The names that several blocks or constants have.
+  std::set<std::string> shared_names_;
 };
 
 /// An invocation's place in a dispatch. Each member has x, y and z.

@@ -1,11 +1,35 @@
 #include "targets/spirv/spirv_lifter.h"
 
+#include "targets/spirv/relaxed_precision.h"
+#include "targets/spirv/spirv_features.h"
+
 namespace modcheck {
 
 using S = spv::Op;
 
+SpirvState SpirvLifter::start() {
+  SpirvState state{builder_.boolean(true)};
+  if (const SpirvInstruction* unknown = find_unknown_feature(module_))
+    give_up(state, describe_unknown_feature(*unknown), *unknown);
+  return state;
+}
+
 Formula SpirvLifter::lift_function(SpirvId function, Type type) {
-  SpirvState start{builder_.boolean(true)};
+  SpirvState start = this->start();
+  // The rest of the shader may have left anything in a global.
+  for (const SpirvInstruction& variable : module_.instructions()) {
+    if (variable.opcode != S::OpVariable ||
+        module_.storage_of(variable.result) != spv::StorageClass::Private)
+      continue;
+    try {
+      start.variables[variable.result] =
+          values_.undefined(module_.pointee(variable.type),
+                            "reads the global variable " + module_.name_of(variable.result),
+                            variable, Hazard::Unmodelled);
+    } catch (const Unmodelled&) {
+      continue;  // An access to it then counts as external.
+    }
+  }
   std::vector<SpirvValue> arguments;
   for (const SpirvInstruction* parameter : module_.functions().at(function).parameters) {
     const SpirvValue operand{{values_.defined(builder_.input(type))}};
@@ -23,14 +47,13 @@ Formula SpirvLifter::lift_function(SpirvId function, Type type) {
 
 void SpirvLifter::run_entry(SpirvId function,
                             const std::function<std::vector<Term>(spv::BuiltIn)>& builtin) {
-  SpirvState start{builder_.boolean(true)};
+  SpirvState start = this->start();
   for (const SpirvInstruction& variable : module_.instructions()) {
     if (variable.opcode != S::OpVariable) continue;
     const auto which = module_.decoration(variable.result, spv::Decoration::BuiltIn);
     for (const Term bits : which ? builtin(static_cast<spv::BuiltIn>(*which)) : std::vector<Term>{})
       start.variables[variable.result].scalars.push_back(values_.defined(bits));
-    if (static_cast<spv::StorageClass>(variable.operands[0]) != spv::StorageClass::Private)
-      continue;
+    if (module_.storage_of(variable.result) != spv::StorageClass::Private) continue;
     try {
       start.variables.emplace(variable.result, initial_value(start, variable));
     } catch (const Unmodelled&) {
@@ -49,17 +72,27 @@ Term SpirvLifter::decide(const SpirvState& state, SpirvScalar selector) {
   return selector.bits;
 }
 
+void SpirvLifter::give_up(const SpirvState& state, std::string_view cause,
+                          const SpirvInstruction& where) {
+  values_.stop_at(state, values_.site(Hazard::Unmodelled, cause, where));
+}
+
+/// A path that ends inside has reached a site, so whatever it does next is never seen.
+Term SpirvLifter::after_call(Term called, Term returned) {
+  return returned.is(0) ? returned : called;
+}
+
 void SpirvLifter::send(Frame& frame, int block, SpirvState state) {
   frame.worklist.send(block, std::move(state));
 }
 
 SpirvValue SpirvLifter::load_external(SpirvState& /*state*/, const SpirvValue& pointer) {
-  throw Unmodelled("reads the global variable " + module_.name_of(pointer.variable));
+  throw Unmodelled("reads the global variable " + module_.variable_name(pointer.variable));
 }
 
 void SpirvLifter::store_external(SpirvState& /*state*/, const SpirvValue& pointer,
                                  const SpirvValue& /*value*/) {
-  throw Unmodelled("writes the global variable " + module_.name_of(pointer.variable));
+  throw Unmodelled("writes the global variable " + module_.variable_name(pointer.variable));
 }
 
 SpirvState SpirvLifter::call(SpirvId function, const std::vector<SpirvValue>& arguments,
@@ -97,8 +130,7 @@ void SpirvLifter::run_block(Frame& frame, Worklist<SpirvState>::Item& item) {
       step(state, *instruction);
       if (state.reached.is(0)) return;
     } catch (const Unmodelled& gap) {
-      values_.stop_at(state, values_.site(Hazard::Unmodelled, gap.what(), *instruction));
-      return;
+      return give_up(state, gap.what(), *instruction);
     }
   }
 }
@@ -184,8 +216,7 @@ void SpirvLifter::step(SpirvState& state, const SpirvInstruction& instruction) {
       for (const SpirvId id : words.subspan(1)) arguments.push_back(values_.get(state, id));
       SpirvState end =
           call(words[0], arguments, {.reached = state.reached, .variables = state.variables});
-      // A path that ends inside has reached a site, so whatever it does next is never seen.
-      if (end.reached.is(0)) state.reached = end.reached;
+      state.reached = after_call(state.reached, end.reached);
       state.variables = std::move(end.variables);
       result = end.values[words[0]];
       break;
@@ -211,7 +242,9 @@ std::vector<SpirvLifter::Place> SpirvLifter::resolve(const SpirvState& state,
   fault = builder_.constant(kSiteWidth, 0);
   std::vector<Place> places{{builder_.boolean(true)}};
   SpirvId type = module_.pointee(module_[pointer.variable].type);
-  for (const auto& [index, poison] : pointer.scalars) {
+  for (const SpirvScalar& step : pointer.scalars) {
+    const Term poison = step.poison;
+    const Term index = poison.is(0) ? step.bits : decide(state, step);
     const uint32_t count = values_.member_count(type);
     const Term wide = sext(index, 64);
     const Term inside = ult(wide, wide.like(count));
@@ -255,7 +288,10 @@ SpirvValue SpirvLifter::load(SpirvState& state, const SpirvInstruction& instruct
 
 void SpirvLifter::store(SpirvState& state, const SpirvInstruction& instruction) {
   const SpirvValue pointer = values_.get(state, instruction.operands[0]);
-  const SpirvValue value = values_.get(state, instruction.operands[1]);
+  SpirvValue value = values_.get(state, instruction.operands[1]);
+  if (module_.has_relaxed_precision() && is_relaxed_place(module_, instruction.operands[0]))
+    value = values_.relax(value, module_[instruction.operands[1]].type, true, instruction);
+  if (value.variable != 0) throw Unmodelled("stores a pointer");
   if (!state.variables.contains(pointer.variable)) return store_external(state, pointer, value);
   SpirvValue& whole = state.variables[pointer.variable];
   Term fault;

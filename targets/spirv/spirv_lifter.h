@@ -18,6 +18,7 @@ class SpirvLifter {
 
   /// The formula of a function that takes two numbers by value or by pointer, and returns one.
   Formula lift_function(SpirvId function, Type type);
+  SpirvValues& values() { return values_; }
 
  protected:
   struct Frame {
@@ -35,8 +36,13 @@ class SpirvLifter {
   /// Comes before a block's first instruction.
   virtual void enter(Frame& frame, Worklist<SpirvState>::Item& item);
   virtual void step(SpirvState& state, const SpirvInstruction& instruction);
-  /// The bits that a branch goes by.
+  /// The bits that a branch or an index goes by.
   virtual Term decide(const SpirvState& state, SpirvScalar selector);
+  /// The paths of `state` cannot be followed past this instruction.
+  virtual void give_up(const SpirvState& state, std::string_view cause,
+                       const SpirvInstruction& where);
+  /// The condition under which the code after a call is reached, given those at its two ends.
+  virtual Term after_call(Term called, Term returned);
   /// Hands a state on to a block.
   virtual void send(Frame& frame, int block, SpirvState state);
   // Accesses to buffers, and to all else that is not the invocation's own.
@@ -57,6 +63,7 @@ class SpirvLifter {
 
   /// The state on return, with the result as the value of the function's own id.
   SpirvState call(SpirvId function, const std::vector<SpirvValue>& arguments, SpirvState state);
+  SpirvState start();
   void run_block(Frame& frame, Worklist<SpirvState>::Item& item);
   void leave(Frame& frame, SpirvState& state, SpirvId label, const SpirvInstruction& terminator);
   void jump(Frame& frame, const SpirvState& state, SpirvId from, SpirvId to, Term condition);

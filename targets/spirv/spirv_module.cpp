@@ -7,6 +7,7 @@
 #include <spirv-tools/libspirv.hpp>
 
 #include "oracle/errors.h"
+#include "oracle/text.h"
 #include "targets/lifting/source_excerpts.h"
 
 namespace modcheck {
@@ -30,11 +31,16 @@ void validate(const std::vector<uint32_t>& words, const std::string& file) {
 
 spv_result_t append_instruction(void* list, const spv_parsed_instruction_t* parsed) {
   const int skipped = 1 + int{parsed->type_id != 0} + int{parsed->result_id != 0};
+  std::vector<SpirvId> ids;
+  for (const spv_parsed_operand_t& operand : std::span(parsed->operands, parsed->num_operands)) {
+    if (operand.type == SPV_OPERAND_TYPE_ID) ids.push_back(parsed->words[operand.offset]);
+  }
   static_cast<std::vector<SpirvInstruction>*>(list)->push_back(
       {.opcode = static_cast<S>(parsed->opcode),
        .type = parsed->type_id,
        .result = parsed->result_id,
-       .operands = {parsed->words + skipped, parsed->words + parsed->num_words}});
+       .operands = {parsed->words + skipped, parsed->words + parsed->num_words},
+       .ids = std::move(ids)});
   return SPV_SUCCESS;
 }
 
@@ -44,8 +50,35 @@ std::string SpirvInstruction::text_at(size_t operand) const {
   return reinterpret_cast<const char*>(&operands.at(operand));
 }
 
+const SpirvInstruction* SpirvBlock::loop_merge() const {
+  const size_t size = instructions.size();
+  return size > 1 && instructions[size - 2]->opcode == S::OpLoopMerge ? instructions[size - 2]
+                                                                      : nullptr;
+}
+
 std::string opcode_name(S opcode) {
   return std::string("Op") + spvOpcodeString(static_cast<uint32_t>(opcode));
+}
+
+std::string disassemble(const SpirvInstruction& instruction) {
+  std::vector<uint32_t> words{spv::MagicNumber, spv::Version, 0, UINT32_MAX, 0, 0};
+  const size_t first = words.size() - 1;
+  for (const SpirvId id : {instruction.type, instruction.result}) {
+    if (id != 0) words.push_back(id);
+  }
+  words.insert(words.end(), instruction.operands.begin(), instruction.operands.end());
+  words[first] =
+      (words.size() - first) << spv::WordCountShift | static_cast<uint32_t>(instruction.opcode);
+  std::string text;
+  const bool is_whole = spvtools::SpirvTools(kEnvironment)
+                            .Disassemble(words, &text, SPV_BINARY_TO_TEXT_OPTION_NO_HEADER);
+  return is_whole ? std::string(trim(text)) : opcode_name(instruction.opcode);
+}
+
+bool is_compute_entry(const SpirvInstruction& instruction) {
+  return instruction.opcode == S::OpEntryPoint &&
+         static_cast<spv::ExecutionModel>(instruction.operands[0]) ==
+             spv::ExecutionModel::GLCompute;
 }
 
 SpirvModule::SpirvModule(std::string_view binary, const std::string& file,
@@ -61,6 +94,9 @@ SpirvModule::SpirvModule(std::string_view binary, const std::string& file,
   spvBinaryParse(context.CContext(), &instructions_, words.data(), words.size(), nullptr,
                  append_instruction, nullptr);
   index(lines);
+  has_relaxed_precision_ = std::ranges::any_of(decorations_, [](const auto& entry) {
+    return std::get<spv::Decoration>(entry.first) == spv::Decoration::RelaxedPrecision;
+  });
   for (auto& entry : functions_) {
     order_blocks(entry.second);
     find_long_lived(entry.second);
@@ -126,7 +162,8 @@ void SpirvModule::index(const std::vector<int>& lines) {
   }
 }
 
-/// Visits later blocks first, so that a loop's body comes before the code after the loop.
+/// Visits a loop's merge block first, and otherwise later blocks, so that the loop's body comes
+/// before the code after it.
 void SpirvModule::order_blocks(SpirvFunction& function) const {
   if (function.blocks.empty()) return;
   std::map<SpirvId, size_t> places;
@@ -140,6 +177,9 @@ void SpirvModule::order_blocks(SpirvFunction& function) const {
     for (const SpirvId label : successors(*block.instructions.back())) {
       if (!seen.contains(places.at(label))) next = std::max(next, places.at(label));
     }
+    const SpirvInstruction* merge = block.loop_merge();
+    if (merge != nullptr && !seen.contains(places.at(merge->operands[0])))
+      next = places.at(merge->operands[0]);
     if (next == 0) {
       ordered.push_back(block);
       path.pop_back();
@@ -162,13 +202,25 @@ std::vector<SpirvId> SpirvModule::successors(const SpirvInstruction& terminator)
   return labels;
 }
 
-std::vector<std::string> SpirvModule::source_files() const {
-  std::vector<std::string> files;
-  for (const SpirvInstruction& instruction : instructions_) {
-    if (instruction.opcode == S::OpSource && instruction.operands.size() > 2)
-      files.push_back((*this)[instruction.operands[2]].text_at(0));
+std::set<SpirvId> SpirvModule::ids_used_by(SpirvId function) const {
+  std::set<SpirvId> used;
+  for (const SpirvBlock& block : functions_.at(function).blocks) {
+    for (const SpirvInstruction* instruction : block.instructions)
+      used.insert(instruction->ids.begin(), instruction->ids.end());
   }
-  return files;
+  return used;
+}
+
+std::set<SpirvId> SpirvModule::call_tree(SpirvId function) const {
+  std::set<SpirvId> tree{function};
+  for (std::vector<SpirvId> pending{function}; !pending.empty();) {
+    const std::set<SpirvId> used = ids_used_by(pending.back());
+    pending.pop_back();
+    for (const SpirvId id : used) {
+      if (functions_.contains(id) && tree.insert(id).second) pending.push_back(id);
+    }
+  }
+  return tree;
 }
 
 SpirvId SpirvModule::root_of(uint32_t word) const {
@@ -181,6 +233,15 @@ SpirvId SpirvModule::root_of(uint32_t word) const {
 }
 
 std::string SpirvModule::name_of(SpirvId id) const { return member_name(id, kWhole); }
+
+std::string SpirvModule::variable_name(SpirvId variable) const {
+  const std::string own = name_of(variable);
+  return own.empty() ? name_of(pointee((*this)[variable].type)) : own;
+}
+
+spv::StorageClass SpirvModule::storage_of(SpirvId pointer) const {
+  return static_cast<spv::StorageClass>((*this)[(*this)[pointer].type].operands[0]);
+}
 
 std::string SpirvModule::member_name(SpirvId type, uint32_t member) const {
   const auto found = names_.find({type, member});

@@ -247,7 +247,10 @@ class LaneLifter {
       case GLSLstd450Floor: return f.apply(Op::FFloor, {x_});
       case GLSLstd450Ceil: return f.apply(Op::FCeil, {x_});
       case GLSLstd450Trunc: return f.apply(Op::FTrunc, {x_});
+      // Which way a half goes is the device's choice.
       case GLSLstd450Round:
+        return select(loose(x_.builder().boolean(true)), f.apply(Op::FRoundEven, {x_}),
+                      f.apply(Op::FRoundAway, {x_}));
       case GLSLstd450RoundEven: return f.apply(Op::FRoundEven, {x_});
       case GLSLstd450Fract: return f.sub(x_, f.apply(Op::FFloor, {x_}));
       case GLSLstd450FMin: return select(f.less(y_, x_), y_, x_);

@@ -1,5 +1,8 @@
 #include "targets/spirv/spirv_values.h"
 
+#include "oracle/formula/float_terms.h"
+#include "targets/spirv/relaxed_precision.h"
+
 namespace modcheck {
 namespace {
 
@@ -25,6 +28,18 @@ void append(SpirvValue& whole, const SpirvValue& part) {
 /// A scalar operand serves every lane.
 const SpirvScalar& lane_of(const SpirvValue& value, size_t lane) {
   return value.scalars.at(value.scalars.size() == 1 ? 0 : lane);
+}
+
+/// Vulkan lets a device assume that no float is a NaN or infinite, and ignore the sign of zero, so
+/// the bits of those are not promised.
+void loosen_special_floats(const SpirvModule& module, SpirvId type, SpirvValue& value) {
+  const std::optional<Type> number = module.number_type(lane_type(module, type));
+  if (!number || !is_float(*number)) return;
+  const Floats floats(*number);
+  for (SpirvScalar& lane : value.scalars) {
+    lane.bits = select(floats.is_finite(lane.bits) & ~floats.is_zero(lane.bits), lane.bits,
+                       apply(Op::Loose, lane.bits));
+  }
 }
 
 }  // namespace
@@ -92,8 +107,8 @@ std::ptrdiff_t SpirvValues::path_offset(SpirvId type, std::span<const uint32_t> 
 }
 
 SpirvValue SpirvValues::undefined(SpirvId type, std::string_view cause,
-                                  const SpirvInstruction& where) {
-  const Term poison = site(Hazard::Unspecified, cause, where);
+                                  const SpirvInstruction& where, Hazard hazard) {
+  const Term poison = site(hazard, cause, where);
   SpirvValue value;
   for (const int width : widths(type))
     value.scalars.push_back({builder_.constant(width, 0), poison});
@@ -102,7 +117,38 @@ SpirvValue SpirvValues::undefined(SpirvId type, std::string_view cause,
 
 SpirvValue SpirvValues::get(const SpirvState& state, SpirvId id) {
   const auto known = state.values.find(id);
-  return known != state.values.end() ? known->second : constant(state, module_[id]);
+  SpirvValue value = known != state.values.end() ? known->second : constant(state, module_[id]);
+  if (!module_.has_relaxed_precision()) return value;
+  return relax(std::move(value), module_[id].type, is_relaxed(module_, id), module_[id]);
+}
+
+SpirvValue SpirvValues::relax(SpirvValue value, SpirvId type, bool is_relaxed,
+                              const SpirvInstruction& where) {
+  std::span<SpirvScalar> scalars = value.scalars;
+  if (value.variable == 0 && !scalars.empty()) relax(scalars, type, is_relaxed, where);
+  return value;
+}
+
+void SpirvValues::relax(std::span<SpirvScalar>& rest, SpirvId type, bool is_relaxed,
+                        const SpirvInstruction& where) {
+  const uint32_t count = member_count(type);
+  for (uint32_t i = 0; i < count; ++i) {
+    relax(rest, module_.member_type(type, i),
+          is_relaxed || module_.decoration(type, spv::Decoration::RelaxedPrecision, i), where);
+  }
+  if (count > 0 || rest.empty()) return;
+  if (const std::optional<Type> number = module_.number_type(type); number && is_relaxed)
+    poison_if_relaxed(rest[0], exceeds_relaxed_range(rest[0].bits, *number), where);
+  rest = rest.subspan(1);
+}
+
+void SpirvValues::poison_if_relaxed(SpirvScalar& scalar, Term exceeds,
+                                    const SpirvInstruction& where) {
+  if (exceeds.is(0)) return;
+  const Term lost =
+      site(Hazard::Unmodelled,
+           "needs more than the 16 bits that mediump or RelaxedPrecision promises", where);
+  scalar.poison = first_poison(scalar.poison, select(exceeds, lost, lost.like(0)));
 }
 
 SpirvValue SpirvValues::constant(const SpirvState& state, const SpirvInstruction& definition) {
@@ -183,11 +229,12 @@ std::optional<SpirvValue> SpirvValues::rearrange(const SpirvState& state,
       const SpirvScalar index = get(state, words[1]).scalars[0];
       stop_at(state, index.poison);
       const Term inside = ult(index.bits, index.bits.like(lanes.scalars.size()));
-      hazards_.add(state.reached & ~inside,
-                   site(Hazard::Undefined, "an index out of bounds", instruction));
+      const Term outside = site(Hazard::Undefined, "an index out of bounds", instruction);
+      hazards_.add(state.reached & ~inside, outside);
       SpirvScalar chosen = lanes.scalars[0];
       for (size_t i = 1; i < lanes.scalars.size(); ++i)
         chosen = select(eq(index.bits, i), lanes.scalars[i], chosen);
+      chosen.poison = first_poison(index.poison, select(inside, chosen.poison, outside));
       return SpirvValue{{chosen}};
     }
     case S::OpSelect: {
@@ -212,6 +259,8 @@ std::optional<SpirvValue> SpirvValues::across_lanes(const SpirvState& state,
   const S opcode = instruction.opcode;
   SpirvValue result;
   if (opcode == S::OpUMulExtended || opcode == S::OpSMulExtended) {
+    if (is_relaxed(module_, instruction.result))
+      throw Unmodelled("uses " + opcode_name(opcode) + " at relaxed precision");
     const SpirvValue x = get(state, instruction.operands[0]);
     const SpirvValue y = get(state, instruction.operands[1]);
     for (const int half : {0, 1}) {
@@ -231,6 +280,9 @@ std::optional<SpirvValue> SpirvValues::across_lanes(const SpirvState& state,
   SpirvValue source = get(state, instruction.operands[0]);
   const std::vector<int> result_widths = widths(instruction.type);
   if (source.variable != 0) throw Unmodelled("casts a pointer");
+  if (is_relaxed(module_, instruction.result))
+    source = relax(source, module_[instruction.operands[0]].type, true, instruction);
+  loosen_special_floats(module_, module_[instruction.operands[0]].type, source);
   if (opcode == S::OpBitcast && result_widths.size() == source.scalars.size()) return source;
   SpirvScalar all = source.scalars[0];
   for (const SpirvScalar& lane : std::span(source.scalars).subspan(1)) {
@@ -262,6 +314,12 @@ SpirvValue SpirvValues::lane_by_lane(const SpirvState& state, const SpirvInstruc
     if (operands.back().variable != 0)
       throw Unmodelled("passes a pointer to " + opcode_name(opcode));
   }
+  const bool has_relaxed_operands = is_relaxed(module_, instruction.result);
+  for (size_t i = 0; has_relaxed_operands && i < operands.size(); ++i) {
+    for (SpirvScalar& scalar : operands[i].scalars)
+      poison_if_relaxed(scalar, exceeds_relaxed_operation(module_, instruction, i, scalar.bits),
+                        instruction);
+  }
   SpirvValue result;
   for (size_t lane = 0, count = widths(instruction.type).size(); lane < count; ++lane) {
     std::vector<Term> bits;
@@ -281,8 +339,10 @@ SpirvValue SpirvValues::lane_by_lane(const SpirvState& state, const SpirvInstruc
     const SpirvResult outcome = lift_spirv_operation(module_, instruction, bits, env_);
     for (const SpirvFault& fault : outcome.faults) {
       if (fault.condition.is(0)) continue;
-      const Term made =
-          select(fault.condition, site(fault.hazard, fault.cause, instruction), poison.like(0));
+      // An operand that is already poison is the cause of whatever its bits lead to.
+      const Term made = select(fault.condition,
+                               first_poison(poison, site(fault.hazard, fault.cause, instruction)),
+                               poison.like(0));
       if (fault.hazard == Hazard::Undefined) {
         stop_at(state, made);
       } else {

@@ -40,8 +40,13 @@ class SpirvValues {
   SpirvValue compute(const SpirvState& state, const SpirvInstruction& instruction);
 
   /// A value of this type whose every scalar is poison.
-  SpirvValue undefined(SpirvId type, std::string_view cause, const SpirvInstruction& where);
+  SpirvValue undefined(SpirvId type, std::string_view cause, const SpirvInstruction& where,
+                       Hazard hazard = Hazard::Unspecified);
   SpirvScalar defined(Term bits) const { return {bits, builder_.constant(kSiteWidth, 0)}; }
+
+  /// Poisons the scalars that RelaxedPrecision may change: all if `is_relaxed`, and otherwise those
+  /// of the type's relaxed members.
+  SpirvValue relax(SpirvValue value, SpirvId type, bool is_relaxed, const SpirvInstruction& where);
 
   /// The types of a type's scalars, and their widths.
   std::vector<SpirvId> scalar_types(SpirvId type) const;
@@ -54,6 +59,7 @@ class SpirvValues {
   /// Ends the run where `state` is reached and `site` is not 0.
   void stop_at(const SpirvState& state, Term site) { hazards_.add(state.reached, site); }
   Term site(Hazard hazard, std::string_view cause, const SpirvInstruction& where);
+  Builder& builder() const { return builder_; }
   const HazardLog& hazards() const { return hazards_; }
 
   /// Values in place of specialisation constants' own.
@@ -62,6 +68,9 @@ class SpirvValues {
   std::function<Term(const SpirvState&, const SpirvInstruction&, SpirvScalar, SpirvScalar)> divide;
 
  private:
+  void relax(std::span<SpirvScalar>& rest, SpirvId type, bool is_relaxed,
+             const SpirvInstruction& where);
+  void poison_if_relaxed(SpirvScalar& scalar, Term exceeds, const SpirvInstruction& where);
   SpirvValue constant(const SpirvState& state, const SpirvInstruction& definition);
   std::optional<SpirvValue> rearrange(const SpirvState& state, const SpirvInstruction& instruction);
   std::optional<SpirvValue> across_lanes(const SpirvState& state,
