@@ -9,6 +9,7 @@
 #include "targets/clang/device_sources.h"
 #include "targets/clang/users_compiler.h"
 #include "targets/function_choice.h"
+#include "targets/process/child.h"
 #include "targets/process/toolchain.h"
 
 namespace modcheck {
@@ -70,6 +71,8 @@ std::vector<Variant> open_language(Dialect dialect, const SourceRequest& request
   if (language > Language::OpenCl) throw InputError("--lang takes c, cpp, cuda, hip or opencl");
   if (language > Language::Cxx && !request.compiler.empty())
     throw InputError("--compiler is for C and C++ targets");
+  if (!request.compiler.empty() && !find_program(request.compiler))
+    throw InputError("--compiler: cannot run " + request.compiler);
   if (language == Language::Cuda) return open_cuda(dialect, request, folder);
   if (language == Language::Hip) return open_hip(dialect, request, folder);
   std::vector<Variant> variants;

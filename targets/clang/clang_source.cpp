@@ -1,6 +1,7 @@
 #include "targets/clang/clang_source.h"
 
 #include <fmt/format.h>
+#include <llvm/Support/Regex.h>
 
 #include <future>
 #include <regex>
@@ -20,6 +21,15 @@ namespace modcheck {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// By a pragma or an attribute, of which Clang keeps no trace.
+bool asks_gcc_for_fast_math(const Dependencies& read) {
+  static const llvm::Regex kRequest(R"(optimize_*[ (]*"[^)]*(Ofast|-math|fp-contract))",
+                                    llvm::Regex::Newline);
+  return std::ranges::any_of(read.files, [](const std::string& file) {
+    return !is_installed(file) && !is_library(file) && kRequest.match(read_file(file));
+  });
+}
 
 /// The source in one dialect.
 class ClangSource : public Source {
@@ -73,14 +83,11 @@ class ClangSource : public Source {
     excerpts.define(kExpressionFile, request_.expression);
     Target target = build_ir_target(ir, contract, excerpts, folder);
     target.language = dialect_.language;
-    target.dependencies.add(dialect_.dependencies);
-    target.dependencies.add(files_read(folder / "entry.d", folder.parent_path()));
-    target.dependencies.files.insert({llvm_tool("clang"), beside_executable("modcheck-clang.so")});
-    for (const std::string& searched : report.search_folders) {
-      if (!searched.starts_with(folder_.string()))
-        target.dependencies.search_folders.insert(searched);
-    }
-    add_assumptions(target);
+    target.dependencies.add(dependencies(report, folder));
+    add_assumptions(report, target);
+    if (target.formula && target.formula->has_floats() &&
+        asks_gcc_for_fast_math(target.dependencies))
+      target.withhold_proof("the code asks GCC for fast-math, which Clang ignores");
     if (!request_.compiler.empty())
       build_with_users_compiler(dialect_, request_, function, contract, folder, target);
     for (const std::string& doubt : {dialect_.doubt, unit_.doubt, report.doubt}) {
@@ -174,15 +181,34 @@ class ClangSource : public Source {
     return folder / "library.bc";
   }
 
-  void add_assumptions(Target& target) const {
+  Dependencies dependencies(const UnitReport& report, const fs::path& folder) const {
+    Dependencies read = files_read(folder / "entry.d", folder.parent_path());
+    read.search_folders = report.search_folders;
+    std::erase_if(read.search_folders,
+                  [&](const std::string& path) { return path.starts_with(folder_.string()); });
+    // `#include "x.h"` first looks beside the file that has it.
+    for (const std::string& file : read.files) {
+      if (!is_installed(file)) read.search_folders.insert(fs::absolute(file).parent_path());
+    }
+    read.files.insert({llvm_tool("clang"), beside_executable("modcheck-clang.so")});
+    if (unit_.compiler && !unit_.compiler->program.empty())
+      read.files.insert(unit_.compiler->program);
+    // No list names a file that was looked for in vain.
+    read.is_complete =
+        read.is_complete && dialect_.doubt.empty() && !unit_.mentions("__has_include");
+    read.add(dialect_.dependencies);
+    return read;
+  }
+
+  void add_assumptions(const UnitReport& report, Target& target) const {
     std::vector<std::string>& assumes = target.assumes;
     std::ranges::copy(dialect_.assumes, std::back_inserter(assumes));
     if (!dialect_.architecture.empty() && unit_.mentions(dialect_.architecture_macro))
       assumes.push_back(dialect_.architecture);
     if (unit_.compiler && !unit_.compiler->assumes.empty())
       assumes.push_back(unit_.compiler->assumes);
-    if (unit_.compiler && !unit_.compiler->program.empty())
-      target.dependencies.files.insert(unit_.compiler->program);
+    if (report.has_constant_branch)
+      assumes.emplace_back("a call at run time: the code has a branch for constant expressions");
     if (dialect_.platform == Platform::Cpu && request_.compiler.empty() &&
         (unit_.mentions("__clang") || unit_.mentions("__GNUC")))
       assumes.emplace_back("Clang builds it: the code asks which compiler does, so see --compiler");

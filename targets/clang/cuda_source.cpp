@@ -36,7 +36,7 @@ std::optional<std::string> cuda_flag_not_understood(const CudaFlags& given) {
 std::vector<Dialect> dialects_of(Dialect dialect, const std::optional<fs::path>& toolkit) {
   Dialect bare = without_sdk(dialect);
   bare.files["include/cuda_runtime.h"] = "";
-  bare.files["include/cuda.h"] = "#define CUDA_VERSION 13000\n";
+  bare.files["include/cuda.h"] = toolkit ? "" : "#define CUDA_VERSION 13000\n";
   if (!toolkit) {
     bare.assumes.emplace_back(
         "modcheck's imitation of CUDA's headers, since no toolkit is installed");
@@ -75,7 +75,12 @@ std::vector<Variant> open_cuda(const Dialect& start, const SourceRequest& reques
                      "--cuda-gpu-arch=sm_" + architecture,
                      "--no-cuda-version-check",
                      "-nogpulib",
-                     "-fno-math-errno"};
+                     "-fno-math-errno",
+                     "-Xclang",
+                     "-target-sdk-version=12.0"};
+    // Clang takes the PTX version from the toolkit, and knows none that is new enough for these.
+    if (architecture == "88" || architecture.starts_with("110"))
+      dialect.flags.emplace_back("--cuda-feature=+ptx90");
     dialect.architecture = "the device code for sm_" + architecture;
     dialect.real_compilers = [=](const SettledUnit&, const Dialect& self, const Flags& own) {
       const Flags standard{last_flag(self.flags, "-std=").empty() ? "-std=c++17" : "-std=c++20"};

@@ -46,7 +46,7 @@ std::unique_ptr<Source> for_device(std::unique_ptr<Source> source, std::string_v
 }
 
 Dialect without_sdk(Dialect dialect) {
-  dialect.flags = dialect.flags + Flags{"-nogpuinc", "-Xclang", "-target-sdk-version=12.0"};
+  dialect.flags = dialect.flags + Flags{"-nogpuinc"};
   dialect.files["prelude.h"] = std::string(kKeywords) + kFunctions;
   return dialect;
 }

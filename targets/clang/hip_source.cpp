@@ -87,6 +87,7 @@ std::vector<Dialect> dialects_of(Dialect dialect, const std::optional<fs::path>&
     return std::vector{real};
   };
   bare.files.erase("include/hip/hip_fp16.h");
+  bare.files["include/hip/hip_runtime.h"] = bare.files["include/hip/hip_version.h"] = "";
   bare.sdk_declares = declared_in({{*root / "include/hip/amd_detail", "amd_"},
                                    {*root / "include/hip/amd_detail", "math_fwd"},
                                    {clang_headers(), "__clang_hip_"}});

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <llvm/Support/CommandLine.h>
-#include <llvm/Support/Program.h>
 #include <llvm/Support/StringSaver.h>
 
 #include "oracle/text.h"
@@ -49,7 +48,7 @@ const std::vector<Nvcc::Pass>& Nvcc::passes() {
     if (!toolkit) return;
     program_ = *toolkit / "bin/nvcc";
     if (!fs::exists(program_)) {
-      const auto on_path = llvm::sys::findProgramByName("nvcc");
+      const auto on_path = find_program("nvcc");
       if (!on_path) return program_.clear();
       program_ = *on_path;
     }

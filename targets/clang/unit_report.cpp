@@ -97,6 +97,13 @@ void read_report(const Object& object, UnitReport& report) {
   if (const Object* callee = object.getObject("callee")) report.callee = read_function(*callee);
   report.is_called_by_macro = truth_at(object, "is_called_by_macro");
   report.calls_platform = truth_at(object, "calls_platform");
+  report.has_constant_branch = truth_at(object, "has_constant_branch");
+  if (const Object* cast = object.getObject("type_pun")) {
+    report.doubt = fmt::format(
+        "the code uses a number through a pointer of another type ({}:{}), which only "
+        "-fno-strict-aliasing defines",
+        display_path(text_at(*cast, "file")), number_at(*cast, "line"));
+  }
   report.users_callees = texts_at(object, "users_callees");
   for (const Object* found : objects_at(object, "unsequenced")) read_unsequenced(*found, report);
 }

@@ -51,9 +51,10 @@ struct UnitReport {
   std::optional<Function> callee;
   bool is_called_by_macro = false;
   bool calls_platform = false;
+  bool has_constant_branch = false;
   std::vector<std::string> users_callees;
   std::vector<SourceFault> faults;
-  /// Set if an operand may or may not change what another one uses.
+  /// Set if the source may not mean what the IR does.
   std::string doubt;
 };
 

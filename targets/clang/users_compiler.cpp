@@ -1,7 +1,6 @@
 #include "targets/clang/users_compiler.h"
 
 #include <fmt/format.h>
-#include <llvm/Support/Program.h>
 
 #include "oracle/errors.h"
 #include "oracle/files.h"
@@ -54,9 +53,6 @@ void build_with_users_compiler(const Dialect& dialect, const SourceRequest& requ
                         "none"} +
                   dialect.users_flags;
   if (!request.path.empty()) command = command + Flags{"-include", as_operand(request.path)};
-  const auto compiler = llvm::sys::findProgramByName(request.compiler);
-  if (!compiler || !fs::exists(*compiler))
-    throw InputError("--compiler: cannot run " + request.compiler);
   const ToolResult result = run_tool(command + Flags{"-lm"});
   if (!result.succeeded) {
     const std::string message =
@@ -67,7 +63,7 @@ void build_with_users_compiler(const Dialect& dialect, const SourceRequest& requ
   }
   target.subject = program;
   target.assumes.push_back(request.compiler + " gives the source the meaning that Clang does");
-  target.dependencies.files.insert(*compiler);
+  target.dependencies.files.insert(find_program(request.compiler).value());
   if (fs::exists(folder / "users.d"))
     target.dependencies.add(files_read(folder / "users.d", folder.parent_path()));
   // It may be a script that runs any other compiler.

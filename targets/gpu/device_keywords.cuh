@@ -53,4 +53,5 @@ __device__ void* malloc(size_t);
 __device__ void free(void*);
 [[noreturn]] __device__ void __assert_fail(const char*, const char*, unsigned, const char*);
 }
+#include <assert.h>
 MODCHECK_DEVICE void __trap() { __builtin_trap(); }

@@ -60,6 +60,25 @@ void define_rocm_function(llvm::Function& function) {
       return builder.CreateMul(low(operands[0]), low(operands[1]));
     });
   }
+  if (name.starts_with("__ockl_mul_hi_")) {
+    return define(function, [&](llvm::IRBuilder<>& builder, llvm::ArrayRef<Value*> operands) {
+      const unsigned bits = function.getReturnType()->getIntegerBitWidth();
+      const auto wide = [&](Value* x) {
+        return builder.CreateIntCast(x, builder.getIntNTy(2 * bits),
+                                     name.drop_back(2).ends_with("i"));
+      };
+      return builder.CreateTrunc(
+          builder.CreateLShr(builder.CreateMul(wide(operands[0]), wide(operands[1])), bits),
+          function.getReturnType());
+    });
+  }
+  if (name.starts_with("__ocml_isnan_f") || name.starts_with("__ocml_isinf_f")) {
+    return define(function, [&](llvm::IRBuilder<>& builder, llvm::ArrayRef<Value*> operands) {
+      return builder.CreateZExt(
+          builder.createIsFPClass(operands[0], name.contains("nan") ? llvm::fcNan : llvm::fcInf),
+          function.getReturnType());
+    });
+  }
   if (name == "__ockl_clz_u32" || name == "__ockl_clz_u64") {
     return define(function, [&](llvm::IRBuilder<>& builder, llvm::ArrayRef<Value*> operands) {
       return builder.CreateZExtOrTrunc(
@@ -99,20 +118,24 @@ bool flushes_singles(const llvm::Module& module) {
                       [](const llvm::Function& function) { return flushes_singles(function); });
 }
 
+void use_c_assertions(llvm::Module& module) {
+  llvm::Function* rocms = module.getFunction("__assert_fail");
+  llvm::Function* cudas = module.getFunction("__assertfail");
+  // Both begin with the arguments of the C library's. CUDA's headers may wrap theirs in the other.
+  if (rocms != nullptr && cudas != nullptr) rocms->setName("assert");
+  if (llvm::Function* handler = cudas != nullptr ? cudas : rocms) {
+    handler->deleteBody();
+    handler->setComdat(nullptr);
+    handler->setName("__assert_fail");
+  }
+}
+
 void use_c_library(llvm::Module& module) {
   const bool flushes = flushes_singles(module);
   for (llvm::Function& function : llvm::make_early_inc_range(module)) {
     llvm::StringRef name = function.getName();
-    if (name == "__assertfail" || name == "__assert_fail") {
-      // Both begin with the arguments of the C library's.
-      function.deleteBody();
-      if (llvm::Function* same = module.getFunction("__assert_fail");
-          same != nullptr && same != &function)
-        same->setName("assert");
-      function.setName("__assert_fail");
-    } else if (!function.isDeclaration()) {
-      continue;
-    } else if (name == "vprintf") {
+    if (!function.isDeclaration()) continue;
+    if (name == "vprintf") {
       define(function, [](llvm::IRBuilder<>& builder, auto&) { return builder.getInt32(0); });
     } else if (name.consume_front("__nv_")) {
       if (function.getReturnType()->isFloatTy()) name.consume_back("f");
@@ -141,7 +164,9 @@ void configure_libdevice(llvm::Module& library, bool flushes) {
       llvm::getConstantStringInfo(call->getArgOperand(0)->stripPointerCasts(), question);
       // The architecture only chooses between forms of the same result, so the oldest will do.
       const bool holds = question == "__CUDA_FTZ" ? flushes : question.starts_with("__CUDA_PREC_");
+      const llvm::WeakVH survivor(call);
       llvm::replaceAndRecursivelySimplify(call, llvm::ConstantInt::get(call->getType(), holds));
+      if (survivor != nullptr) call->eraseFromParent();
     }
     if (!questions.empty()) llvm::removeUnreachableBlocks(function);
   }

@@ -7,6 +7,9 @@ namespace modcheck {
 /// True if the module is compiled to flush subnormal singles, as `--use_fast_math` has it.
 bool flushes_singles(const llvm::Module& module);
 
+/// Makes a failed assertion of device code one of the C library.
+void use_c_assertions(llvm::Module& module);
+
 /// Turns the calls of a device's runtime, and those of its library that C also has, into what the
 /// CPU has. This comes before a library is linked, since a proof cannot follow that one's `fmod`.
 void use_c_library(llvm::Module& module);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>
@@ -285,6 +286,9 @@ Reason why_stateful(const llvm::Function& entry) {
     if (function == nullptr) continue;
     if (function->isDeclaration() && !is_pure(*function)) return "the code calls " + name;
     for (const Instruction& instruction : llvm::instructions(*function)) {
+      if (instruction.isVolatile() && llvm::isa<llvm::LoadInst>(instruction) &&
+          llvm::isa<llvm::GlobalVariable>(llvm::getUnderlyingObject(instruction.getOperand(0))))
+        return "the code reads a volatile global";
       static const llvm::Regex kAsksMachine("cpuid|rdtsc|rdrand|rdseed|xgetbv|mxcsr|stcw|rip");
       const auto* call = dyn_cast<llvm::CallBase>(&instruction);
       const auto* code =
@@ -296,22 +300,31 @@ Reason why_stateful(const llvm::Function& entry) {
   return std::nullopt;
 }
 
-bool has_one_rounding(const llvm::Module& module) {
-  const Triple triple(module.getTargetTriple());
-  if (triple.getArch() != Triple::x86_64) return false;
-  return llvm::all_of(module, [](const llvm::Function& function) {
-    const auto is_free = [](const Instruction& instruction) {
+Reason why_rounding_varies(const llvm::Module& module) {
+  static const llvm::Regex kInexact("^(llvm\\.)?(pow|exp|log[^b]|log$|cbrt|hypot|a?(sin|cos|tan))");
+  for (const llvm::Function& function : module) {
+    const bool can_fuse =
+        Triple(module.getTargetTriple()).getArch() != Triple::x86_64 ||
+        function.getFnAttribute("target-features").getValueAsString().contains("+fma");
+    const bool flushes =
+        function.getDenormalMode(llvm::APFloat::IEEEsingle()) != llvm::DenormalMode::getIEEE() ||
+        function.getDenormalMode(llvm::APFloat::IEEEdouble()) != llvm::DenormalMode::getIEEE();
+    if (function.isDeclaration() && !function.use_empty() && kInexact.match(function.getName()))
+      return fmt::format("libraries do not agree on the last bit of {}", function.getName().str());
+    for (const Instruction& instruction : llvm::instructions(function)) {
       const auto* math = dyn_cast<llvm::FPMathOperator>(&instruction);
-      const std::string name = exact_function_of(instruction);
-      return math != nullptr &&
-             (math->hasAllowReassoc() || math->hasAllowReciprocal() || math->hasApproxFunc() ||
-              math->hasNoSignedZeros() || math->getFPAccuracy() > 0 || name.starts_with("fmin") ||
-              name.starts_with("fmax"));
-    };
-    return !function.getFnAttribute("target-features").getValueAsString().contains("+fma") &&
-           function.getDenormalMode(llvm::APFloat::IEEEsingle()) == llvm::DenormalMode::getIEEE() &&
-           llvm::none_of(llvm::instructions(function), is_free);
-  });
+      if (math == nullptr) continue;
+      const auto* call = dyn_cast<llvm::IntrinsicInst>(&instruction);
+      const bool may_fuse =
+          (math->hasAllowContract() && instruction.getOpcode() == Instruction::FMul) ||
+          (call != nullptr && call->getIntrinsicID() == llvm::Intrinsic::fmuladd);
+      if (flushes || (can_fuse && may_fuse) || math->hasAllowReassoc() ||
+          math->hasAllowReciprocal() || math->hasApproxFunc() || math->hasNoSignedZeros() ||
+          math->getFPAccuracy() > 0)
+        return "the platform does not promise exact results for this float arithmetic";
+    }
+  }
+  return std::nullopt;
 }
 
 std::set<std::string> exact_functions_used(const llvm::Module& module) {

@@ -23,8 +23,8 @@ std::optional<std::string> settle_meaning(llvm::Function& entry, bool is_wrapper
 /// Set if a run of `entry` may depend on more than its operands.
 std::optional<std::string> why_stateful(const llvm::Function& entry);
 
-/// True if the only freedom that its floats have is to fuse, and its processor cannot.
-bool has_one_rounding(const llvm::Module& module);
+/// Set if another device, library or optimiser may round its floats differently.
+std::optional<std::string> why_rounding_varies(const llvm::Module& module);
 
 /// The exact functions of the C library that a module may come to call.
 std::set<std::string> exact_functions_used(const llvm::Module& module);

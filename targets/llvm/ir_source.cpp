@@ -8,10 +8,12 @@ namespace {
 
 class IrSource : public Source {
  public:
-  IrSource(SourceRequest request, Language language, std::filesystem::path file)
+  IrSource(SourceRequest request, Language language, std::filesystem::path file,
+           Dependencies dependencies)
       : request_(std::move(request)),
         language_(language),
         file_(std::move(file)),
+        dependencies_(std::move(dependencies)),
         functions_(list_ir_functions(file_)) {}
 
   const std::vector<Function>& functions() const override { return functions_; }
@@ -24,14 +26,18 @@ class IrSource : public Source {
                                      .flags = request_.flags,
                                      .location = function.location},
                                     contract, excerpts, folder);
-    if (const auto flag = flag_not_understood(request_.flags))
+    // Flags for a front end would do nothing here, though their user expects them to.
+    const auto for_front_end = std::ranges::find_if(request_.flags, [](const std::string& flag) {
+      return flag.starts_with("-f") || flag == "-Ofast";
+    });
+    if (const auto flag = for_front_end != request_.flags.end()
+                              ? *for_front_end
+                              : flag_not_understood(request_.flags)) {
       target.withhold_proof("the effect of the flag `" + *flag + "` is not known");
-    for (const std::string& flag : request_.flags) {
-      if (flag.starts_with("-f"))
-        target.withhold_proof("the flag `" + flag + "` is not for LLVM IR");
+      target.dependencies.is_complete = false;
     }
+    target.dependencies.add(dependencies_);
     target.language = language_;
-    target.dependencies.files.insert(request_.path);
     return target;
   }
 
@@ -39,6 +45,7 @@ class IrSource : public Source {
   SourceRequest request_;
   Language language_;
   std::filesystem::path file_;
+  Dependencies dependencies_;
   std::vector<Function> functions_;
 };
 
@@ -46,12 +53,12 @@ class IrSource : public Source {
 
 std::unique_ptr<Source> open_ir(const SourceRequest& request,
                                 const std::filesystem::path& /*folder*/) {
-  return open_lowered_ir(request, Language::Llvm, request.path);
+  return open_lowered_ir(request, Language::Llvm, request.path, {.files = {request.path}});
 }
 
 std::unique_ptr<Source> open_lowered_ir(const SourceRequest& request, Language language,
-                                        std::filesystem::path file) {
-  return std::make_unique<IrSource>(request, language, std::move(file));
+                                        std::filesystem::path file, Dependencies dependencies) {
+  return std::make_unique<IrSource>(request, language, std::move(file), std::move(dependencies));
 }
 
 }  // namespace modcheck

@@ -9,6 +9,6 @@ std::unique_ptr<Source> open_ir(const SourceRequest& request, const std::filesys
 
 /// LLVM IR in `file` that was lowered from the user's source in `language`.
 std::unique_ptr<Source> open_lowered_ir(const SourceRequest& request, Language language,
-                                        std::filesystem::path file);
+                                        std::filesystem::path file, Dependencies dependencies);
 
 }  // namespace modcheck

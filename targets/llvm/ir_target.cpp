@@ -162,12 +162,13 @@ Target build_ir_target(IrRequest request, const Contract& contract, SourceExcerp
   if (triple.isSPIR()) request.platform = Platform::OpenCl;
   if (!is_host(triple))
     std::erase_if(request.flags, [](const std::string& flag) { return flag.starts_with("-m"); });
+  if (request.platform == Platform::Gpu) use_c_assertions(*plain);
   require_portable(*named, host_layout());
   std::optional<std::string> doubt = settle_meaning(*named, request.is_from_clang);
   Target target{.location = request.location, .dependencies = {}};
   isolate_entry(*plain, *named, contract.divisor);
   complete_for_platform(*plain, request, target);
-  target.has_one_rounding = has_one_rounding(*plain);
+  const std::optional<std::string> varies = why_rounding_varies(*plain);
   retarget_to_host(*plain);
 
   SiteMaker sites(target.sites, excerpts, request.location);
@@ -184,7 +185,14 @@ Target build_ir_target(IrRequest request, const Contract& contract, SourceExcerp
   }
   if (auto unplaced = add_source_faults(*checked, request.faults, sites))
     doubt = std::move(unplaced);
-  target.why_never_exhausted = why_stateful(*plain->getFunction(kEntry)).value_or("");
+  target.why_never_exhausted =
+      why_stateful(*plain->getFunction(kEntry)).value_or(varies.value_or(""));
+  // A formula is also loose in a fusion that the processor cannot do, and in the least of two
+  // zeros.
+  target.has_one_rounding =
+      !varies && llvm::none_of(exact_functions_used(*plain), [](const std::string& name) {
+        return name.starts_with("fmin") || name.starts_with("fmax");
+      });
   add_memory_checks(*checked, request.is_from_clang, sites);
   make_checks_explicit(*checked, request, sites);
   if (is_array_form(*checked->getFunction(kEntry))) {

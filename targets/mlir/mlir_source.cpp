@@ -130,7 +130,13 @@ class Lowerer {
 std::unique_ptr<Source> open_mlir(const SourceRequest& request, const fs::path& folder) {
   SourceRequest lowered = request;
   lowered.flags.clear();
-  return open_lowered_ir(lowered, Language::Mlir, Lowerer(request, folder).lower());
+  // A pass's options may name files.
+  const bool has_options = std::ranges::any_of(request.flags, [](const std::string& flag) {
+    return flag.find_first_of("=@") != std::string::npos || !flag.starts_with('-');
+  });
+  return open_lowered_ir(
+      lowered, Language::Mlir, Lowerer(request, folder).lower(),
+      {.files = {request.path, llvm_tool("mlir-opt")}, .is_complete = !has_options});
 }
 
 }  // namespace modcheck

@@ -11,6 +11,7 @@
 #include <csignal>
 #include <cstring>
 #include <list>
+#include <sstream>
 
 #include "oracle/deadline.h"
 #include "oracle/errors.h"
@@ -91,6 +92,17 @@ ToolResult run_tool(const std::vector<std::string>& command) {
   }
   result.succeeded = child.wait() == 0;
   return result;
+}
+
+std::optional<std::filesystem::path> find_program(const std::string& name) {
+  const char* path = std::getenv("PATH");
+  std::istringstream folders(name.find('/') != std::string::npos || path == nullptr ? "." : path);
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    std::filesystem::path program =
+        absolute(std::filesystem::path(folder) / name).lexically_normal();
+    if (access(program.c_str(), X_OK) == 0 && is_regular_file(program)) return program;
+  }
+  return std::nullopt;
 }
 
 std::filesystem::path beside_executable(std::string_view name) {

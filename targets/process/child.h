@@ -54,6 +54,9 @@ struct ToolResult {
 /// interrupted, or takes more than five minutes.
 ToolResult run_tool(const std::vector<std::string>& command);
 
+/// The program that `Child` would start for this name.
+std::optional<std::filesystem::path> find_program(const std::string& name);
+
 /// A file that was installed or built beside the running program.
 std::filesystem::path beside_executable(std::string_view name);
 

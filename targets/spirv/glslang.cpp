@@ -1,14 +1,12 @@
 #include "targets/spirv/glslang.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
-
-#include <sstream>
 
 #include "oracle/errors.h"
 #include "oracle/files.h"
 #include "oracle/text.h"
 #include "targets/process/child.h"
+#include "targets/process/dependency_file.h"
 #include "targets/spirv/glslang_flags.h"
 #include "targets/spirv/shader_file.h"
 
@@ -37,34 +35,8 @@ std::string take_version(std::string& text) {
   return std::string(trim(line));
 }
 
-/// The files of a Make rule, without its target.
-std::vector<std::string> prerequisites(const std::string& rule) {
-  std::vector<std::string> words(1);
-  for (size_t i = 0; i < rule.size(); ++i) {
-    if (rule[i] == ' ' || rule[i] == '\n') {
-      words.emplace_back();
-    } else {
-      const bool escapes = (rule[i] == '\\' || rule[i] == '$') && i + 1 < rule.size();
-      words.back() += rule[escapes ? ++i : i];
-    }
-  }
-  words.erase(words.begin());
-  std::erase(words, "");
-  return words;
-}
-
-std::optional<fs::path> find_compiler() {
-  const char* path = std::getenv("PATH");
-  std::istringstream folders(path == nullptr ? "" : path);
-  for (std::string folder; std::getline(folders, folder, ':');) {
-    fs::path program = fs::absolute(fs::path(folder) / kCompiler);
-    if (access(program.c_str(), X_OK) == 0 && fs::is_regular_file(program)) return program;
-  }
-  return std::nullopt;
-}
-
 Dependencies dependencies_of(const GlslInput& input, const std::vector<std::string>& sources) {
-  const std::optional<fs::path> compiler = find_compiler();
+  const std::optional<fs::path> compiler = find_program(kCompiler);
   Dependencies found{.is_complete = compiler.has_value()};
   for (const std::string& file : sources) {
     found.files.insert(file);
@@ -112,7 +84,7 @@ CompiledGlsl compile_glsl(const GlslInput& input, const fs::path& folder) {
         fmt::format("{} does not compile. Fix it, or give glslang's flags after `--`:\n{}",
                     input.path, trim(replace_all(result.output, copy.string() + "\n", ""))));
   }
-  compiled.sources = prerequisites(read_file(rule));
+  compiled.sources = read_prerequisites(rule);
   std::ranges::replace(compiled.sources, copy.string(), input.path);
   compiled.dependencies = dependencies_of(input, compiled.sources);
   return compiled;

@@ -24,8 +24,8 @@ int wraps(int a, int b) { return b == -1 ? 0 : (a + 1 - 1) % b; }
 // SHOWS: PROVED
 // RUN 1: check %s --fn wraps --op truncmod -- -fwrapv -fno-wrapv
 
-// RUN 0: check %s --fn optimised --time 300ms -- -O2 -mllvm -enable-unsafe-fp-math
-// SHOWS: the effect of the flag `-mllvm -enable-unsafe-fp-math` is not known
+// RUN 0: check %s --fn optimised --time 300ms -- -O2 -mllvm -inline-threshold=9
+// SHOWS: the effect of the flag `-mllvm -inline-threshold=9` is not known
 
 unsigned long long through_long(unsigned long long a, unsigned long long b) { return (unsigned long)a % b; }
 // RUN 0: check %s --fn through_long

@@ -63,7 +63,12 @@ Place EffectAnalysis::place_of(const Expr& lvalue, const FunctionDecl& function)
     }
     return place;
   }
+  if (const auto* binary = dyn_cast<clang::BinaryOperator>(bare)) {
+    if (binary->isAssignmentOp()) return place_of(*binary->getLHS(), function);
+    if (binary->isCommaOp()) return place_of(*binary->getRHS(), function);
+  }
   const auto* unary = dyn_cast<clang::UnaryOperator>(bare);
+  if (unary != nullptr && unary->isPrefix()) return place_of(*unary->getSubExpr(), function);
   const bool is_pointee = unary != nullptr && unary->getOpcode() == clang::UO_Deref;
   return is_pointee ? pointee_of(*unary->getSubExpr(), function) : Place{};
 }

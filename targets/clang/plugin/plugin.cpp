@@ -12,6 +12,7 @@
 #include "targets/clang/plugin/declarations.h"
 #include "targets/clang/plugin/directives.h"
 #include "targets/clang/plugin/evaluation_order.h"
+#include "targets/clang/plugin/type_punning.h"
 
 namespace modcheck::plugin {
 
@@ -34,6 +35,17 @@ void add_named(const clang::Stmt* code, Reached& reached) {
   if (const auto* given = dyn_cast<clang::CXXDefaultInitExpr>(code))
     add_named(given->getExpr(), reached);
   for (const clang::Stmt* part : code->children()) add_named(part, reached);
+}
+
+/// True if the code does something else where the compiler evaluates it.
+bool asks_if_constant(const clang::Stmt* code) {
+  if (code == nullptr) return false;
+  const auto* branch = dyn_cast<clang::IfStmt>(code);
+  const auto* name = dyn_cast<clang::DeclRefExpr>(code);
+  return (branch != nullptr && branch->isConsteval()) ||
+         (name != nullptr &&
+          name->getDecl()->getNameAsString().ends_with("is_constant_evaluated")) ||
+         llvm::any_of(code->children(), asks_if_constant);
 }
 
 /// The first call in the entry's own text, which is that of the user's function.
@@ -101,12 +113,26 @@ class Reporter : public clang::ASTConsumer {
     return folders;
   }
 
+  void describe_body(const FunctionDecl& function, llvm::json::Object& report) const {
+    const clang::LangOptions& language = compiler_.getLangOpts();
+    if (asks_if_constant(function.getBody())) report["has_constant_branch"] = true;
+    // Device code reinterprets numbers freely, as the SDKs' own headers do.
+    if (language.CUDA || language.OpenCL || compiler_.getCodeGenOpts().RelaxedAliasing) return;
+    if (const clang::Expr* cast = find_type_pun(*function.getBody(), function.getASTContext())) {
+      const clang::PresumedLoc place =
+          compiler_.getSourceManager().getPresumedLoc(cast->getExprLoc());
+      report["type_pun"] =
+          llvm::json::Object{{"file", std::string(place.getFilename())}, {"line", place.getLine()}};
+    }
+  }
+
   void describe_entry(const FunctionDecl& entry, llvm::json::Object& report) const {
     const clang::CallExpr* call = target_call(entry.getBody());
     if (call != nullptr && call->getDirectCallee() != nullptr) {
       report["callee"] = describe_function(*call->getDirectCallee());
       report["is_called_by_macro"] = call->getRParenLoc().isMacroID();
     }
+    const clang::SourceManager& sources = compiler_.getSourceManager();
     Reached reached;
     reached.insert(&entry);
     EffectAnalysis effects;
@@ -119,12 +145,17 @@ class Reporter : public clang::ASTConsumer {
       const auto* function = dyn_cast<FunctionDecl>(reached[i]);
       if (function == nullptr) continue;
       const bool has_body = function->hasBody(function);
-      const bool is_users = i == 0 || ownership_.is_users(function->getLocation());
+      const bool is_users = ownership_.is_users(function->getLocation()) ||
+                            sources.getFileID(sources.getExpansionLoc(function->getLocation())) ==
+                                sources.getMainFileID();
       calls_platform = calls_platform || (!is_users && !function->isImplicit());
       if (is_users && function->getIdentifier() != nullptr)
         users_callees.push_back(function->getNameAsString());
       if (!has_body) continue;
-      if (is_users) find_unsequenced(*function, effects, unsequenced);
+      if (is_users) {
+        find_unsequenced(*function, effects, unsequenced);
+        describe_body(*function, report);
+      }
       add_named(function->getBody(), reached);
       if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(function)) {
         for (const clang::CXXCtorInitializer* member : constructor->inits())
