@@ -1,6 +1,7 @@
 #include "targets/clang/clang_source.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
 
 #include <future>
