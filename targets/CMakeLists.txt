@@ -49,7 +49,10 @@ target_include_directories(modcheck_llvm SYSTEM PRIVATE ${llvm_root}/include)
 target_compile_definitions(modcheck_llvm PUBLIC MODCHECK_LLVM_BIN="${llvm_bin}"
                            MODCHECK_CLANG_HEADERS="${clang_resources}/include")
 target_link_libraries(modcheck_llvm PUBLIC modcheck_lifting PRIVATE ${LLVM_LIBRARY})
-add_dependencies(modcheck_llvm modcheck-clang)
+# Whatever links those objects runs Clang with the plugin.
+add_library(modcheck_runs_clang INTERFACE)
+add_dependencies(modcheck_runs_clang modcheck-clang)
+target_link_libraries(modcheck_llvm PUBLIC modcheck_runs_clang)
 
 add_library(modcheck_no_llvm OBJECT front_ends_slim.cpp gpu/driver_source.cpp)
 target_link_libraries(modcheck_no_llvm PUBLIC modcheck_lifting)

@@ -121,6 +121,7 @@ bool flushes_singles(const llvm::Module& module) {
 void use_c_assertions(llvm::Module& module) {
   llvm::Function* rocms = module.getFunction("__assert_fail");
   llvm::Function* cudas = module.getFunction("__assertfail");
+  if (cudas != nullptr && !cudas->isDeclaration()) cudas = nullptr;
   // Both begin with the arguments of the C library's. CUDA's headers may wrap theirs in the other.
   if (rocms != nullptr && cudas != nullptr) rocms->setName("assert");
   if (llvm::Function* handler = cudas != nullptr ? cudas : rocms) {

@@ -13,7 +13,7 @@ __device__ unsigned short halves(unsigned short a, unsigned short b) {
   const __half x = __ushort_as_half(a * 2 + b), y = __ushort_as_half(other);
   const _Float16 p = as<_Float16>(a * 2 + b), q = as<_Float16>(other);
   const float wide = as<float>(a << 17 | other);
-#define HALF(name, theirs, ours) same(__half2float(::name theirs), float(imitation::name ours))
+#define HALF(name, theirs, ours) same(__half2float(name theirs), float(imitation::name ours))
   const bool agree = same(__half2float(x), imitation::__half2float(p)) && HALF(__float2half, (wide), (wide)) &&
       HALF(__float2half_rn, (wide), (wide)) && HALF(__hadd, (x, y), (p, q)) && HALF(__hsub, (x, y), (p, q)) &&
       HALF(__hmul, (x, y), (p, q)) && HALF(__hdiv, (x, y), (p, q)) && HALF(__hneg, (x), (p)) && HALF(__habs, (x), (p)) &&
