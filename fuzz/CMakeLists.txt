@@ -38,11 +38,12 @@ set_target_properties(modcheck-fuzzer PROPERTIES BUILD_WITH_INSTALL_RPATH ON INS
 find_package(tomlplusplus REQUIRED)
 add_library(modcheck_check STATIC
   campaign/campaign.cpp campaign/shards.cpp campaign/suite.cpp
-  check/check.cpp check/findings.cpp check/plane.cpp check/proof.cpp
+  check/check.cpp check/findings.cpp check/fingerprint.cpp check/plane.cpp check/proof.cpp
   check/python_script.cpp check/result.cpp check/rules.cpp
   check/spec.cpp check/target_check.cpp check/workshop.cpp
   corpus/call_file.cpp corpus/replay.cpp corpus/reproducer.cpp corpus/seeds.cpp
-  corpus/spec_file.cpp corpus/toml_table.cpp)
+  request/identity.cpp request/options.cpp request/options_page.cpp request/paths.cpp
+  request/request_file.cpp request/toml_table.cpp)
 target_link_libraries(modcheck_check PUBLIC modcheck_engines modcheck_lifting
                       tomlplusplus::tomlplusplus)
 target_compile_definitions(modcheck_check PUBLIC MODCHECK_VERSION="${PROJECT_VERSION}")

@@ -3,9 +3,10 @@ pkg_check_modules(GMP REQUIRED IMPORTED_TARGET gmpxx)
 
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 add_library(modcheck_oracle STATIC
-  batch.cpp batch_oracle.cpp files.cpp judge.cpp names.cpp obligations.cpp operation.cpp
+  batch.cpp batch_oracle.cpp digest.cpp files.cpp judge.cpp names.cpp obligations.cpp operation.cpp
   reference.cpp site.cpp text.cpp type.cpp value.cpp
-  expression/lowering.cpp expression/parser.cpp expression/tokens.cpp expression/vocabulary.cpp
+  expression/gcd.cpp expression/integer_calls.cpp expression/lowering.cpp
+  expression/parser.cpp expression/tokens.cpp expression/vocabulary.cpp
   formula/builder.cpp formula/division.cpp formula/evaluator.cpp formula/formula.cpp
   formula/precision.cpp  formula/semantics.cpp formula/simplify.cpp formula/trace.cpp
   prover/rule_prover.cpp prover/target_prover.cpp)

@@ -1,17 +1,16 @@
 #pragma once
 
-#include <fmt/format.h>
-#include <xxhash.h>
-
+#include <filesystem>
 #include <string>
 #include <string_view>
 
 namespace modcheck {
 
 /// 32 hexadecimal digits that tell contents apart. It is no defence against forgery.
-inline std::string digest(std::string_view bytes) {
-  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
-}
+std::string digest(std::string_view bytes);
+
+/// The digest of a file of any size. Empty if there is no such file. Throws InputError if there is
+/// one, and it cannot be read.
+std::string file_digest(const std::filesystem::path& file);
 
 }  // namespace modcheck

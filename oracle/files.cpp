@@ -70,9 +70,22 @@ void remove_partial_files(const fs::path& folder) {
 std::vector<fs::path> files_under(const fs::path& folder) {
   std::vector<fs::path> files;
   if (!fs::exists(folder)) return files;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-    std::error_code gone;
-    if (!entry.is_directory(gone)) files.push_back(entry.path());
+  // A link to a folder is followed, unless it leads to one that is listed anyway.
+  std::vector<fs::path> roots{folder};
+  std::vector<std::string> listed{fs::canonical(folder) / ""};
+  for (size_t i = 0; i < roots.size(); ++i) {
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(roots[i])) {
+      std::error_code gone;
+      if (!entry.is_directory(gone)) {
+        files.push_back(entry.path());
+      } else if (entry.is_symlink(gone)) {
+        const std::string real = fs::canonical(entry) / "";
+        const auto holds_it = [&](const std::string& root) { return real.starts_with(root); };
+        if (std::ranges::any_of(listed, holds_it)) continue;
+        roots.push_back(entry.path());
+        listed.push_back(real);
+      }
+    }
   }
   std::ranges::sort(files);
   return files;

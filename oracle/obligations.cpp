@@ -9,11 +9,8 @@
 namespace modcheck {
 namespace {
 
-Term pair_condition(std::string_view text, std::string_view origin, Type type, Term a, Term b) {
-  if (text.empty()) return a.builder().boolean(true);
-  const Scope scope{{"a", number_of(type, a)}, {"b", number_of(type, b)}};
-  return lower_condition(a.builder(), {.text = std::string(text), .origin = std::string(origin)},
-                         scope);
+Scope scope_of(Type type, Term a, Term b) {
+  return {{"a", number_of(type, a)}, {"b", number_of(type, b)}};
 }
 
 }  // namespace
@@ -24,7 +21,9 @@ Obligations::Obligations(Builder& builder, const Contract& contract)
 }
 
 Term Obligations::assumed() const {
-  return pair_condition(contract_.assume, "--assume", contract_.type, a_, b_);
+  if (contract_.assume.empty()) return a_.builder().boolean(true);
+  return lower_condition(a_.builder(), {contract_.assume, "--assume"},
+                         scope_of(contract_.type, a_, b_));
 }
 
 Term Obligations::exceptional() const {
@@ -42,7 +41,8 @@ Term Obligations::owes_value() const {
 Term Obligations::expected() const { return right_value(contract_.op, contract_.type, a_, b_); }
 
 Term Obligations::covers(const KnownFinding& known) const {
-  return pair_condition(known.where, "where", contract_.type, a_, b_);
+  if (known.where.empty()) return a_.builder().boolean(true);
+  return lower_region(a_.builder(), {known.where, "where"}, scope_of(contract_.type, a_, b_));
 }
 
 Term Obligations::kind_of(Term expected, Term actual) const {
@@ -54,7 +54,12 @@ Term Obligations::kind_of(Term expected, Term actual) const {
   if (!is_float(contract_.type)) return kind;
   const Floats floats(contract_.type);
   kind = select(is_large_quotient(expected, actual), code(Kind::LargeQuotient), kind);
-  kind = select(is_subnormal_flush(expected, actual), code(Kind::SubnormalFlush), kind);
+  const Term flush = is_subnormal_flush(expected, actual);
+  kind = select(flush, code(Kind::SubnormalFlush), kind);
+  // Flushing keeps a sign, so a zero of the other sign is a second fault, which must stay in view.
+  if (contract_.allows(Kind::SubnormalFlush))
+    kind = select(flush & floats.is_zero(actual) & negative(expected ^ actual),
+                  code(Kind::ZeroSign), kind);
   return select(floats.is_zero(expected) & floats.is_zero(actual), code(Kind::ZeroSign), kind);
 }
 

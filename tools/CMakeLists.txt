@@ -8,7 +8,8 @@ target_link_libraries(modcheck_reports PUBLIC modcheck_check nlohmann_json::nloh
 add_library(modcheck_cli OBJECT
   cli/check_commands.cpp cli/completions.cpp cli/lookup_commands.cpp cli/main.cpp cli/project_commands.cpp
   cli/publish.cpp cli/requests.cpp export/onnx_tests.cpp
-  manifest/gate.cpp manifest/manifest.cpp manifest/result_cache.cpp manifest/starter.cpp)
+  manifest/file_states.cpp manifest/gate.cpp manifest/manifest.cpp
+  manifest/result_cache.cpp manifest/starter.cpp)
 target_link_libraries(modcheck_cli PUBLIC modcheck_reports CLI11::CLI11)
 
 add_executable(modcheck)

@@ -1,5 +1,7 @@
 #include "fuzz/campaign/campaign.h"
 
+#include <fmt/format.h>
+
 #include <list>
 #include <mutex>
 #include <set>
@@ -16,11 +18,16 @@ namespace fs = std::filesystem;
 
 namespace {
 
+/// Such a target can be run as well as one that was tested.
+bool lacks_only_time(const Result& result) {
+  return result.verdict == Verdict::Inconclusive && result.cut_short;
+}
+
 /// One target at one type, over the whole campaign.
 struct Fuzzed {
   /// A proof leaves only the compiler and the device to test, and a sweep not even those.
   double weight() const {
-    const Verdict verdict = job.result.verdict;
+    const Verdict verdict = lacks_only_time(job.result) ? Verdict::Tested : job.result.verdict;
     const double need = verdict == Verdict::Tested    ? 16
                         : verdict == Verdict::Refuted ? 4
                         : verdict == Verdict::Proved  ? 1
@@ -43,7 +50,7 @@ class Campaign {
   std::vector<Result> run() {
     remove_partial_files(suite_.corpus_folder);
     // Completeness is for the gate to ask: one shard cannot have it.
-    for (Entry& entry : suite_.entries) entry.options.require_complete = false;
+    for (Entry& entry : suite_.entries) entry.settings.effort.require_complete = false;
     CheckOptions first = options_.check;
     // With one seed, shards and other campaigns find the same witnesses, and so save the same
     // files.
@@ -57,6 +64,12 @@ class Campaign {
       }
     });
     std::vector<Result> results = results_of(suite_, workshop_, options_.check.jobs);
+    if (interrupted) {
+      const std::string reason =
+          fmt::format("the campaign was interrupted after {:.0f} s of {:.0f} s",
+                      seconds_since(start_), options_.seconds);
+      for (Result& result : results) result.mark_interrupted(reason);
+    }
     if (!saving_.reason.empty()) results.push_back(saving_);
     return results;
   }
@@ -68,7 +81,8 @@ class Campaign {
   }
 
   void enrol(const Entry& entry, Job& job) {
-    if (!job.plan || job.result.verdict > Verdict::Refuted) return;
+    if (!job.plan || (job.result.verdict > Verdict::Refuted && !lacks_only_time(job.result)))
+      return;
     Fuzzed target{job};
     const std::vector<Witness> witnesses = witnesses_of(suite_, entry, job.result);
     if (!witnesses.empty() && !job.result.findings.empty()) {
@@ -125,6 +139,7 @@ class Campaign {
     if (!outcome.reason.empty() &&
         (result.verdict != Verdict::Refuted || outcome.verdict == Verdict::Error)) {
       result.verdict = outcome.verdict;
+      result.cut_short = false;
       result.reason = outcome.reason;
     }
     return true;

@@ -50,6 +50,17 @@ std::string why_partial(const std::vector<const Result*>& parts) {
                      count == 1 ? "is" : "are", join(missing, ", "));
 }
 
+/// A device's driver compiles the code, so parts of a sweep add up only on one kind of device.
+std::string compiled_for(const Result& result) {
+  if (!result.device) return {};
+  return result.device->name + (result.device->backend == "cpu" ? "" : result.device->driver);
+}
+
+/// Whole reports have no fingerprint, so one's proof may be of other code than another's test.
+const Result* weakest_pass(const std::vector<const Result*>& parts) {
+  return std::ranges::max(parts, {}, &Result::verdict);
+}
+
 Result merge_parts(const std::vector<const Result*>& parts) {
   // The gravest verdict leads. An inconclusive shard that swept its part only lacked the others.
   const auto gravity = [](const Result* part) {
@@ -60,6 +71,7 @@ Result merge_parts(const std::vector<const Result*>& parts) {
                                                : 0;
   };
   const Result* lead = std::ranges::max(parts, {}, gravity);
+  if (lead->passes() && lead->fingerprint.empty()) lead = weakest_pass(parts);
   Result merged = *lead;
   std::set<uint32_t> counted{lead->shard.index};
   for (const Result* part : parts) {
@@ -82,10 +94,33 @@ Result merge_parts(const std::vector<const Result*>& parts) {
     if (gravity(lead) < 5) merged.reason = reason;
     if (gravity(lead) < 4) merged.verdict = Verdict::Inconclusive;
   } else if (merged.swept && gravity(lead) < 2) {
-    merged.verdict = Verdict::Exhausted;
-    merged.reason.clear();
+    merged.swept = std::ranges::all_of(
+        parts, [&](const Result* part) { return compiled_for(*part) == compiled_for(*lead); });
+    merged.verdict = merged.swept ? Verdict::Exhausted : Verdict::Inconclusive;
+    merged.reason = merged.swept ? "" : "the shards swept on different devices or drivers";
+  }
+  const auto stopped = std::ranges::find_if(parts, &Result::interrupted);
+  if (stopped != parts.end()) {
+    const std::string others = why_partial(parts);
+    const Shard shard = (*stopped)->shard;
+    merged.mark_interrupted((shard.count > 1 ? "shard " + shard.text() + ": " : "") +
+                            (*stopped)->reason + (others.empty() ? "" : "; " + others));
   }
   return merged;
+}
+
+/// Two targets of a manifest may differ only in what a report does not show, such as their flags.
+/// They are told apart where each has all its shards.
+std::vector<std::vector<const Result*>> split_by_code(const std::vector<const Result*>& parts) {
+  std::vector<std::vector<const Result*>> builds;
+  for (const Result* part : parts) {
+    const auto same = std::ranges::find(
+        builds, part->fingerprint, [](const auto& build) { return build.front()->fingerprint; });
+    (same == builds.end() ? builds.emplace_back() : *same).push_back(part);
+  }
+  const auto is_whole = [](const auto& build) { return why_partial(build).empty(); };
+  if (std::ranges::all_of(builds, is_whole)) return builds;
+  return {parts};
 }
 
 }  // namespace
@@ -114,7 +149,8 @@ std::vector<Result> merge_results(const std::vector<Result>& results) {
     groups[place->second].push_back(&result);
   }
   std::vector<Result> merged;
-  std::ranges::transform(groups, std::back_inserter(merged), merge_parts);
+  for (const std::vector<const Result*>& group : groups)
+    std::ranges::transform(split_by_code(group), std::back_inserter(merged), merge_parts);
   return merged;
 }
 

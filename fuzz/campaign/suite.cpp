@@ -6,6 +6,7 @@
 #include "fuzz/check/check.h"
 #include "fuzz/check/rules.h"
 #include "fuzz/corpus/seeds.h"
+#include "fuzz/request/identity.h"
 #include "targets/function_choice.h"
 
 namespace modcheck {
@@ -15,10 +16,10 @@ namespace {
 constexpr uint64_t kFuzzRuns = 1000;
 
 CheckOptions options_for(const Entry& entry, CheckOptions options) {
-  options.engines = entry.options.engines;
-  options.seconds = entry.options.seconds;
-  options.require_complete = entry.options.require_complete;
-  options.seed += entry.options.seed;
+  options.engines = entry.settings.effort.engines;
+  options.seconds = entry.settings.effort.seconds;
+  options.require_complete = entry.settings.effort.require_complete;
+  options.seed += entry.settings.effort.seed;
   options.fuzz_runs = kFuzzRuns;
   return options;
 }
@@ -29,12 +30,14 @@ bool has_name_of(const Reproducer& reproducer, const Request& spec) {
 
 std::vector<const Reproducer*> reproducers_of(const Suite& suite, const Entry& entry,
                                               const Result& result) {
-  std::vector<const Reproducer*> own = reproducers_of(suite, entry.spec);
+  std::vector<const Reproducer*> own = reproducers_of(suite, entry.request());
   std::erase_if(own, [&](const Reproducer* reproducer) {
     const Request& spec = reproducer->spec;
     const std::string& function = spec.source.function;
-    const bool same_function = has_name_of(*reproducer, entry.spec) || function.empty() ||
-                               names_function(function, result.function);
+    const bool same_function =
+        has_name_of(*reproducer, entry.request()) || function.empty() ||
+        (names_function(function, result.function) &&
+         spec.source.template_arguments() == entry.request().source.template_arguments());
     return !same_function || name(spec.types.at(0)) != result.type ||
            (spec.divisors.empty() ? "" : spec.divisors[0]) != result.divisor;
   });
@@ -42,18 +45,16 @@ std::vector<const Reproducer*> reproducers_of(const Suite& suite, const Entry& e
 }
 
 std::vector<Result> check_file(Entry& entry, const CheckOptions& options) {
-  const std::string& path = entry.spec.source.path;
+  const std::string& path = entry.request().source.path;
   std::vector<Result> results;
   Result whole{.target = path, .location = {path}};
   attempt(whole, false, [&] {
-    if (entry.form == Entry::Form::Shaders) {
-      results = audit(find_shaders(path), entry.spec, options, &entry.inputs);
+    if (entry.table == Place::ShaderTable) {
+      results = audit(find_shaders(path), entry.request(), options, &entry.inputs);
       return;
     }
     entry.inputs.files = {path};
-    for (const std::optional<Type> type : entry.rule_types) {
-      std::ranges::move(check_rules(read_rules(path), type, options), std::back_inserter(results));
-    }
+    results = check_rules(read_rules(path), entry.request(), options);
   });
   if (!whole.reason.empty()) results.push_back(whole);
   return results;
@@ -62,16 +63,10 @@ std::vector<Result> check_file(Entry& entry, const CheckOptions& options) {
 }  // namespace
 
 std::vector<const Reproducer*> reproducers_of(const Suite& suite, const Request& spec) {
-  const std::filesystem::path path = std::filesystem::path(spec.source.path).lexically_normal();
+  const std::string build = identity({spec}, Option::Level::Build);
   std::vector<const Reproducer*> own;
   for (const Reproducer& reproducer : suite.corpus.reproducers) {
-    const SourceRequest& source = reproducer.spec.source;
-    if (has_name_of(reproducer, spec) ||
-        (source.path == path.native() && source.expression == spec.source.expression &&
-         source.flags == spec.source.flags && source.constants == spec.source.constants &&
-         reproducer.spec.contract.op == spec.contract.op)) {
-      own.push_back(&reproducer);
-    }
+    if (has_name_of(reproducer, spec) || reproducer.build == build) own.push_back(&reproducer);
   }
   return own;
 }
@@ -91,8 +86,8 @@ void check_entries(Suite& suite, Workshop& workshop, const CheckOptions& common,
   }
   in_parallel(open.size(), common.jobs, [&](size_t i) {
     Entry& entry = *open[i];
-    if (entry.form == Entry::Form::Target) {
-      entry.jobs = workshop.expand(entry.spec);
+    if (entry.table == Place::TargetTable) {
+      entry.jobs = workshop.expand(entry.request());
       return;
     }
     for (Result& result : check_file(entry, options_for(entry, common)))
@@ -102,7 +97,7 @@ void check_entries(Suite& suite, Workshop& workshop, const CheckOptions& common,
   std::vector<std::pair<const Entry*, Job*>> work;
   for (Entry* entry : open) {
     for (Job& job : entry->jobs) {
-      if (entry->form == Entry::Form::Target) work.emplace_back(entry, &job);
+      if (entry->table == Place::TargetTable) work.emplace_back(entry, &job);
     }
   }
   in_parallel(work.size(), common.jobs, [&](size_t i) {
@@ -116,6 +111,11 @@ void check_entries(Suite& suite, Workshop& workshop, const CheckOptions& common,
     check_job(workshop, *job, options, witnesses_of(suite, *entry, job->result));
     on_checked(*entry, *job);
   });
+  for (Entry* entry : open) {
+    std::vector<Job*> jobs;
+    for (Job& job : entry->jobs) jobs.push_back(&job);
+    require_some_type(jobs);
+  }
 }
 
 std::vector<Result> results_of(const Suite& suite, Workshop& workshop, unsigned threads) {
@@ -124,10 +124,10 @@ std::vector<Result> results_of(const Suite& suite, Workshop& workshop, unsigned 
   for (const Entry& entry : suite.entries) {
     for (const Job& job : entry.jobs) {
       results.push_back(job.result);
-      if (entry.form != Entry::Form::Target) continue;
+      if (entry.table != Place::TargetTable || job.result.verdict == Verdict::Unsupported) continue;
       // Where the target does not build, one error says so for all its reproducers.
       const std::vector<const Reproducer*> own = job.result.verdict == Verdict::Error
-                                                     ? reproducers_of(suite, entry.spec)
+                                                     ? reproducers_of(suite, entry.request())
                                                      : reproducers_of(suite, entry, job.result);
       replayed.insert(own.begin(), own.end());
     }

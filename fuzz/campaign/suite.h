@@ -5,23 +5,21 @@
 
 #include "fuzz/check/workshop.h"
 #include "fuzz/corpus/replay.h"
+#include "fuzz/request/options.h"
 
 namespace modcheck {
 
 /// One table of a manifest, and what has become of it.
 struct Entry {
-  enum class Form : uint8_t { Target, Rules, Shaders };
-
-  Form form = Form::Target;
-  /// For rules and shaders, it names the file or folder.
-  Request spec;
-  std::vector<std::optional<Type>> rule_types;
-  /// Only the members that a manifest can set.
-  CheckOptions options;
+  Place table = Place::TargetTable;
+  /// For rules and shaders, the request names the file or folder.
+  Settings settings;
   /// Empty until it is checked. Only a target's have plans.
   std::vector<Job> jobs;
   /// For rules and shaders: the files that were read.
   Dependencies inputs;
+
+  const Request& request() const { return settings.request; }
 };
 
 /// What the gate and a campaign work through.

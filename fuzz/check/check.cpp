@@ -3,9 +3,8 @@
 #include <fmt/format.h>
 
 #include "fuzz/check/findings.h"
+#include "fuzz/check/fingerprint.h"
 #include "fuzz/check/target_check.h"
-#include "oracle/digest.h"
-#include "oracle/files.h"
 #include "targets/catalog/catalog.h"
 
 namespace modcheck {
@@ -17,20 +16,6 @@ std::string remedy_for(const Plan& plan) {
   if (!language || why_not_emitted(contract.op, contract.type, *language)) return {};
   return fmt::format("modcheck emit --op {} --type {} --lang {}", name(contract.op),
                      name(contract.type), name(*language));
-}
-
-/// It holds no path, since each shard may have a checkout of its own.
-std::string fingerprint_of(const Job& job) {
-  const Plan& plan = job.plan.value();
-  std::string text = encode(std::vector<Plan>{{plan.contract}}) + job.spec().source.expression +
-                     job.result.function;
-  for (const std::string& flag : job.spec().source.flags) {
-    if (flag.find('/') == std::string::npos) text += flag;
-  }
-  for (const std::string& input : plan.target.dependencies.files) {
-    if (!is_installed(input)) text += digest(read_file(input));
-  }
-  return digest(text);
 }
 
 /// A witness of one target that also breaks another refutes that one too.
@@ -70,12 +55,25 @@ void check_job(Workshop& workshop, Job& job, const CheckOptions& options,
   const Clock::time_point start = Clock::now();
   workshop.build(job);
   if (job.plan) {
-    attempt(job.result, job.spec().all_types,
-            [&] { check_plan(*job.plan, options, first, job.result); });
-    if (options.shard.count > 1) job.result.fingerprint = fingerprint_of(job);
+    attempt(job.result, job.spec().all_types, [&] {
+      // Before the check, during which the files may change.
+      if (options.shard.count > 1)
+        job.result.fingerprint = fingerprint_of(job.spec(), job.plan->target.dependencies);
+      check_plan(*job.plan, options, first, job.result);
+    });
     if (job.result.verdict == Verdict::Refuted) job.result.remedy = remedy_for(*job.plan);
   }
   job.result.seconds = seconds_since(start);
+}
+
+void require_some_type(const std::vector<Job*>& jobs) {
+  const auto lacks_type = [](const Job* job) {
+    return job->result.verdict == Verdict::Unsupported;
+  };
+  if (jobs.empty() || !std::ranges::all_of(jobs, lacks_type)) return;
+  Result& first = jobs.front()->result;
+  first.verdict = Verdict::Inconclusive;
+  first.reason = "it takes none of the types: " + first.reason;
 }
 
 std::vector<Result> check(const std::vector<Request>& specs, const CheckOptions& options) {
@@ -84,6 +82,13 @@ std::vector<Result> check(const std::vector<Request>& specs, const CheckOptions&
   CheckOptions each = options;
   each.jobs = std::max<size_t>(1, options.jobs / jobs.size());
   in_parallel(jobs.size(), options.jobs, [&](size_t i) { check_job(workshop, jobs[i], each); });
+
+  std::map<SourceRequest, std::vector<Job*>> by_source;
+  for (Job& job : jobs) by_source[job.spec().source].push_back(&job);
+  // The exit code already tells of a lone target.
+  for (const auto& entry : by_source) {
+    if (by_source.size() > 1) require_some_type(entry.second);
+  }
 
   std::map<std::pair<std::string, std::string>, std::vector<Job*>> groups;
   for (Job& job : jobs) {

@@ -19,6 +19,14 @@ void Result::add_use(const EngineUse& use) {
   total.seconds += use.seconds;
 }
 
+void Result::mark_interrupted(const std::string& why) {
+  if (verdict == Verdict::Error || verdict == Verdict::Unsupported) return;
+  interrupted = true;
+  reason = why;
+  swept = false;
+  if (verdict != Verdict::Refuted) verdict = Verdict::Inconclusive;
+}
+
 ExitCode exit_code(const std::vector<Result>& results) {
   const auto count = [&](Verdict verdict) {
     return std::ranges::count(results, verdict, &Result::verdict);

@@ -154,11 +154,17 @@ struct Result {
   std::string fingerprint;
   std::optional<Plane> plane;
   bool cached = false;
+  /// The clock stopped a proof or a sweep.
+  bool cut_short = false;
+  /// A signal ended its campaign early.
+  bool interrupted = false;
 
   bool passes() const { return verdict <= Verdict::Tested || verdict == Verdict::Unsupported; }
 
   /// Adds to the engine's earlier use.
   void add_use(const EngineUse& use);
+  /// A pass becomes inconclusive, and a refutation stands.
+  void mark_interrupted(const std::string& why);
 };
 
 enum ExitCode : uint8_t { kPassed = 0, kRefuted = 1, kBadInput = 2, kInconclusive = 3 };

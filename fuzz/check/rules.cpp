@@ -28,11 +28,16 @@ Finding finding_of(const RuleViolation& violation, const std::vector<std::string
   return finding;
 }
 
-void check_rule(const SourceLine& rule, std::optional<Type> machine, const CheckOptions& options,
+void check_rule(const SourceLine& rule, std::optional<Type> machine,
+                const std::vector<std::string>& constants, const CheckOptions& options,
                 Result& result) {
-  Solver solver(solver_options(options, options.seconds.value_or(CheckOptions::kDefaultSeconds),
-                               fmt::format("{} {} {}", rule.origin, rule.line, result.type)));
-  const RuleOutcome outcome = prove_rule(rule, machine, solver);
+  Solver solver(
+      proof_options(options, fmt::format("{} {} {}", rule.origin, rule.line, result.type)));
+  const RuleOutcome outcome = prove_rule(rule, machine, solver, constants);
+  for (const std::string& name : constants) {
+    if (machine && std::ranges::count(outcome.variables, name) > 0)
+      result.assumes.push_back(name + " is a compile-time constant");
+  }
   result.pairs = outcome.points;
   result.engines.push_back({Engine::Prove, 0, solver.seconds()});
   for (const RuleViolation& violation : outcome.violations) {
@@ -44,8 +49,11 @@ void check_rule(const SourceLine& rule, std::optional<Type> machine, const Check
     result.verdict = Verdict::Proved;
     if (!machine)
       result.assumes.emplace_back("unbounded integers: --type i32 or i64 also looks for overflow");
+  } else if (interrupted || solver.ran_out_of_time()) {
+    result.verdict = Verdict::Inconclusive;
+    result.reason = interrupted ? "the check was interrupted" : kOutOfTime;
   } else {
-    const bool counts = outcome.points > 0 && !options.require_complete && !interrupted;
+    const bool counts = outcome.points > 0 && !options.require_complete;
     result.verdict = counts ? Verdict::Tested : Verdict::Inconclusive;
     result.reason = "there is no proof, because Z3 did not settle it within its limits";
   }
@@ -73,18 +81,24 @@ std::optional<Type> parse_rule_type(std::string_view text) {
   return type;
 }
 
-std::vector<Result> check_rules(const std::vector<SourceLine>& rules, std::optional<Type> machine,
+std::string_view rule_type_name(std::optional<Type> type) { return type ? name(*type) : "int"; }
+
+std::vector<Result> check_rules(const std::vector<SourceLine>& rules, const Request& request,
                                 const CheckOptions& options) {
-  std::vector<Result> results(rules.size());
-  in_parallel(rules.size(), options.jobs, [&](size_t i) {
+  std::vector<std::optional<Type>> types = request.rule_types;
+  if (types.empty()) types.emplace_back();
+  std::vector<Result> results(types.size() * rules.size());
+  in_parallel(results.size(), options.jobs, [&](size_t i) {
     const Clock::time_point start = Clock::now();
-    const SourceLine& rule = rules[i];
+    const SourceLine& rule = rules[i % rules.size()];
+    const std::optional<Type> machine = types[i / rules.size()];
     Result& result = results[i];
     result = {.target = std::string(without_comment(rule.text)),
               .op = "rule",
-              .type = std::string(machine ? name(*machine) : "int"),
+              .type = std::string(rule_type_name(machine)),
               .location = {rule.origin, rule.line}};
-    attempt(result, false, [&] { check_rule(rule, machine, options, result); });
+    attempt(result, false,
+            [&] { check_rule(rule, machine, request.rule_constants, options, result); });
     result.seconds = seconds_since(start);
   });
   return results;

@@ -10,42 +10,15 @@
 
 namespace modcheck {
 
+constexpr double kPatientSeconds = 60;
+
 std::string Request::stem() const {
   return file_stem(name.empty() ? std::filesystem::path(source.path).filename().string() : name);
-}
-
-void Request::set_types(const std::vector<std::string>& words) {
-  types.clear();
-  all_types = std::ranges::any_of(
-      words, [](const std::string& word) { return lower_case(trim(word)) == "all"; });
-  if (all_types) {
-    std::ranges::copy(all_of<Type>(), std::back_inserter(types));
-    return;
-  }
-  for (const std::string& word : words) {
-    const Type type = parse<Type>(word);
-    if (std::ranges::count(types, type) == 0) types.push_back(type);
-  }
-}
-
-void Request::set_allowed(const std::vector<std::string>& words) {
-  contract.allowed.clear();
-  for (const std::string& word : words) {
-    const Kind kind = parse<Kind>(word);
-    if (!is_tolerable(kind)) {
-      throw InputError(
-          fmt::format("{} cannot be allowed: only zero-sign, subnormal-flush and "
-                      "large-quotient can. Narrow the inputs with --assume instead",
-                      word));
-    }
-    contract.allowed.push_back(kind);
-  }
 }
 
 SolverOptions solver_options(const CheckOptions& options, double backstop_seconds,
                              std::string_view label) {
   constexpr double kPatientEffort = 4;
-  constexpr double kPatientSeconds = 60;
   const double patience = options.seconds.value_or(0) / CheckOptions::kDefaultSeconds;
   const bool unbounded = !options.seconds && (options.require_complete || options.fuzz_runs);
   SolverOptions solver{.effort = std::max(patience, options.require_complete ? kPatientEffort : 1),
@@ -54,9 +27,16 @@ SolverOptions solver_options(const CheckOptions& options, double backstop_second
   return solver;
 }
 
-bool parse_requirement(std::string_view text) {
-  if (!text.empty()) index_of_name(text, std::array{"complete"}, "requirement");
-  return !text.empty();
+SolverOptions proof_options(const CheckOptions& options, std::string_view label) {
+  // An idle machine does this much in about the default time. The backstop leaves room for a
+  // machine that is several times slower.
+  constexpr double kTotalEffort = 4;
+  constexpr double kSlowdown = 3;
+  SolverOptions solver = solver_options(
+      options, options.seconds ? kSlowdown * *options.seconds : kPatientSeconds, label);
+  if (!options.require_complete && (options.seconds || !options.fuzz_runs))
+    solver.total_effort = kTotalEffort * solver.effort;
+  return solver;
 }
 
 double parse_duration(std::string_view text) {

@@ -9,7 +9,7 @@
 namespace modcheck {
 
 /// A target and its contract as the user states them: on the command line, in the manifest, or in a
-/// reproducer. One spec may stand for several types and divisors.
+/// reproducer. One request may stand for several types and divisors.
 struct Request {
   /// The manifest's name for it, if it has one.
   std::string name;
@@ -22,14 +22,13 @@ struct Request {
   bool all_types = false;
   std::vector<std::string> divisors;
   std::string device;
+  /// For rules: each type to check them at, where an empty one is the unbounded integers.
+  std::vector<std::optional<Type>> rule_types;
+  /// For rules: the variables that are compile-time constants.
+  std::vector<std::string> rule_constants;
 
   /// Stands for it in the names of files.
   std::string stem() const;
-
-  /// Takes `--type`'s words. Throws InputError.
-  void set_types(const std::vector<std::string>& words);
-  /// Takes `--allow`'s words. Throws InputError for a kind that cannot be tolerated.
-  void set_allowed(const std::vector<std::string>& words);
 };
 
 enum class Engine : uint8_t { Edges, Prove, Sweep, Fuzz };
@@ -77,8 +76,14 @@ struct CheckOptions {
 SolverOptions solver_options(const CheckOptions& options, double backstop_seconds,
                              std::string_view label);
 
-/// True for `complete`, and false for nothing. Throws InputError for any other word.
-bool parse_requirement(std::string_view text);
+/// The same for a verdict that can be `tested`. Counts of work end the search, so that every
+/// machine gives the same answers. The clock is well behind them, and starts now.
+SolverOptions proof_options(const CheckOptions& options, std::string_view label);
+
+/// The reason of a result whose proof the clock stopped.
+constexpr auto kOutOfTime =
+    "time ran out before Z3 had done its work, so it may have missed a fault: raise --time, or "
+    "run it on a less busy machine";
 
 /// Reads `5s`, `250ms`, `10m`, `8h` or a number of seconds. Throws InputError.
 double parse_duration(std::string_view text);

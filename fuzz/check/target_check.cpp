@@ -21,8 +21,9 @@ using Verb = Command::Verb;
 /// After a first failure, this long is left for finding other causes.
 constexpr double kGraceSeconds = 0.2;
 constexpr double kGraceSecondsOfEdges = 2;
-/// The parts of the time that the prover may take, and that fuzzing gets ahead of a long sweep.
-constexpr double kProverPart = 0.7;
+/// The parts of the time that are left however long the prover took, and that fuzzing gets ahead of
+/// a long sweep.
+constexpr double kPartAfterProof = 0.3;
 constexpr double kFuzzPartBeforeSweep = 0.2;
 
 class TargetCheck {
@@ -39,12 +40,8 @@ class TargetCheck {
       plan.seeds = pair_in_domain(plan.contract);
     Supervisor supervisor(std::move(plan));
     deadline_ = after(seconds_);
-    Solver solver(
-        solver_options(options_, kProverPart * seconds_,
-                       fmt::format("{} {} {} {}", result_.target, result_.op, result_.type,
-                                   replace_all(result_.divisor, "-", "minus "))));
     tally_ += supervisor.replay(first);
-    run_engines(supervisor, solver);
+    run_engines(supervisor);
     collect_findings(supervisor, result_);
     if (supervisor.plan().contract.exceptional == Exceptional::Report && !interrupted) {
       constexpr double kSeconds = 5;
@@ -73,21 +70,27 @@ class TargetCheck {
                     contract.assume.empty() ? "--divisor" : "--assume '" + contract.assume + "'"));
   }
 
-  void run_engines(Supervisor& supervisor, Solver& solver) {
+  void prove(Supervisor& supervisor) {
+    Solver solver(
+        proof_options(options_, fmt::format("{} {} {} {}", result_.target, result_.op, result_.type,
+                                            replace_all(result_.divisor, "-", "minus "))));
+    proof_ = attempt_proof(supervisor, solver);
+    proof_ran_out_of_time_ = solver.ran_out_of_time();
+    result_.engines.push_back({Engine::Prove, 0, solver.seconds()});
+    deadline_ = std::max(deadline_, after(kPartAfterProof * seconds_));
+  }
+
+  void run_engines(Supervisor& supervisor) {
     const std::optional<uint64_t> size = sweep_size(supervisor.plan().contract);
     const bool is_small = size && *size <= 1 << 16;
     const auto open = [&] { return !proof_.proved && !supervisor.refuted() && !is_swept(); };
 
     if (wants(Engine::Edges, true)) {
-      run_engine(
-          supervisor, Engine::Edges, {{.verb = Verb::Edges, .seed = options_.seed}},
-          {bound(), options_.fuzz_runs ? std::nullopt : std::optional(kGraceSecondsOfEdges)});
+      run_engine(supervisor, Engine::Edges, {{.verb = Verb::Edges, .seed = options_.seed}},
+                 options_.fuzz_runs ? EngineLimits{} : EngineLimits{bound(), kGraceSecondsOfEdges});
     }
     proof_.obstacle = "the prover was not run";
-    if (wants(Engine::Prove, true)) {
-      proof_ = attempt_proof(supervisor, solver);
-      result_.engines.push_back({Engine::Prove, 0, solver.seconds()});
-    }
+    if (wants(Engine::Prove, true)) prove(supervisor);
     if (size && wants(Engine::Sweep, is_small && !proof_.proved)) sweep(supervisor);
     const bool has_time =
         (!options_.fuzz_runs || options_.require_complete || options_.sweep_deadline) &&
@@ -143,8 +146,9 @@ class TargetCheck {
     if (!asked_for(Engine::Sweep)) limits.grace = kGraceSeconds;
     const Tally tally = run_engine(supervisor, Engine::Sweep, commands, limits, size);
     could_exhaust_ = runs_every_behaviour(supervisor);
-    sweep_is_whole_ =
-        tally.judged + tally.outside_domain == size && tally.unmonitored == 0 && could_exhaust_;
+    const bool ran_all = tally.judged + tally.outside_domain == size;
+    result_.cut_short = !ran_all && passed(limits.deadline);
+    sweep_is_whole_ = ran_all && tally.unmonitored == 0 && could_exhaust_;
   }
 
   /// False where one run of a pair is only one of the things that it may do on the real platform.
@@ -220,6 +224,10 @@ class TargetCheck {
       std::ranges::copy(plan.target.needs, std::back_inserter(result_.assumes));
     } else if (result_.swept = is_swept(); result_.swept && options_.shard.count == 1) {
       result_.verdict = Verdict::Exhausted;
+    } else if (proof_ran_out_of_time_) {
+      result_.verdict = Verdict::Inconclusive;
+      result_.reason = kOutOfTime;
+      result_.cut_short = true;
     } else if (options_.require_complete) {
       result_.verdict = Verdict::Inconclusive;
       result_.reason = "--require complete is not met: " + no_proof();
@@ -235,6 +243,7 @@ class TargetCheck {
   bool unbounded_;
   Deadline deadline_;
   Proof proof_;
+  bool proof_ran_out_of_time_ = false;
   /// Empty if no sweep was run.
   std::optional<bool> sweep_is_whole_;
   bool could_exhaust_ = false;
@@ -254,6 +263,7 @@ void add_findings(Supervisor& supervisor, Result& result) {
     result.verdict = Verdict::Refuted;
     result.reason.clear();
   } else if (!supervisor.incident().empty()) {
+    result.cut_short = false;
     result.verdict = Verdict::Inconclusive;
     result.reason = supervisor.incident();
   }

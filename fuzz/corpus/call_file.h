@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fuzz/corpus/toml_table.h"
+#include "fuzz/request/toml_table.h"
 #include "oracle/layout.h"
 
 namespace modcheck {

@@ -6,9 +6,10 @@
 
 #include "fuzz/check/findings.h"
 #include "fuzz/check/target_check.h"
-#include "fuzz/corpus/spec_file.h"
 #include "fuzz/engines/layouts.h"
 #include "fuzz/inputs/fuzz_input.h"
+#include "fuzz/request/identity.h"
+#include "oracle/errors.h"
 #include "oracle/files.h"
 #include "oracle/formula/trace.h"
 
@@ -58,6 +59,13 @@ void replay_witness(Supervisor& supervisor, const Witness& witness, Result& resu
   conclude(supervisor, examined.tally, result);
 }
 
+/// A finding is fixed only if it is fixed in every variant of its target.
+int gravity(const Result& result) {
+  return result.verdict == Verdict::Error     ? 3
+         : result.verdict == Verdict::Refuted ? 2
+                                              : int{!result.passes()};
+}
+
 Batch expand_input(const fs::path& file, const Contract& contract) {
   const std::string bytes = read_file(file);
   const std::optional<FuzzInput> input =
@@ -87,29 +95,34 @@ std::vector<Result> replay(Workshop& workshop, const std::vector<Reproducer>& re
                            unsigned threads) {
   std::map<std::string, std::vector<size_t>> by_target;
   for (size_t i = 0; i < reproducers.size(); ++i)
-    by_target[write_spec(reproducers[i].spec, ".")].push_back(i);
+    by_target[identity({reproducers[i].spec}, Option::Level::Run)].push_back(i);
   std::vector<std::vector<size_t>> groups;
   groups.reserve(by_target.size());
   for (auto& entry : by_target) groups.push_back(std::move(entry.second));
 
-  std::vector<Result> results(reproducers.size());
+  std::vector<std::vector<Result>> of_each(reproducers.size());
   in_parallel(groups.size(), threads, [&](size_t g) {
-    Job job = workshop.expand(reproducers[groups[g].front()].spec).front();
-    workshop.build(job);
-    std::optional<Supervisor> supervisor;
-    if (job.plan) attempt(job.result, false, [&] { supervisor.emplace(*job.plan); });
-    for (const size_t i : groups[g]) {
-      const Clock::time_point start = Clock::now();
-      Result& result = results[i] = job.result;
-      result.reproducer = reproducers[i].file;
-      if (result.verdict == Verdict::Error)
-        result.reason = result.reproducer + ": " + result.reason;
-      if (supervisor)
-        attempt(result, false,
-                [&] { replay_witness(*supervisor, reproducers[i].witness, result); });
-      result.seconds = seconds_since(start);
+    for (Job& job : workshop.expand(reproducers[groups[g].front()].spec)) {
+      workshop.build(job);
+      std::optional<Supervisor> supervisor;
+      if (job.plan) attempt(job.result, false, [&] { supervisor.emplace(*job.plan); });
+      for (const size_t i : groups[g]) {
+        const Clock::time_point start = Clock::now();
+        Result& result = of_each[i].emplace_back(job.result);
+        result.reproducer = reproducers[i].file;
+        if (result.verdict == Verdict::Error)
+          result.reason = result.reproducer + ": " + result.reason;
+        if (supervisor)
+          attempt(result, false,
+                  [&] { replay_witness(*supervisor, reproducers[i].witness, result); });
+        result.seconds = seconds_since(start);
+      }
     }
   });
+  std::vector<Result> results;
+  results.reserve(of_each.size());
+  for (const std::vector<Result>& variants : of_each)
+    results.push_back(*std::ranges::max_element(variants, {}, gravity));
   return results;
 }
 

@@ -13,8 +13,8 @@ struct LoadedCorpus {
 
 LoadedCorpus load_reproducers(const std::vector<std::filesystem::path>& files);
 
-/// One result for each reproducer: Refuted while it still fails, and Tested once it is fixed. Each
-/// target is built once.
+/// One result for each reproducer: Refuted while it still fails in any variant of its target, and
+/// Tested once it is fixed in all. Each is built once.
 std::vector<Result> replay(Workshop& workshop, const std::vector<Reproducer>& reproducers,
                            unsigned threads);
 

@@ -6,7 +6,8 @@
 
 #include "fuzz/check/versions.h"
 #include "fuzz/corpus/call_file.h"
-#include "fuzz/corpus/spec_file.h"
+#include "fuzz/request/identity.h"
+#include "fuzz/request/request_file.h"
 #include "oracle/files.h"
 #include "oracle/text.h"
 #include "oracle/value.h"
@@ -70,14 +71,15 @@ Reproducer read_reproducer(const fs::path& file) {
   }
   const TomlTable top(document, file,
                       {"format", "target", "finding", "recorded_with", "layout", "operands"});
-  const TomlTable target = top.table("target", spec_keys());
+  const TomlTable target = top.table("target", keys_of(Place::Reproducer));
   Reproducer reproducer{.file = file,
-                        .spec = read_spec(target),
+                        .spec = read_settings(target, Place::Reproducer).request,
                         .finding = read_notes(top, "finding", finding_keys()),
                         .recorded_with = read_notes(top, "recorded_with", recording_keys())};
   if (reproducer.spec.types.size() != 1 || reproducer.spec.divisors.size() > 1) {
     target.fail("type", "a reproducer has exactly one type, and at most one divisor");
   }
+  reproducer.build = identity({reproducer.spec}, Option::Level::Build);
   const Type storage = integer_type(width(reproducer.spec.types[0]), false).value();
   const TomlTable operands = top.table("operands", {"a", "b"});
   for (const auto& [key, bits] :
@@ -116,7 +118,7 @@ fs::path save_reproducer(const Reproducer& reproducer, const fs::path& folder) {
   const Request& spec = reproducer.spec;
   const Type type = spec.types.at(0);
 
-  const std::string target = "\n[target]\n" + write_spec(spec, folder);
+  const std::string target = "\n[target]\n" + write_settings({spec}, Place::Reproducer, folder);
   // The operands come last, so that a file that is cut short cannot be read.
   const Witness& witness = reproducer.witness;
   const std::string operands = (witness.call ? write_call(*witness.call, type, witness.pair) : "") +

@@ -14,6 +14,8 @@ struct Reproducer {
   /// For people. A replay decides afresh what is wrong.
   std::vector<NamedValue> finding;
   std::vector<NamedValue> recorded_with;
+  /// For one that was read: the identity of its request's build.
+  std::string build;
 };
 
 /// Throws InputError if the file is damaged, or has a later format.

@@ -16,9 +16,6 @@ namespace {
 
 using Sort = Number::Sort;
 
-/// Bounds literals, shifts and powers, so that a short line cannot ask for a huge number.
-constexpr int kMaxBits = 1024;
-
 Number truth_of(Term term) { return {Sort::Truth, term}; }
 Number integer_of(Term term) { return {Sort::Integer, term}; }
 Number real_of(Term term) { return {Sort::Real, term}; }
@@ -30,13 +27,6 @@ Term as_truth(Number value) {
 
 Term as_integer(Number value) {
   return value.sort == Sort::Truth ? zext(value.term, kUnbounded) : value.term;
-}
-
-std::optional<Operation> operation_named(std::string_view function) {
-  for (const Operation op : all_of<Operation>()) {
-    if (function == name(op)) return op;
-  }
-  return std::nullopt;
 }
 
 std::optional<Term> comparison(std::string_view function, Term below, Term same, Term above) {
@@ -66,6 +56,10 @@ Number number_of(Type type, Term bits) {
 }
 
 Term lower_condition(Builder& builder, const SourceLine& source, const Scope& scope) {
+  return Lowering(builder, source, scope).admits(parse_expression(source));
+}
+
+Term lower_region(Builder& builder, const SourceLine& source, const Scope& scope) {
   Lowering lowering(builder, source, scope);
   const Term holds = lowering.truth(parse_expression(source));
   return holds & lowering.faultless();
@@ -80,12 +74,13 @@ void collect_variables(const Expression& expression, std::vector<std::string>& n
 }
 
 Lowering::Lowering(Builder& builder, const SourceLine& source, const Scope& scope,
-                   std::optional<Type> machine)
+                   Arithmetic arithmetic)
     : builder_(builder),
       source_(source),
       scope_(scope),
-      machine_(machine),
-      reached_(builder.boolean(true)) {}
+      arithmetic_(std::move(arithmetic)),
+      reached_(builder.boolean(true)),
+      is_skipped_(builder.boolean(false)) {}
 
 Term Lowering::integer(const Expression& expression) {
   const Number value = lower(expression);
@@ -94,6 +89,19 @@ Term Lowering::integer(const Expression& expression) {
 }
 
 Term Lowering::truth(const Expression& expression) { return as_truth(lower(expression)); }
+
+Term Lowering::admits(const Expression& condition) {
+  if (condition.form == Expression::Form::Call) {
+    const std::string function = function_name(source_, condition);
+    if (function == "and" || function == "&&") {
+      const Term first = admits(condition.operands[0]);
+      return first & admits(condition.operands[1]);
+    }
+  }
+  Lowering part(builder_, source_, scope_, arithmetic_);
+  const Term holds = part.truth(condition);
+  return holds | ~part.faultless();
+}
 
 Term Lowering::faultless() const {
   Term clean = builder_.boolean(true);
@@ -111,12 +119,10 @@ void Lowering::add_fault(Term condition, std::string_view what, const Expression
 }
 
 Number Lowering::lower(const Expression& expression) {
-  if (expression.form == Expression::Form::Variable) return variable(expression);
+  if (expression.form == Expression::Form::Call) return call(expression);
   const Number value =
-      expression.form == Expression::Form::Number ? literal(expression) : call(expression);
-  if (machine_ && value.sort == Sort::Integer) {
-    add_fault(~fits(value.term, width(*machine_), is_signed(*machine_)), "overflow", expression);
-  }
+      expression.form == Expression::Form::Number ? literal(expression) : variable(expression);
+  if (value.sort == Sort::Integer && value.term.constant()) in_range(value.term, expression);
   return value;
 }
 
@@ -128,10 +134,15 @@ Number Lowering::lower_where(Term condition, const Expression& expression) {
 }
 
 Number Lowering::literal(const Expression& number) const {
-  static const std::regex kInteger("(?:0x([0-9a-f]+)|([0-9]+))(?:[iu](?:8|16|32|64)|u?l{0,2})");
+  static const std::regex kInteger("(?:0x([0-9a-f]+)|([0-9]+))([iu](?:8|16|32|64)|u?l{0,2})");
   if (number.name.size() > kMaxBits / 3) source_.fail(number.anchor, "this number is too long");
   const std::string text = replace_all(lower_case(number.name), "_", "");
   if (std::smatch match; std::regex_match(text, match, kInteger)) {
+    if (match.str(3).starts_with('u') && arithmetic_.machine && is_signed(*arithmetic_.machine)) {
+      source_.fail(number.anchor,
+                   "an unsigned number makes its operation unsigned: drop the suffix, or give an "
+                   "unsigned --type");
+    }
     const BigInt value = match[1].matched ? BigInt(match.str(1), 16) : BigInt(match.str(2), 10);
     return integer_of(builder_.constant(kUnbounded, value));
   }
@@ -180,6 +191,8 @@ Number Lowering::lazy_call(std::string_view function, const Expression& call) {
   if (function == "not") return truth_of(~holds);
   if (function == "and") return choose(call, holds, lower_where(holds, call.operands[1]), first);
   if (function == "or") return choose(call, holds, first, lower_where(~holds, call.operands[1]));
+  if (function == "&&") return truth_of(holds & as_truth(lower_where(holds, call.operands[1])));
+  if (function == "||") return truth_of(holds | as_truth(lower_where(~holds, call.operands[1])));
   // `select` evaluates both arms, as the instruction does.
   const Term eager = builder_.boolean(function == "select");
   const Number x = lower_where(holds | eager, call.operands[1]);
@@ -188,14 +201,14 @@ Number Lowering::lazy_call(std::string_view function, const Expression& call) {
 
 Number Lowering::call(const Expression& call) {
   const std::string function = function_name(source_, call);
-  if (function == "not" || function == "and" || function == "or" || function == "select" ||
-      function == "if_then_else") {
+  if (function == "not" || function == "and" || function == "or" || function == "&&" ||
+      function == "||" || function == "select" || function == "if_then_else") {
     return lazy_call(function, call);
   }
   if (function == "negate" && call.operands[0].form == Expression::Form::Number) {
     // -2147483648 fits a machine type although its digits do not.
     const Number size = literal(call.operands[0]);
-    if (size.sort == Sort::Integer) return integer_of(-size.term);
+    if (size.sort == Sort::Integer) return integer_of(integer_call(function, call, {size.term}));
   }
   std::vector<Number> values;
   values.reserve(call.operands.size());
@@ -207,7 +220,7 @@ Number Lowering::call(const Expression& call) {
   if (has_integer_variable) {
     for (Number& value : values) {
       const auto whole = is_real(value) ? whole_constant(value.term) : std::nullopt;
-      if (whole) value = integer_of(*whole);
+      if (whole) value = integer_of(in_range(*whole, call));
     }
   }
   const bool real = function == "/" || std::ranges::any_of(values, is_real);
@@ -216,62 +229,13 @@ Number Lowering::call(const Expression& call) {
   for (const Number& value : values) {
     operands.push_back(real ? as_real(call, value) : as_integer(value));
   }
-  return real ? real_call(function, call, operands) : integer_call(function, call, operands);
-}
-
-Term Lowering::divide(Operation op, const Expression& call, Term a, Term b) {
-  add_fault(eq(b, 0), "division by zero", call);
-  return integer_division(op, true, a, b);
-}
-
-Term Lowering::power(const Expression& call, Term base, Term exponent) const {
-  const std::optional<BigInt> count = exponent.constant();
-  const std::optional<BigInt> value = base.constant();
-  const size_t bits = value ? std::max<size_t>(mpz_sizeinbase(value->get_mpz_t(), 2), 2) - 1 : 64;
-  if (!count || *count < 0 || *count * bits > kMaxBits) {
-    source_.fail(call.anchor,
-                 "a shift or power needs a small, constant amount that is not negative");
-  }
-  Term result = base.like(1);
-  for (int i = 0; i < *count; ++i) result = result * base;
-  return result;
-}
-
-Number Lowering::integer_call(std::string_view function, const Expression& call,
-                              const std::vector<Term>& operands) {
+  if (real) return real_call(function, call, operands);
   const Term x = operands.front();
-  const Term y = operands[std::min<size_t>(1, operands.size() - 1)];
-  if (const auto holds = comparison(function, slt(x, y), eq(x, y), slt(y, x))) {
+  const Term y = operands.back();
+  if (const auto holds = comparison(function, slt(x, y), eq(x, y), slt(y, x)))
     return truth_of(*holds);
-  }
   if (function.starts_with("is")) return truth_of(builder_.boolean(function == "isfinite"));
-  if (function.starts_with("affine ")) {
-    add_fault(negative(y), "negative divisor", call);
-    function.remove_prefix(function.find(' ') + 1);
-  }
-  if (const auto op = operation_named(function)) return integer_of(divide(*op, call, x, y));
-  static const std::map<std::string_view, Op> kOps{{"+", Op::Add}, {"-", Op::Sub}, {"*", Op::Mul},
-                                                   {"&", Op::And}, {"|", Op::Or},  {"^", Op::Xor}};
-  if (kOps.contains(function)) return integer_of(apply(kOps.at(function), x, y));
-  if (function == "negate") return integer_of(-x);
-  if (function == "~") return integer_of(~x);
-  if (function == "abs") return integer_of(absolute(x));
-  if (function == "**") return integer_of(power(call, x, y));
-  if (function == "<<") return integer_of(x * power(call, x.like(2), y));
-  if (function == ">>") return integer_of(apply(Op::FloorDiv, x, power(call, x.like(2), y)));
-  if (function == "modularindexing") {
-    const Term quotient = divide(Operation::FloorDiv, call, x, y);
-    return integer_of(divide(Operation::FloorMod, call, quotient, operands[2]));
-  }
-  if (function == "int32" || function == "int64") {
-    if (!x.constant()) source_.fail(call.anchor, "only a constant can be given a type");
-    return integer_of(x);
-  }
-  Term result = x;
-  for (const Term operand : operands) {
-    result = function == "min" ? minimum(result, operand, true) : maximum(result, operand, true);
-  }
-  return integer_of(result);
+  return integer_of(integer_call(function, call, operands));
 }
 
 Number Lowering::real_call(std::string_view function, const Expression& call,

@@ -32,9 +32,9 @@ struct Infix {
 
 constexpr auto kInfixes = std::to_array<Infix>({
     {"or", kOr, "or"},
-    {"||", kOr, "or"},
+    {"||", kOr, "||"},
     {"and", kAnd, "and"},
-    {"&&", kAnd, "and"},
+    {"&&", kAnd, "&&"},
     {"==", kCompare, "=="},
     {"!=", kCompare, "!="},
     {"<", kCompare, "<"},

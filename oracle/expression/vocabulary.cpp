@@ -5,7 +5,6 @@
 #include <cmath>
 #include <map>
 
-#include "oracle/operation.h"
 #include "oracle/text.h"
 
 namespace modcheck {
@@ -15,7 +14,8 @@ constexpr size_t kTwoOrMore = 0;
 
 const std::map<std::string, size_t, std::less<>>& operand_counts() {
   static const auto kCounts = [] {
-    std::map<std::string, size_t, std::less<>> counts{{"min", kTwoOrMore}, {"max", kTwoOrMore}};
+    std::map<std::string, size_t, std::less<>> counts{
+        {"min", kTwoOrMore}, {"max", kTwoOrMore}, {"gcd", kTwoOrMore}};
     for (const char* name : {"negate", "~", "not", "abs", "identity", "int32", "int64", "isnan",
                              "isinf", "isfinite"}) {
       counts[name] = 1;
@@ -40,7 +40,12 @@ const std::map<std::string, size_t, std::less<>>& operand_counts() {
                              "**",
                              "affine floordiv",
                              "affine ceildiv",
-                             "affine floormod"}) {
+                             "affine floormod",
+                             "&&",
+                             "||",
+                             "inductor mod",
+                             "tvm floormod",
+                             "biased ceildiv"}) {
       counts[name] = 2;
     }
     for (const char* name : Names<Operation>::kNames) counts[name] = 2;
@@ -51,33 +56,41 @@ const std::map<std::string, size_t, std::less<>>& operand_counts() {
 }
 
 std::string canonical(const std::string& spelling) {
-  // TVM's Div and Mod are C's. A bare Mod is SymPy's, as Inductor prints it, and floors.
-  static const std::map<std::string, std::string, std::less<>> kSynonyms{{"t.div", "truncdiv"},
-                                                                         {"t.mod", "truncmod"},
-                                                                         {"tir.div", "truncdiv"},
-                                                                         {"tir.mod", "truncmod"},
-                                                                         {"mod", "floormod"},
-                                                                         {"pythonmod", "floormod"},
-                                                                         {"cleandiv", "floordiv"},
-                                                                         {"indexdiv", "floordiv"},
-                                                                         {"indexmod", "floormod"},
-                                                                         {"fmod", "truncmod"},
-                                                                         {"where", "select"},
-                                                                         {"shift_left", "<<"},
-                                                                         {"shift_right", ">>"},
-                                                                         {"bitwise_and", "&"},
-                                                                         {"bitwise_or", "|"},
-                                                                         {"bitwise_xor", "^"},
-                                                                         {"bitwise_not", "~"},
-                                                                         {"eq", "=="},
-                                                                         {"ne", "!="},
-                                                                         {"likely", "identity"},
-                                                                         {"fabs", "abs"},
-                                                                         {"pow", "**"},
-                                                                         {"powbynatural", "**"},
-                                                                         {"add", "+"},
-                                                                         {"sub", "-"},
-                                                                         {"mul", "*"}};
+  // Only their capitals tell these of Inductor from the plain operations.
+  if (spelling == "Mod") return "inductor mod";
+  if (spelling == "CeilDiv") return "biased ceildiv";
+  // TVM's Div and Mod are C's, and it expands ceildiv as Inductor does.
+  static const std::map<std::string, std::string, std::less<>> kSynonyms{
+      {"t.div", "truncdiv"},
+      {"t.mod", "truncmod"},
+      {"tir.div", "truncdiv"},
+      {"tir.mod", "truncmod"},
+      {"t.floormod", "tvm floormod"},
+      {"tir.floormod", "tvm floormod"},
+      {"t.ceildiv", "biased ceildiv"},
+      {"tir.ceildiv", "biased ceildiv"},
+      {"mod", "floormod"},
+      {"pythonmod", "floormod"},
+      {"cleandiv", "floordiv"},
+      {"indexdiv", "floordiv"},
+      {"indexmod", "tvm floormod"},
+      {"fmod", "truncmod"},
+      {"where", "select"},
+      {"shift_left", "<<"},
+      {"shift_right", ">>"},
+      {"bitwise_and", "&"},
+      {"bitwise_or", "|"},
+      {"bitwise_xor", "^"},
+      {"bitwise_not", "~"},
+      {"eq", "=="},
+      {"ne", "!="},
+      {"likely", "identity"},
+      {"fabs", "abs"},
+      {"pow", "**"},
+      {"powbynatural", "**"},
+      {"add", "+"},
+      {"sub", "-"},
+      {"mul", "*"}};
   std::string name = lower_case(spelling);
   for (const std::string_view prefix : {"", "t.", "tir.", "math."}) {
     if (name.starts_with(prefix)) name.erase(0, prefix.size());
@@ -101,6 +114,13 @@ std::string function_name(const SourceLine& source, const Expression& call) {
                                          found->second == kTwoOrMore ? 2 : found->second, count));
   }
   return name;
+}
+
+std::optional<Operation> operation_named(std::string_view function) {
+  for (const Operation op : all_of<Operation>()) {
+    if (function == name(op)) return op;
+  }
+  return std::nullopt;
 }
 
 std::optional<BigInt> named_integer(std::string_view name) {

@@ -1,5 +1,6 @@
 #include "oracle/prover/rule_prover.h"
 
+#include <cmath>
 #include <random>
 
 #include "oracle/expression/lowering.h"
@@ -12,8 +13,11 @@ namespace {
 
 using Point = std::vector<BigInt>;
 
+/// Counts, so that the clock has no say in which points are tried.
+constexpr int kSmallPointsBeforeProof = 1024;
 constexpr int kSamplesBeforeProof = 24;
-constexpr int kSamplesWithoutProof = 20'000;
+constexpr int kSmallPointsWithoutProof = 65'536;
+constexpr int kSamplesWithoutProof = 40'000;
 constexpr double kShareWhenRefuted = 0.05;
 
 /// The outputs of a rule's formula. `kFailure` is 0 for none, 1 for a wrong value, and 2 + i for
@@ -22,7 +26,8 @@ enum Output : uint8_t { kApplies, kFailure, kLeft, kRight };
 
 class RuleProver {
  public:
-  RuleProver(const SourceLine& source, std::optional<Type> machine, Solver& solver)
+  RuleProver(const SourceLine& source, std::optional<Type> machine, Solver& solver,
+             const std::vector<std::string>& constants)
       : source_(source), machine_(machine), solver_(solver) {
     const RuleSyntax rule = parse_rule(source);
     for (const Expression* side : {&rule.left, &rule.right})
@@ -33,13 +38,15 @@ class RuleProver {
       scope[name] = machine ? number_of(*machine, builder_.input(*machine))
                             : Number{.term = builder_.input(kUnbounded, true)};
     }
-    Lowering condition(builder_, source, scope);
-    Lowering left(builder_, source, scope, machine);
-    Lowering right(builder_, source, scope, machine);
-    const Term holds = rule.condition ? condition.truth(*rule.condition) : builder_.boolean(true);
+    // A condition is a statement about the values, so its own arithmetic is exact.
+    Lowering condition(builder_, source, scope, {.gcds = &gcds_});
+    Lowering left(builder_, source, scope, {machine, constants, &gcds_});
+    Lowering right(builder_, source, scope, {machine, constants, &gcds_});
+    const Term holds = rule.condition ? condition.admits(*rule.condition) : builder_.boolean(true);
     const Term left_value = left.integer(rule.left);
     const Term right_value = right.integer(rule.right);
-    applies_ = holds & condition.faultless() & left.faultless();
+    applies_ = holds & left.faultless() & ~left.is_skipped() & ~right.is_skipped();
+    for (const GcdUnknowns& gcd : gcds_) applies_ = applies_ & gcd.definition();
     faults_ = right.faults();
     failure_ = zext(~eq(left_value, right_value), kSiteWidth);
     for (size_t i = faults_.size(); i-- > 0;)
@@ -48,6 +55,7 @@ class RuleProver {
   }
 
   RuleOutcome run() {
+    try_small_values(kSmallPointsBeforeProof);
     sample(kSamplesBeforeProof);
     if (outcome_.points == 0) {
       const Answer anywhere = solver_.find(builder_.extract({applies_}));
@@ -60,6 +68,7 @@ class RuleProver {
     const bool defined = exhaust([&] { return ult(failure_.like(1), failure_); });
     const bool equal = exhaust([&] { return eq(failure_, 1); });
     outcome_.proved = defined && equal && found_.empty() && outcome_.points > 0;
+    if (!outcome_.proved && found_.empty()) try_small_values(kSmallPointsWithoutProof);
     if (!outcome_.proved && found_.empty()) sample(kSamplesWithoutProof);
     for (const auto& [failure, point] : found_)
       outcome_.violations.push_back(violation(failure, shrink(failure, point)));
@@ -80,8 +89,13 @@ class RuleProver {
     }
   }
 
+  std::vector<BigInt> outputs_at(Point point) const {
+    for (const GcdUnknowns& gcd : gcds_) gcd.solve(point);
+    return evaluate(formula_, point);
+  }
+
   std::optional<size_t> failure_at(const Point& point) const {
-    const std::vector<BigInt> outputs = evaluate(formula_, point);
+    const std::vector<BigInt> outputs = outputs_at(point);
     return outputs[kApplies] == 0 ? std::nullopt : std::optional(outputs[kFailure].get_ui());
   }
 
@@ -100,6 +114,25 @@ class RuleProver {
     return is_signed(*machine_) ? as_signed(bits, width(*machine_)) : bits;
   }
 
+  /// Every point of the largest box around zero that has at most `most` of them.
+  void try_small_values(int most) {
+    Point point(outcome_.variables.size());
+    if (point.empty()) return;
+    const auto dimensions = static_cast<double>(point.size());
+    const auto side = static_cast<int>(std::pow(most + 0.5, 1 / dimensions));
+    const auto count = std::lround(std::pow(side, dimensions));
+    const bool has_sign = !machine_ || is_signed(*machine_);
+    for (long i = 0; i < count && !interrupted; ++i) {
+      long digits = i;
+      for (BigInt& value : point) {
+        const long rank = digits % side;
+        digits /= side;
+        value = !has_sign ? rank : rank % 2 == 1 ? (rank + 1) / 2 : -rank / 2;
+      }
+      judge(point);
+    }
+  }
+
   void sample(int count) {
     std::mt19937_64 random(count);
     Point point(outcome_.variables.size());
@@ -108,6 +141,8 @@ class RuleProver {
       for (BigInt& value : point) {
         value = random() >> (63 - random() % most_bits);
         if (random() % 3 == 0) value = -value;
+        // Signed overflow is near this value, and unsigned wrapping near zero.
+        if (machine_ && i % 8 == 0 && random() % 2 == 0) value += two_to(width(*machine_) - 1);
       }
       judge(point);
     }
@@ -139,7 +174,7 @@ class RuleProver {
   }
 
   RuleViolation violation(size_t failure, const Point& point) const {
-    const std::vector<BigInt> outputs = evaluate(formula_, point);
+    const std::vector<BigInt> outputs = outputs_at(point);
     if (failure == 1) return {std::nullopt, point, outputs[kLeft], outputs[kRight]};
     return {faults_[failure - 2].site, point, outputs[kLeft]};
   }
@@ -148,6 +183,7 @@ class RuleProver {
   std::optional<Type> machine_;
   Solver& solver_;
   Builder builder_;
+  std::vector<GcdUnknowns> gcds_;
   Term applies_;
   Term failure_;
   std::vector<Lowering::Fault> faults_;
@@ -158,8 +194,9 @@ class RuleProver {
 
 }  // namespace
 
-RuleOutcome prove_rule(const SourceLine& rule, std::optional<Type> machine, Solver& solver) {
-  return RuleProver(rule, machine, solver).run();
+RuleOutcome prove_rule(const SourceLine& rule, std::optional<Type> machine, Solver& solver,
+                       const std::vector<std::string>& constants) {
+  return RuleProver(rule, machine, solver, constants).run();
 }
 
 }  // namespace modcheck

@@ -23,9 +23,11 @@ struct RuleOutcome {
   uint64_t points = 0;
 };
 
-/// Wherever the condition holds and the left side has a value, the right side must have the same
-/// one. Variables are unbounded integers, or of the `machine` type, at which overflow has no value.
-/// Throws InputError if the rule is malformed, or if it applies nowhere.
-RuleOutcome prove_rule(const SourceLine& rule, std::optional<Type> machine, Solver& solver);
+/// Wherever the condition is not false and the left side has a value, the right side must have the
+/// same one. Variables are unbounded integers, or of the `machine` type, whose arithmetic the two
+/// sides then use. `constants` names those that the compiler knows. Throws InputError if the rule
+/// is malformed, or if it applies nowhere.
+RuleOutcome prove_rule(const SourceLine& rule, std::optional<Type> machine, Solver& solver,
+                       const std::vector<std::string>& constants = {});
 
 }  // namespace modcheck

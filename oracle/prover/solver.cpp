@@ -68,7 +68,17 @@ class Solver::Search {
     return answer.value_or(Answer{});
   }
 
+  bool ran_out_of_time() const { return ran_out_of_time_; }
+
  private:
+  /// The resource units that one try has left.
+  struct Budget {
+    Budget(double per_effort, double effort) : per_effort(per_effort), left(per_effort * effort) {}
+
+    double per_effort;
+    double left;
+  };
+
   struct Reply {
     z3::check_result result = z3::unknown;
     std::optional<z3::model> model;
@@ -87,18 +97,26 @@ class Solver::Search {
   }
 
   /// Takes what it spends out of `budget`.
-  Reply ask(const z3::tactic& tactic, const z3::expr_vector& facts, double& budget) {
-    if (budget < 1 || passed(deadline_)) return {};
+  Reply ask(const z3::tactic& tactic, const z3::expr_vector& facts, Budget& budget) {
+    budget.left = std::min(budget.left, budget.per_effort * (options_.total_effort - spent_));
+    if (budget.left < 1) return {};
+    if (passed(deadline_)) {
+      ran_out_of_time_ = true;
+      return {};
+    }
     z3::solver solver = tactic.mk_solver();
     constexpr double kLimit = 4e9;
-    solver.set("rlimit", static_cast<unsigned>(std::min(budget, kLimit)));
+    solver.set("rlimit", static_cast<unsigned>(std::min(budget.left, kLimit)));
     solver.set("timeout",
                static_cast<unsigned>(std::min(1000 * seconds_until(deadline_) + 1, kLimit)));
     solver.set("ctrl_c", false);
     for (const z3::expr fact : facts) solver.add(fact);
     const unsigned before = resources_used(solver);
     Reply reply{solver.check()};
-    budget -= resources_used(solver) - before;
+    const double used = resources_used(solver) - before;
+    budget.left -= used;
+    spent_ += used / budget.per_effort;
+    if (reply.result == z3::unknown && passed(deadline_)) ran_out_of_time_ = true;
     if (reply.result == z3::sat) reply.model = solver.get_model();
     if (!options_.query_prefix.empty()) {
       constexpr std::array kStatus{"unsat", "sat", "unknown"};
@@ -135,7 +153,7 @@ class Solver::Search {
   std::optional<Answer> by_linear_integers() {
     IntegerEncoding encoding(context_, *goal_);
     const z3::tactic smt(context_, "smt");
-    double budget = kLinearBudget * effort_;
+    Budget budget(kLinearBudget, effort_);
     for (int round = 0; round < kIntegerRounds; ++round) {
       const Reply reply = ask(smt, encoding.facts(), budget);
       if (auto answer = conclude(reply, encoding)) return answer;
@@ -151,7 +169,7 @@ class Solver::Search {
 
   bool impossible_by_algebra() {
     const IntegerEncoding encoding(context_, *goal_);
-    double budget = kLinearBudget * effort_;
+    Budget budget(kLinearBudget, effort_);
     const auto contradicts = [&](const z3::expr& claim) {
       z3::expr_vector facts(context_);
       facts.push_back(z3::mk_and(encoding.facts()) && claim);
@@ -165,20 +183,20 @@ class Solver::Search {
   std::optional<Answer> by_nonlinear_integers() {
     IntegerEncoding encoding(context_, *goal_);
     if (!encoding.multiply_exactly()) return std::nullopt;
-    double budget = kNonlinearBudget * effort_;
+    Budget budget(kNonlinearBudget, effort_);
     return conclude(ask(z3::tactic(context_, "smt"), encoding.facts(), budget), encoding);
   }
 
   std::optional<Answer> by_bits(BitEncoding::Dividers dividers) {
     const BitEncoding encoding(context_, *goal_, dividers);
-    double budget = kBitBudget * effort_;
+    Budget budget(kBitBudget, effort_);
     return conclude(ask(z3::tactic(context_, "qfbv"), encoding.facts(), budget), encoding);
   }
 
   std::optional<Answer> by_floats() {
     const z3::tactic tactic(context_, "qffpbv");
     for (const bool exact_arithmetic : {false, true}) {
-      double budget = kBitBudget * effort_;
+      Budget budget(kBitBudget, effort_);
       FloatAbstraction abstraction(*goal_, exact_arithmetic);
       for (int round = 0; round < kFloatRounds; ++round) {
         const BitEncoding encoding(context_, abstraction.goal());
@@ -202,6 +220,9 @@ class Solver::Search {
   double effort_ = 1;
   Deadline deadline_;
   int queries_ = 0;
+  /// In the units of `effort_`.
+  double spent_ = 0;
+  bool ran_out_of_time_ = false;
 };
 
 Solver::Solver(SolverOptions options) : search_(std::make_unique<Search>(std::move(options))) {}
@@ -212,6 +233,7 @@ Answer Solver::find(const Formula& goal, double share) {
   Answer answer = search_->find(goal, share);
   if (answer.found()) answer.inputs.resize(std::max<size_t>(goal.input_count(), 2));
   seconds_ += seconds_since(start);
+  ran_out_of_time_ = search_->ran_out_of_time();
   return answer;
 }
 

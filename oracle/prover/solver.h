@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <limits>
 #include <memory>
 
 #include "oracle/deadline.h"
@@ -11,6 +12,8 @@ namespace modcheck {
 struct SolverOptions {
   /// Scales Z3's resource limits, which do not depend on the speed of the machine.
   double effort = 1;
+  /// Bounds the work on all questions together. One try of one encoding takes up to `effort`.
+  double total_effort = std::numeric_limits<double>::infinity();
   /// The backstop, for where Z3 does not count its work.
   Deadline deadline = kNoDeadline;
   /// If not empty, each query is written to this path plus `-N.smt2`.
@@ -42,6 +45,10 @@ class Solver {
   /// The time spent in `find` so far.
   double seconds() const { return seconds_; }
 
+  /// True once the clock has stopped Z3 short of its work limit. Any answer of Unknown may then be
+  /// another on a faster machine.
+  bool ran_out_of_time() const { return ran_out_of_time_; }
+
   static constexpr std::string_view kNoSolver = "none";
   /// Z3's, or kNoSolver in the slim build.
   static std::string version();
@@ -51,6 +58,7 @@ class Solver {
 
   std::unique_ptr<Search> search_;
   double seconds_ = 0;
+  bool ran_out_of_time_ = false;
 };
 
 }  // namespace modcheck

@@ -37,10 +37,10 @@ int run_check(const Arguments& arguments) {
     ProgressBar bar;
     CheckOptions options = options_of(arguments);
     options.on_progress = [&](const Progress& progress) { bar.show(progress); };
-    results = check(specs_of(arguments, arguments.operands), options);
+    results = check(requests_of(arguments, arguments.operands), options);
   }
-  if (!arguments.save.empty()) save_findings(results, arguments.save);
-  save_shard_report(arguments, arguments.save, results);
+  if (arguments.has("save")) save_findings(results, arguments.text("save"));
+  save_shard_report(arguments, arguments.text("save"), results);
   return publish(arguments, results);
 }
 
@@ -57,25 +57,18 @@ int run_rule(const Arguments& arguments) {
   }
   if (rules.empty())
     throw InputError("give a rule, such as 'x // 2 * 2 + x % 2 == x', or a file of rules");
-  std::vector<Result> results;
-  for (const std::string& type :
-       arguments.types.empty() ? std::vector<std::string>{"int"} : arguments.types) {
-    std::ranges::move(check_rules(rules, parse_rule_type(type), options_of(arguments)),
-                      std::back_inserter(results));
-  }
-  return publish(arguments, results);
+  return publish(arguments, check_rules(rules, common_request(arguments), options_of(arguments)));
 }
 
 int run_audit(const Arguments& arguments) {
   std::vector<std::string> shaders;
   for (const std::string& operand : arguments.operands)
     std::ranges::copy(find_shaders(operand), std::back_inserter(shaders));
-  return publish(arguments, audit(shaders, specs_of(arguments, {shaders.front()}).front(),
-                                  options_of(arguments)));
+  return publish(arguments, audit(shaders, common_request(arguments), options_of(arguments)));
 }
 
 int run_repro(const Arguments& arguments) {
-  const bool has_target = !arguments.target.empty() || !arguments.expressions.empty();
+  const bool has_target = arguments.has("target") || arguments.has("cxx");
   std::vector<fs::path> files;
   for (const std::string& operand : arguments.operands) {
     const std::vector<fs::path> found = !fs::is_directory(operand) ? std::vector<fs::path>{operand}
@@ -87,13 +80,15 @@ int run_repro(const Arguments& arguments) {
     throw Unavailable("there is nothing to replay in " + arguments.operands.front());
   Workshop workshop;
   if (has_target) {
-    const std::vector<std::string> paths(arguments.target.empty() ? 0 : 1, arguments.target);
-    return publish(arguments,
-                   replay_fuzz_inputs(workshop, files, specs_of(arguments, paths).front()));
+    std::vector<Result> results;
+    for (const Request& request : requests_of(arguments, arguments.words("target")))
+      std::ranges::move(replay_fuzz_inputs(workshop, files, request), std::back_inserter(results));
+    return publish(arguments, results);
   }
+  reject_target_options(arguments, "a reproducer names its own target and contract");
   LoadedCorpus corpus = load_reproducers(files);
   for (Reproducer& reproducer : corpus.reproducers)
-    reproducer.spec.source.python = arguments.python;
+    reproducer.spec.source.python = arguments.text("python");
   std::vector<Result> results = replay(workshop, corpus.reproducers, options_of(arguments).jobs);
   std::ranges::copy(corpus.damaged, std::back_inserter(results));
   return publish(arguments, results);
@@ -103,7 +98,7 @@ int run_harness(const Arguments& arguments) {
   Workshop workshop;
   std::vector<Plan> plans;
   for (Job& job :
-       workshop.expand(specs_of(arguments, arguments.operands), options_of(arguments).jobs)) {
+       workshop.expand(requests_of(arguments, arguments.operands), options_of(arguments).jobs)) {
     workshop.build(job);
     if (!job.plan) return publish(arguments, {job.result});
     const Contract& first = (plans.empty() ? *job.plan : plans.front()).contract;
@@ -114,7 +109,7 @@ int run_harness(const Arguments& arguments) {
     }
     plans.push_back(*job.plan);
   }
-  write_bundle(plans, arguments.output);
+  write_bundle(plans, arguments.text("out"));
   return kPassed;
 }
 

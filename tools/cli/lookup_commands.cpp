@@ -21,8 +21,9 @@ namespace modcheck {
 namespace {
 
 Type only_type(const Arguments& arguments) {
-  if (arguments.types.size() != 1) throw InputError("give one type, as in --type i32");
-  return parse<Type>(arguments.types[0]);
+  const std::vector<Type> types = common_request(arguments).types;
+  if (types.size() != 1) throw InputError("give one type, as in --type i32");
+  return types[0];
 }
 
 }  // namespace
@@ -32,9 +33,8 @@ int run_oracle(const Arguments& arguments) {
   std::ranges::copy(arguments.trailing, std::back_inserter(operands));
   if (operands.size() != 2)
     throw InputError("give two operands, as in: modcheck oracle --type i32 -- -7 3");
-  const Contract contract{.op = operation_of(arguments),
-                          .type = only_type(arguments),
-                          .exceptional = parse<Exceptional>(arguments.exceptional)};
+  Contract contract = common_request(arguments).contract;
+  contract.type = only_type(arguments);
   require_exists(contract.op, contract.type);
   const std::optional<Bits> value = Judge(contract).expected(
       {parse_value(contract.type, operands[0]), parse_value(contract.type, operands[1])});
@@ -48,12 +48,13 @@ int run_oracle(const Arguments& arguments) {
 }
 
 int run_emit(const Arguments& arguments) {
-  if (!arguments.adapter.empty()) {
-    print(adapter_source(arguments.adapter));
+  if (arguments.has("adapter")) {
+    print(adapter_source(arguments.text("adapter")));
     return kPassed;
   }
-  if (arguments.language.empty()) throw InputError("give a language, as in --lang cuda");
-  print(emit(operation_of(arguments), only_type(arguments), parse<Language>(arguments.language)));
+  if (!arguments.has("lang")) throw InputError("give a language, as in --lang cuda");
+  print(emit(common_request(arguments).contract.op, only_type(arguments),
+             parse<Language>(arguments.text("lang"))));
   return kPassed;
 }
 
@@ -68,7 +69,7 @@ int run_devices(const Arguments& arguments) {
                         device.is_gpu ? "GPU" : "CPU", "", device.driver, "",
                         join(device.capabilities, ", "));
   }
-  print(arguments.json ? json_devices(devices) : text);
+  print(arguments.has("json") ? json_devices(devices) : text);
   return kPassed;
 }
 
@@ -81,7 +82,7 @@ std::string version_text() {
 int report_failure(const Arguments& arguments, const std::exception_ptr& error) {
   Result result{.target = join(arguments.operands, " ")};
   attempt(result, false, [&] { std::rethrow_exception(error); });
-  if (arguments.json) std::fputs(json_report({result}).c_str(), stdout);
+  if (arguments.has("json")) std::fputs(json_report({result}).c_str(), stdout);
   fmt::print(stderr, "modcheck: {}\n", printable(result.reason));
   return exit_code({result});
 }

@@ -28,19 +28,24 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr double kDefaultCampaignSeconds = 60;
+constexpr auto kManifestDecides = "the manifest states its targets' options";
 
 std::optional<fs::path> manifest_of(const Arguments& arguments) {
-  return arguments.manifest.empty() ? find_manifest() : arguments.manifest;
+  return arguments.has("manifest") ? arguments.text("manifest") : find_manifest();
 }
 
 Suite with_corpus(Suite suite, const Arguments& arguments) {
-  if (!arguments.corpus.empty()) suite.corpus_folder = arguments.corpus;
+  // A campaign makes its corpus. For any other command, a mistyped folder would replay nothing.
+  if (arguments.command != Place::Fuzz && arguments.has("corpus") &&
+      !fs::is_directory(arguments.text("corpus")))
+    throw InputError(fmt::format("--corpus: there is no folder {}", arguments.text("corpus")));
+  if (arguments.has("corpus")) suite.corpus_folder = arguments.text("corpus");
   for (Entry& entry : suite.entries) {
-    if (!arguments.python.empty()) entry.spec.source.python = arguments.python;
+    if (arguments.has("python")) entry.settings.request.source.python = arguments.text("python");
   }
   suite.corpus = load_reproducers(find_reproducers(suite.corpus_folder));
   for (Reproducer& reproducer : suite.corpus.reproducers)
-    reproducer.spec.source.python = arguments.python;
+    reproducer.spec.source.python = arguments.text("python");
   return suite;
 }
 
@@ -60,21 +65,25 @@ Suite chosen_targets(const Arguments& arguments) {
   std::vector<std::string> paths;
   for (const std::string& operand : arguments.operands) {
     const auto named = std::ranges::find(manifest.entries, operand,
-                                         [](const Entry& entry) { return entry.spec.name; });
+                                         [](const Entry& entry) { return entry.request().name; });
     if (named == manifest.entries.end()) {
       paths.push_back(operand);
     } else {
       suite.entries.push_back(*named);
     }
   }
-  if (paths.empty() && arguments.expressions.empty()) return suite;
-  for (const Request& spec : specs_of(arguments, paths)) suite.entries.push_back({.spec = spec});
+  if (paths.empty() && !arguments.has("cxx")) {
+    reject_target_options(arguments, kManifestDecides);
+    return suite;
+  }
+  for (const Request& spec : requests_of(arguments, paths))
+    suite.entries.push_back({.settings = {spec}});
   return suite;
 }
 
 std::optional<fs::path> cache_folder(const Arguments& arguments) {
-  if (arguments.no_cache) return std::nullopt;
-  if (!arguments.cache.empty()) return arguments.cache;
+  if (arguments.has("no-cache")) return std::nullopt;
+  if (arguments.has("cache")) return arguments.text("cache");
   if (const char* base = std::getenv("XDG_CACHE_HOME"); base != nullptr && *base == '/')
     return fs::path(base) / "modcheck";
   const char* home = std::getenv("HOME");
@@ -106,8 +115,9 @@ std::vector<Result> merge_file(const fs::path& file, const fs::path& folder, con
 
 int run_init(const Arguments& arguments) {
   std::vector<Workflow> workflows;
-  if (!arguments.service.empty()) workflows.push_back(starter_workflow(arguments.service));
-  const bool has_targets = !arguments.operands.empty() || !arguments.expressions.empty();
+  if (arguments.has("ci")) workflows.push_back(starter_workflow(arguments.text("ci")));
+  const bool has_targets = !arguments.operands.empty() || arguments.has("cxx");
+  if (!has_targets) reject_target_options(arguments, "name the files that it is for");
   const auto require_new = [](const fs::path& file) {
     if (fs::exists(file))
       throw InputError(file.string() + " is there already: edit it, or delete it first");
@@ -116,15 +126,16 @@ int run_init(const Arguments& arguments) {
   if (workflows.empty() || has_targets || !fs::exists(kManifestName)) {
     require_new(kManifestName);
     const std::vector<Request> specs = has_targets
-                                              ? specs_of(arguments, arguments.operands)
-                                              : discover_targets(".", options_of(arguments).jobs);
+                                           ? requests_of(arguments, arguments.operands)
+                                           : discover_targets(".", options_of(arguments).jobs);
     for (const Job& job : has_targets ? Workshop().expand(specs, 1) : std::vector<Job>{}) {
       if (job.failed()) throw InputError(job.result.reason);
     }
-    write_file(kManifestName, starter_manifest(specs));
+    const std::vector<Settings> targets = with_requirements(specs, options_of(arguments).jobs);
+    write_file(kManifestName, starter_manifest(targets));
     print(fmt::format("wrote {} with {} target{}: {}, then run `modcheck gate`\n", kManifestName,
-                      specs.size(), specs.size() == 1 ? "" : "s",
-                      specs.empty() ? "add yours" : "check each one's op"));
+                      targets.size(), targets.size() == 1 ? "" : "s",
+                      targets.empty() ? "add yours" : "check each one's op"));
   }
   for (const Workflow& workflow : workflows) {
     write_file(workflow.file, workflow.text);
@@ -147,13 +158,15 @@ int run_gate(const Arguments& arguments) {
 }
 
 int run_fuzz(const Arguments& arguments) {
-  const bool is_whole = arguments.operands.empty() && arguments.expressions.empty();
+  const bool is_whole = arguments.operands.empty() && !arguments.has("cxx");
+  if (is_whole) reject_target_options(arguments, kManifestDecides);
   const Suite suite =
       with_corpus(is_whole ? whole_manifest(arguments) : chosen_targets(arguments), arguments);
   CampaignOptions options{.check = options_of(arguments)};
-  options.seconds = options.check.seconds.value_or(kDefaultCampaignSeconds);
+  options.seconds =
+      arguments.has("time") ? parse_duration(arguments.text("time")) : kDefaultCampaignSeconds;
   // Each night should try new inputs.
-  if (!arguments.seed) options.check.seed = std::random_device()();
+  if (!arguments.has("seed")) options.check.seed = std::random_device()();
   std::vector<Result> results;
   {
     ProgressBar bar(ProgressBar::InLogs::EveryMinute);
@@ -173,15 +186,15 @@ int run_export(const Arguments& arguments) {
   const Suite suite = with_corpus(
       manifest ? read_manifest(*manifest) : Suite{.corpus_folder = "corpus"}, arguments);
   if (!suite.corpus.damaged.empty()) return publish(arguments, suite.corpus.damaged);
-  Request wanted;
-  wanted.set_types(arguments.types.empty() ? std::vector<std::string>{"all"} : arguments.types);
+  Request wanted = common_request(arguments);
+  if (wanted.types.empty()) std::ranges::copy(all_of<Type>(), std::back_inserter(wanted.types));
   std::vector operations{Operation::FloorMod, Operation::TruncMod, Operation::TruncDiv};
-  if (!arguments.op.empty()) operations = {operation_of(arguments)};
+  if (arguments.has("op")) operations = {wanted.contract.op};
   const size_t count =
-      export_onnx_tests(arguments.output, operations, wanted.types, suite.corpus.reproducers);
+      export_onnx_tests(arguments.text("onnx"), operations, wanted.types, suite.corpus.reproducers);
   if (count == 0)
     throw InputError("ONNX has truncmod at every type, and floormod and truncdiv on integers");
-  print(fmt::format("wrote {} tests under {}\n", count, printable(arguments.output)));
+  print(fmt::format("wrote {} tests under {}\n", count, printable(arguments.text("onnx"))));
   return kPassed;
 }
 
@@ -197,7 +210,7 @@ int run_merge(const Arguments& arguments) {
          fs::is_regular_file(folder) ? std::vector{folder} : files_under(folder)) {
       Result reading{.target = file, .location = {file}};
       attempt(reading, false, [&] {
-        std::ranges::move(merge_file(file, folder, arguments.output, copies),
+        std::ranges::move(merge_file(file, folder, arguments.text("into"), copies),
                           std::back_inserter(parts));
       });
       if (!reading.reason.empty()) errors.push_back(reading);
@@ -216,7 +229,7 @@ int run_merge(const Arguments& arguments) {
     }
   }
   std::ranges::copy(errors, std::back_inserter(results));
-  write_file(fs::path(arguments.output) / "reports" / kMergedReport, json_report(results),
+  write_file(fs::path(arguments.text("into")) / "reports" / kMergedReport, json_report(results),
              Durability::OnDisk);
   return publish(arguments, results);
 }

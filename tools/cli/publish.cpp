@@ -42,10 +42,10 @@ std::string without_commands(const std::string& text) {
 }
 
 void write_reports(const Arguments& arguments, const std::vector<Result>& results) {
-  for (const auto& [file, report] : {std::pair{arguments.junit, &junit_report},
-                                     {arguments.sarif, &sarif_report},
-                                     {arguments.html, &html_report},
-                                     {arguments.markdown, &markdown_report}}) {
+  for (const auto& [file, report] : {std::pair{arguments.text("junit"), &junit_report},
+                                     {arguments.text("sarif"), &sarif_report},
+                                     {arguments.text("html"), &html_report},
+                                     {arguments.text("markdown"), &markdown_report}}) {
     if (!file.empty()) write_file(file, report(results));
   }
   if (const char* summary = std::getenv("GITHUB_STEP_SUMMARY"))
@@ -62,8 +62,8 @@ void print(std::string_view text) {
 
 void save_shard_report(const Arguments& arguments, const std::filesystem::path& folder,
                        std::vector<Result>& results) {
-  if (arguments.shard.empty()) return;
-  const Shard shard = parse_shard(arguments.shard);
+  if (!arguments.has("shard")) return;
+  const Shard shard = parse_shard(arguments.text("shard"));
   for (Result& result : results) result.shard = shard;
   if (folder.empty()) return;
   Result saving{.target = folder};
@@ -82,12 +82,12 @@ int publish(const Arguments& arguments, const std::vector<Result>& results) {
   };
   const bool colour = isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr;
   const std::string annotations = on_github ? github_annotations(results) : "";
-  print(arguments.json ? json_report(results)
-                       : guarded(text_report(results, colour)) + annotations);
+  print(arguments.has("json") ? json_report(results)
+                              : guarded(text_report(results, colour)) + annotations);
   Result writing;
   attempt(writing, false, [&] { write_reports(arguments, results); });
   fmt::print(stderr, "{}{}", guarded(error_lines(results) + error_lines({writing})),
-             arguments.json ? annotations : "");
+             arguments.has("json") ? annotations : "");
   return writing.reason.empty() ? exit_code(results) : kBadInput;
 }
 

@@ -5,7 +5,7 @@
 
 #include "fuzz/campaign/shards.h"
 #include "oracle/errors.h"
-#include "oracle/text.h"
+#include "oracle/value.h"
 
 namespace modcheck {
 namespace {
@@ -16,26 +16,34 @@ unsigned usable_cores() {
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
+unsigned parse_jobs(const std::string& text) {
+  constexpr Bits kMost = 4096;
+  const Bits jobs = parse_value(Type::U64, text);
+  if (jobs < 1 || jobs > kMost) throw InputError(fmt::format("--jobs takes 1 to {}", kMost));
+  return jobs;
+}
+
+Settings settings_of(const Arguments& arguments) {
+  Settings settings;
+  for (const Option& option : all_options()) {
+    if (!option.is_in(arguments.command) || option.set == nullptr) continue;
+    const Words words =
+        option.form == Option::Form::Flags ? arguments.trailing : arguments.words(option.key);
+    if (!words.empty()) option.set(settings, words);
+  }
+  return settings;
+}
+
 }  // namespace
 
-std::vector<Request> specs_of(const Arguments& arguments,
-                                 const std::vector<std::string>& paths) {
-  const std::vector<std::string>& assumptions = arguments.assumptions;
-  Request common{
-      .source = {.flags = arguments.trailing,
-                 .bindings = arguments.bindings,
-                 .constants = arguments.constants,
-                 .compiler = arguments.compiler,
-                 .python = arguments.python},
-      .contract = {.op = operation_of(arguments),
-                   .assume = assumptions.size() > 1 ? "(" + join(assumptions, ") and (") + ")"
-                                                    : join(assumptions, ""),
-                   .exceptional = parse<Exceptional>(arguments.exceptional),
-                   .env = parse<Env>(arguments.env)},
-      .divisors = arguments.divisors,
-      .device = arguments.device};
-  common.set_types(arguments.types);
-  common.set_allowed(arguments.allowed);
+Request common_request(const Arguments& arguments) {
+  Request request = settings_of(arguments).request;
+  request.source.expression.clear();
+  return request;
+}
+
+std::vector<Request> requests_of(const Arguments& arguments, const Words& paths) {
+  const Request common = common_request(arguments);
   std::vector<Request> specs;
   for (const std::string& path : paths) {
     SourceRequest& source = specs.emplace_back(common).source;
@@ -44,29 +52,34 @@ std::vector<Request> specs_of(const Arguments& arguments,
     const bool names_function =
         colon != std::string::npos && std::filesystem::exists(path.substr(0, colon));
     source.path = names_function ? path.substr(0, colon) : path;
-    source.function = names_function ? path.substr(colon + 1) : arguments.function;
+    if (names_function) source.function = path.substr(colon + 1);
   }
-  for (const std::string& expression : arguments.expressions)
-    specs.emplace_back(common).source.expression = expression;
+  for (const std::string& expression : arguments.words("cxx")) {
+    SourceRequest& source = specs.emplace_back(common).source;
+    source.expression = expression;
+    source.function.clear();
+  }
   if (specs.empty())
     throw InputError("there is nothing to check: give a file, or --cxx 'EXPRESSION'");
   return specs;
 }
 
-Operation operation_of(const Arguments& arguments) {
-  return arguments.op.empty() ? Operation::FloorMod : parse<Operation>(arguments.op);
+void reject_target_options(const Arguments& arguments, std::string_view why) {
+  for (const Option& option : all_options()) {
+    if (!option.is_in(Place::Reproducer) || option.key == "python") continue;
+    if (arguments.has(option.key))
+      throw InputError(fmt::format("--{} would have no effect: {}", option.key, why));
+    if (option.form == Option::Form::Flags && !arguments.trailing.empty())
+      throw InputError(fmt::format("the flags after `--` would have no effect: {}", why));
+  }
 }
 
 CheckOptions options_of(const Arguments& arguments) {
-  CheckOptions options{.require_complete = parse_requirement(arguments.require),
-                       .seed = arguments.seed.value_or(0),
-                       .jobs = arguments.jobs > 0 ? arguments.jobs : usable_cores(),
-                       .maps_plane = !arguments.html.empty() || !arguments.shard.empty(),
-                       .query_folder = arguments.query_folder};
-  if (!arguments.shard.empty()) options.shard = parse_shard(arguments.shard);
-  for (const std::string& engine : arguments.engines)
-    options.engines.push_back(parse<Engine>(engine));
-  if (!arguments.time.empty()) options.seconds = parse_duration(arguments.time);
+  CheckOptions options = settings_of(arguments).effort;
+  options.jobs = arguments.has("jobs") ? parse_jobs(arguments.text("jobs")) : usable_cores();
+  options.maps_plane = arguments.has("html") || arguments.has("shard");
+  options.query_folder = arguments.text("emit-smt");
+  if (arguments.has("shard")) options.shard = parse_shard(arguments.text("shard"));
   return options;
 }
 

@@ -1,15 +1,18 @@
 #pragma once
 
-#include "fuzz/check/result.h"
 #include "tools/cli/arguments.h"
 
 namespace modcheck {
 
-// From what was typed to what the libraries take, and back. All throw InputError.
+// From what was typed to what the libraries take. All throw InputError.
 
+/// What the options say of every target of the command.
+Request common_request(const Arguments& arguments);
 /// One for each of `paths`, and for each `--cxx`.
-std::vector<Request> specs_of(const Arguments& arguments, const std::vector<std::string>& paths);
-Operation operation_of(const Arguments& arguments);
+std::vector<Request> requests_of(const Arguments& arguments, const Words& paths);
 CheckOptions options_of(const Arguments& arguments);
+
+/// For a command line that names no target of its own, so that its options would change nothing.
+void reject_target_options(const Arguments& arguments, std::string_view why);
 
 }  // namespace modcheck

@@ -83,6 +83,8 @@ void write_test(const fs::path& folder, Operation op, const Batch& batch) {
   Column expected(batch.type());
   reference_batch(op, batch, expected);
   write_file(folder / "model.onnx", model(folder.filename(), op, batch));
+  // Without this, ONNX's runner accepts a relative error of 0.001.
+  write_file(folder / "data.json", "{\"atol\": 0, \"rtol\": 0}\n");
   write_file(folder / "test_data_set_0/input_0.pb", tensor("a", batch.a));
   write_file(folder / "test_data_set_0/input_1.pb", tensor("b", batch.b));
   write_file(folder / "test_data_set_0/output_0.pb", tensor("out", expected));

@@ -15,6 +15,7 @@ std::vector<Result> run_gate(Suite suite, const CheckOptions& options,
   }
   Workshop workshop;
   check_entries(suite, workshop, options, [](const Entry&, Job&) {});
+  if (cache) cache->forget_files();
   for (const Entry* entry : fresh) {
     if (cache && !interrupted) cache->store(*entry);
   }

@@ -4,9 +4,8 @@
 
 #include <set>
 
-#include "fuzz/check/rules.h"
-#include "fuzz/corpus/spec_file.h"
-#include "oracle/value.h"
+#include "fuzz/request/paths.h"
+#include "fuzz/request/request_file.h"
 
 namespace modcheck {
 
@@ -16,55 +15,8 @@ namespace {
 
 constexpr auto kFormat = "1";
 
-std::vector<std::string_view> with_effort_keys(std::vector<std::string_view> keys) {
-  keys.insert(keys.end(), {"require", "time"});
-  return keys;
-}
-
-CheckOptions read_effort(const TomlTable& table, CheckOptions options) {
-  table.at("require",
-           [&] { options.require_complete = parse_requirement(table.required_text("require")); });
-  table.at("time", [&] { options.seconds = parse_duration(table.required_text("time")); });
-  table.at("seed", [&] { options.seed = parse_value(Type::U64, table.required_text("seed")); });
-  table.at("engine", [&] {
-    for (const std::string& engine : table.words("engine"))
-      options.engines.push_back(parse<Engine>(engine));
-  });
-  return options;
-}
-
-KnownFinding read_known(const TomlTable& table) {
-  KnownFinding known{.where = table.required_text("where"),
-                     .reason = table.required_text("reason")};
-  const std::string kind = table.required_text("kind");
-  table.at("kind", [&] { known.kind = parse<Kind>(kind); });
-  return known;
-}
-
-Entry read_target(const TomlTable& table, const CheckOptions& defaults) {
-  Entry entry{.spec = read_spec(table), .options = read_effort(table, defaults)};
-  for (const TomlTable& known : table.tables("known", {"kind", "where", "reason"})) {
-    entry.spec.contract.known.push_back(read_known(known));
-  }
-  return entry;
-}
-
-Entry read_file_entry(Entry::Form form, const TomlTable& table, const CheckOptions& defaults) {
-  return {.form = form,
-          .spec = {.source = {.path = path_from(table.file().parent_path(),
-                                                table.required_text("source"))}},
-          .options = read_effort(table, defaults)};
-}
-
-Entry read_rule_file(const TomlTable& table, const CheckOptions& defaults) {
-  Entry entry = read_file_entry(Entry::Form::Rules, table, defaults);
-  table.at("type", [&] {
-    std::ranges::transform(table.words("type"), std::back_inserter(entry.rule_types),
-                           parse_rule_type);
-  });
-  if (entry.rule_types.empty()) entry.rule_types.emplace_back();
-  return entry;
-}
+constexpr std::array<std::pair<std::string_view, Place>, 3> kTables{
+    {{"target", Place::TargetTable}, {"rule", Place::RuleTable}, {"shader", Place::ShaderTable}}};
 
 }  // namespace
 
@@ -78,30 +30,23 @@ std::optional<fs::path> find_manifest() {
 
 Suite read_manifest(const fs::path& file) {
   const toml::table document = parse_toml(file);
-  const TomlTable top(document, file,
-                      with_effort_keys({"format", "corpus", "target", "rule", "shader"}));
+  std::vector<std::string_view> keys = keys_of(Place::ManifestTop);
+  for (const auto& table : kTables) keys.push_back(table.first);
+  const TomlTable top(document, file, keys);
   if (top.text("format").value_or(kFormat) != kFormat) {
     top.fail("format", fmt::format("this release reads format {}: upgrade modcheck", kFormat));
   }
   Suite suite{.corpus_folder =
                   path_from(file.parent_path(), top.text("corpus").value_or("corpus"))};
-  const CheckOptions defaults = read_effort(top, {});
-  std::vector<std::string_view> target_keys = with_effort_keys(spec_keys());
-  target_keys.insert(target_keys.end(), {"engine", "seed", "known"});
+  const Settings defaults = read_settings(top, Place::ManifestTop);
   std::set<std::string> names;
-  for (const TomlTable& table : top.tables("target", target_keys)) {
-    const std::string& name = suite.entries.emplace_back(read_target(table, defaults)).spec.name;
-    if (!name.empty() && !names.insert(name).second)
-      table.fail("name", fmt::format("another target is named '{}'", name));
-  }
-  for (const TomlTable& table : top.tables("rule", with_effort_keys({"name", "source", "type"}))) {
-    suite.entries.push_back(read_rule_file(table, defaults));
-  }
-  for (const TomlTable& table :
-       top.tables("shader", with_effort_keys({"name", "source", "assume", "env", "flags"}))) {
-    suite.entries.push_back({.form = Entry::Form::Shaders,
-                             .spec = read_spec(table),
-                             .options = read_effort(table, defaults)});
+  for (const auto& [key, place] : kTables) {
+    for (const TomlTable& table : top.tables(key, keys_of(place))) {
+      suite.entries.push_back({place, read_settings(table, place, defaults)});
+      const std::string& name = suite.entries.back().request().name;
+      if (place == Place::TargetTable && !name.empty() && !names.insert(name).second)
+        table.fail("name", fmt::format("another target is named '{}'", name));
+    }
   }
   if (suite.entries.empty()) {
     throw InputError(file.string() +

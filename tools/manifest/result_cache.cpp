@@ -2,14 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/split.hpp>
 #include <nlohmann/json.hpp>
-#include <set>
 
 #include "fuzz/audit/audit.h"
 #include "fuzz/check/versions.h"
 #include "fuzz/corpus/seeds.h"
-#include "fuzz/corpus/spec_file.h"
-#include "fuzz/corpus/toml_table.h"
+#include "fuzz/request/identity.h"
 #include "fuzz/worker/worker_process.h"
 #include "oracle/digest.h"
 #include "oracle/files.h"
@@ -24,91 +23,55 @@ namespace fs = std::filesystem;
 
 namespace {
 
-/// The folders in which a new file could be found in place of one of the inputs.
-std::set<fs::path> search_folders(const Request& spec, const std::vector<std::string>& inputs) {
-  std::set<fs::path> folders;
-  with_paths_moved(spec.source.flags, [&](const std::string& path, bool) {
-    return folders.emplace(path).first->string();
-  });
-  for (const std::string& input : inputs) {
-    if (!is_installed(input)) folders.insert(fs::path(input).parent_path());
+/// A toolchain that is installed later is in no list of dependencies, and yet takes over.
+std::string toolchains_on_path() {
+  const char* const path = std::getenv("PATH");
+  Words folders;
+  boost::split(folders, std::string(path == nullptr ? "" : path), [](char c) { return c == ':'; });
+  folders.insert(folders.end(), {"/usr/local/cuda/bin", "/opt/rocm/bin"});
+  std::string found;
+  for (const fs::path folder : folders) {
+    for (const char* program : {"nvcc", "hipcc"}) {
+      std::error_code missing;
+      found += fs::canonical(folder / program, missing);
+    }
   }
-  return folders;
+  return found;
 }
 
-/// Libraries are black boxes, a response file hides flags, and `__has_include` depends on files
-/// that are not there.
-bool has_unseen_inputs(const Request& spec, const std::vector<std::string>& inputs) {
-  const auto is_opaque = [](const std::string& flag) {
-    return flag.starts_with("-l") || flag.starts_with("-Wl,") || flag.starts_with('@') ||
-           is_library(flag) ||
-           fs::is_regular_file(flag.substr(flag.rfind('=') + 1,
-                                           flag.find('=') == std::string::npos ? 0 : flag.size()));
-  };
-  return std::ranges::any_of(spec.source.flags, is_opaque) ||
-         std::ranges::any_of(inputs, [](const std::string& input) {
-           return !is_installed(input) &&
-                  read_file(input).find("__has_include") != std::string::npos;
-         });
+/// False where another run of the same tree might say something else.
+bool is_repeatable(const Result& result) {
+  if (result.verdict == Verdict::Error || result.verdict == Verdict::Inconclusive) return false;
+  if (result.verdict == Verdict::Tested && result.cut_short) return false;
+  return std::ranges::count(result.findings, Kind::Hang, &Finding::kind) == 0;
 }
 
 }  // namespace
 
 ResultCache::ResultCache(fs::path folder, const Suite& suite, const CheckOptions& options)
     : folder_(std::move(folder)), suite_(suite) {
-  tools_ = fmt::format("{}\n{}\n{} {}\n", assignments(tool_versions()),
-                       json_devices(native_devices()), options.seed, options.maps_plane);
+  tools_ = fmt::format("{}\n{}\n{} {}\n{}{}", assignments(tool_versions()),
+                       json_devices(native_devices()), options.seed, options.maps_plane,
+                       compiler_environment(true), toolchains_on_path());
   for (const char* program : {"modcheck", "modcheck-worker"})
-    tools_ += contents(beside_executable(program));
-  for (const char* variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "CUDA_PATH"}) {
-    if (const char* value = std::getenv(variable))
-      tools_ += fmt::format("\n{}={}", variable, value);
-  }
-}
-
-const std::string& ResultCache::contents(const std::string& path) {
-  const auto [place, is_new] = contents_.try_emplace(path);
-  std::error_code missing;
-  if (is_new && fs::is_regular_file(path, missing)) place->second = digest(read_file(path));
-  return place->second;
-}
-
-std::string ResultCache::settings_of(const Entry& entry) const {
-  const CheckOptions& options = entry.options;
-  std::string text =
-      fmt::format("{}\n{} {} {} {} {}\n{}", fs::current_path().string(),
-                  static_cast<int>(entry.form), entry.spec.all_types, options.require_complete,
-                  options.seconds.value_or(0), options.seed, write_spec(entry.spec, "."));
-  for (const Engine engine : options.engines) text += name(engine);
-  for (const std::optional<Type> type : entry.rule_types) text += type ? name(*type) : "int";
-  for (const KnownFinding& known : entry.spec.contract.known) {
-    text += toml_line(name(known.kind), std::vector{known.where, known.reason});
-  }
-  return text;
+    tools_ += file_digest(beside_executable(program));
 }
 
 fs::path ResultCache::file_of(const Entry& entry) const {
-  return folder_ / digest(settings_of(entry));
+  // Results name files as they are seen from the current folder.
+  return folder_ / digest(fmt::format("{}\n{}\n{}", fs::current_path().string(), name(entry.table),
+                                      identity(entry.settings, Option::Level::Run)));
 }
 
-std::string ResultCache::state_of(const Entry& entry, const std::vector<std::string>& inputs,
+std::string ResultCache::state_of(const Entry& entry, const Dependencies& inputs,
                                   bool uses_devices) {
-  std::string state = tools_;
-  const std::set<fs::path> folders = search_folders(entry.spec, inputs);
-  for (const fs::path input : inputs) {
-    state += contents(input) + "\n";
-    // `#include <a/b.h>` may come to find another `a/b.h`.
-    fs::path tail;
-    for (fs::path head = input; head.has_relative_path(); head = head.parent_path()) {
-      tail = tail.empty() ? head.filename() : head.filename() / tail;
-      for (const fs::path& folder : folders) state += contents(folder / tail);
-    }
-  }
-  for (const Reproducer* reproducer : reproducers_of(suite_, entry.spec))
-    state += contents(reproducer->file);
-  for (const fs::path& file : files_under(seed_folder(suite_.corpus_folder, entry.spec)))
-    state += file.string() + contents(file);
-  if (entry.form == Entry::Form::Shaders) state += join(find_shaders(entry.spec.source.path), "\n");
+  const Request& request = entry.request();
+  std::string state = tools_ + files_.state_of(inputs);
+  for (const Reproducer* reproducer : reproducers_of(suite_, request))
+    state += files_.contents(reproducer->file);
+  for (const fs::path& file : files_under(seed_folder(suite_.corpus_folder, request)))
+    state += file.string() + files_.contents(file);
+  if (entry.table == Place::ShaderTable) state += join(find_shaders(request.source.path), "\n");
   if (uses_devices && devices_.empty()) {
     devices_ = json_devices(WorkerProcess().ask({.verb = Command::Verb::ListDevices}).devices) +
                shader_compiler_version();
@@ -119,7 +82,8 @@ std::string ResultCache::state_of(const Entry& entry, const std::vector<std::str
 std::vector<Job> ResultCache::find(const Entry& entry) {
   try {
     const nlohmann::json stored = nlohmann::json::parse(read_file(file_of(entry)));
-    if (stored.at("state") != state_of(entry, stored.at("inputs"), stored.at("devices"))) return {};
+    const Dependencies inputs{stored.at("inputs"), stored.at("folders")};
+    if (stored.at("state") != state_of(entry, inputs, stored.at("devices"))) return {};
     std::vector<Job> jobs;
     for (Result& result : read_json_report(stored.at("report").get<std::string>())) {
       result.cached = true;
@@ -133,29 +97,24 @@ std::vector<Job> ResultCache::find(const Entry& entry) {
 
 void ResultCache::store(const Entry& entry) try {
   std::vector<Result> results;
-  std::set<std::string> read = entry.inputs.files;
-  bool uses_devices = entry.form == Entry::Form::Shaders;
-
+  Dependencies inputs = entry.inputs;
+  bool uses_devices = entry.table == Place::ShaderTable;
   for (const Job& job : entry.jobs) {
-    const Verdict verdict = results.emplace_back(job.result).verdict;
-    if (verdict == Verdict::Error || verdict == Verdict::Inconclusive) return;
+    if (!is_repeatable(results.emplace_back(job.result))) return;
     if (!job.plan) continue;
     const Target& target = job.plan->target;
-    if (!target.dependencies.is_complete) return;
-    read.insert(target.dependencies.files.begin(), target.dependencies.files.end());
+    inputs.add(target.dependencies);
     uses_devices =
         uses_devices || target.on_gpu || !target.subject || target.subject->backend != "cpu";
   }
-  const std::vector inputs(read.begin(), read.end());
-  const auto changed_meanwhile = [&](const std::string& input) {
-    return fs::last_write_time(input) >= start_;
-  };
-  if (inputs.empty() || has_unseen_inputs(entry.spec, inputs)) return;
+  if (!inputs.is_complete || inputs.files.empty()) return;
+  const auto is_missing = [&](const std::string& file) { return files_.contents(file).empty(); };
+  if (std::ranges::any_of(inputs.files, is_missing) || FileStates::probes_for_files(inputs)) return;
   const std::string state = state_of(entry, inputs, uses_devices);
-  if (std::ranges::any_of(inputs, changed_meanwhile)) return;
   if (fs::create_directories(folder_)) fs::permissions(folder_, fs::perms::owner_all);
   write_file(file_of(entry), nlohmann::json{{"state", state},
-                                            {"inputs", inputs},
+                                            {"inputs", inputs.files},
+                                            {"folders", inputs.search_folders},
                                             {"devices", uses_devices},
                                             {"report", json_report(results)}}
                                  .dump());

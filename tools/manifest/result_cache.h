@@ -1,8 +1,7 @@
 #pragma once
 
-#include <map>
-
 #include "fuzz/campaign/suite.h"
+#include "tools/manifest/file_states.h"
 
 namespace modcheck {
 
@@ -14,22 +13,19 @@ class ResultCache {
 
   /// Empty unless the entry and its inputs are unchanged.
   std::vector<Job> find(const Entry& entry);
+  /// To be called between checking entries and storing them.
+  void forget_files() { files_.clear(); }
   void store(const Entry& entry);
 
  private:
-  std::string settings_of(const Entry& entry) const;
   std::filesystem::path file_of(const Entry& entry) const;
-  std::string state_of(const Entry& entry, const std::vector<std::string>& inputs,
-                       bool uses_devices);
-  const std::string& contents(const std::string& path);
+  std::string state_of(const Entry& entry, const Dependencies& inputs, bool uses_devices);
 
   std::filesystem::path folder_;
   const Suite& suite_;
-  std::filesystem::file_time_type start_ = std::filesystem::file_time_type::clock::now();
+  FileStates files_;
   std::string tools_;
   std::string devices_;
-  /// By path: a digest, or nothing where there is no such file.
-  std::map<std::string, std::string> contents_;
 };
 
 }  // namespace modcheck

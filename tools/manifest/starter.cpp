@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <map>
-#include <regex>
+#include <set>
 
-#include "fuzz/check/workshop.h"
-#include "fuzz/corpus/spec_file.h"
+#include "fuzz/check/check.h"
+#include "fuzz/request/request_file.h"
 #include "oracle/files.h"
 #include "oracle/text.h"
 #include "targets/lifting/source_excerpts.h"
@@ -36,6 +36,7 @@ constexpr auto kExample = R"(
 # op = "floormod"
 # type = "i32,i64"
 # flags = ["-Iinclude"]
+# require = "complete"
 )";
 
 std::optional<Operation> operation_in(std::string_view text) {
@@ -81,9 +82,8 @@ std::vector<Request> targets_in(const std::string& file, const fs::path& scratch
     if (!op || function.shape == Function::Shape::Other) continue;
     Request& spec =
         by_name
-            .try_emplace(function.name,
-                         Request{.source = {.path = file, .function = function.name},
-                                    .contract = {.op = *op}})
+            .try_emplace(function.name, Request{.source = {.path = file, .function = function.name},
+                                                .contract = {.op = *op}})
             .first->second;
     for (const Type type :
          function.type ? std::vector{*function.type} : std::vector{Type::I32, Type::I64}) {
@@ -96,6 +96,40 @@ std::vector<Request> targets_in(const std::string& file, const fs::path& scratch
     if (!entry.second.types.empty()) specs.push_back(entry.second);
   }
   return specs;
+}
+
+/// A target that fails today counts if it can be expected to have a proof once it is fixed.
+bool can_be_complete(const Job& job) {
+  if (job.result.verdict != Verdict::Refuted) return job.result.verdict <= Verdict::Exhausted;
+  const std::optional<Formula>& formula = job.plan.value().target.formula;
+  return formula && !formula->has_floats();
+}
+
+/// The request at the types that can be proved or exhausted, and at the others.
+std::vector<Settings> split_by_proof(Workshop& workshop, const Request& request, unsigned threads) {
+  // A longer sweep would not suit a merge gate.
+  constexpr double kSweepSeconds = 60;
+  std::set<Type> complete;
+  std::set<Type> open;
+  for (Job& job : workshop.expand(request)) {
+    check_job(workshop, job,
+              {.require_complete = true,
+               .jobs = threads,
+               .fuzz_runs = 0,
+               .sweep_deadline = after(kSweepSeconds)});
+    if (job.result.verdict != Verdict::Unsupported)
+      (can_be_complete(job) ? complete : open)
+          .insert(job.spec().types.begin(), job.spec().types.end());
+  }
+  for (const Type type : open) complete.erase(type);
+  if (complete.empty() || open.empty()) return {{request, {.require_complete = !complete.empty()}}};
+  std::vector<Settings> parts;
+  for (const std::set<Type>* types : {&complete, &open}) {
+    parts.push_back({request, {.require_complete = types == &complete}});
+    parts.back().request.all_types = false;
+    parts.back().request.types.assign(types->begin(), types->end());
+  }
+  return parts;
 }
 
 }  // namespace
@@ -115,17 +149,32 @@ std::vector<Request> discover_targets(const fs::path& folder, unsigned threads) 
   return specs;
 }
 
-std::string starter_manifest(std::vector<Request> specs) {
+std::vector<Settings> with_requirements(const std::vector<Request>& requests, unsigned threads) {
+  Workshop workshop;
+  std::vector<std::vector<Settings>> groups(requests.size());
+  const auto each =
+      static_cast<unsigned>(std::max<size_t>(1, threads / std::max<size_t>(1, requests.size())));
+  in_parallel(requests.size(), threads,
+              [&](size_t i) { groups[i] = split_by_proof(workshop, requests[i], each); });
+  if (interrupted) throw Unavailable("init was interrupted, and wrote nothing");
+  std::vector<Settings> targets;
+  for (const std::vector<Settings>& group : groups)
+    std::ranges::copy(group, std::back_inserter(targets));
+  return targets;
+}
+
+std::string starter_manifest(std::vector<Settings> targets) {
   std::string text =
       "# What `modcheck gate` and `modcheck fuzz` check. A target's keys are the options of\n"
       "# `modcheck check`, and paths are relative to this file.\nformat = 1\ncorpus = \"corpus\"\n";
   std::map<std::string, int> uses;
-  for (Request& spec : specs) {
+  for (Settings& target : targets) {
+    Request& spec = target.request;
     spec.name = spec.source.function.empty() ? spec.stem() : spec.source.function;
     if (const int count = ++uses[spec.name]; count > 1) spec.name += fmt::format("-{}", count);
-    text += "\n[[target]]\n" + write_spec(spec, ".");
+    text += "\n[[target]]\n" + write_settings(target, Place::TargetTable, ".");
   }
-  return text + (specs.empty() ? kExample : "") +
+  return text + (targets.empty() ? kExample : "") +
          "\n# Whole compute shaders, to audit:\n# [[shader]]\n# source = \"shaders/\"\n";
 }
 

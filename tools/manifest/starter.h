@@ -3,15 +3,19 @@
 #include <filesystem>
 #include <vector>
 
-#include "fuzz/check/spec.h"
+#include "fuzz/request/options.h"
 
 namespace modcheck {
 
 /// The functions under `folder` whose names and signatures say that they divide.
 std::vector<Request> discover_targets(const std::filesystem::path& folder, unsigned threads);
 
+/// Checks each request, and requires a proof of it at the types where it can have one. Throws
+/// Unavailable if it is interrupted.
+std::vector<Settings> with_requirements(const std::vector<Request>& requests, unsigned threads);
+
 /// A manifest for the current folder.
-std::string starter_manifest(std::vector<Request> specs);
+std::string starter_manifest(std::vector<Settings> targets);
 
 struct Workflow {
   std::filesystem::path file;

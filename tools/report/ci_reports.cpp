@@ -49,8 +49,9 @@ std::vector<Problem> problems_in(const std::vector<Result>& results) {
                                       witness_of(result, finding)),
                           location});
     }
-    if (result.verdict == Verdict::Error || result.verdict == Verdict::Inconclusive) {
-      problems.push_back({std::string(name(result.verdict)), title_of(result), result.reason,
+    const Verdict verdict = result.interrupted ? Verdict::Inconclusive : result.verdict;
+    if (verdict == Verdict::Error || verdict == Verdict::Inconclusive) {
+      problems.push_back({std::string(name(verdict)), title_of(result), result.reason,
                           in_repository(result.location)});
     }
   }

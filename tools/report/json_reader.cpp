@@ -108,7 +108,8 @@ Result read_result(const Json& json) {
       .ran_on = field(json, "ran_on"),
       .remedy = field(json, "remedy"),
       .function = field(json, "function"),
-      .reproducer = field(json, "reproducer")};
+      .reproducer = field(json, "reproducer"),
+      .interrupted = field<bool>(json, "interrupted")};
   if (const Json device = field<Json>(json, "device"); !device.is_null()) {
     result.device = {device.at("backend"), device.at("name"), device.at("driver"), device.at("gpu"),
                      field<Texts>(device, "capabilities")};

@@ -97,6 +97,7 @@ Json json_of_result(const Result& result) {
   }
   if (!result.function.empty()) json["function"] = result.function;
   if (result.cached) json["cached"] = true;
+  if (result.interrupted) json["interrupted"] = true;
   if (result.shard.count > 1)
     json["shard"] = {{"part", result.shard.text()},
                      {"swept", result.swept},

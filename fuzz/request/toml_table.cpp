@@ -1,4 +1,4 @@
-#include "fuzz/corpus/toml_table.h"
+#include "fuzz/request/toml_table.h"
 
 #include <fmt/format.h>
 

@@ -24,6 +24,8 @@ class TomlTable {
   const std::filesystem::path& file() const { return file_; }
   bool has(std::string_view key) const { return table_.contains(key); }
 
+  bool is_array(std::string_view key) const { return table_[key].is_array(); }
+
   /// A string or a number, as text.
   std::optional<std::string> text(std::string_view key) const;
   std::string required_text(std::string_view key) const;
