@@ -13,12 +13,13 @@ namespace {
 
 using testing::ElementsAre;
 
-std::string kind_of(Operation op, Type type, const char* a, const char* b, const char* actual) {
+std::string kind_of(Operation op, Type type, const char* a, const char* b, const char* actual,
+                    const std::vector<Kind>& allowed = {}) {
   const Batch batch(type, std::array{Pair{parse_value(type, a), parse_value(type, b)}});
   Column values(type);
   values.resize(1);
   values.set(0, parse_value(type, actual));
-  Judge judge({.op = op, .type = type});
+  Judge judge({.op = op, .type = type, .allowed = allowed});
   const std::span<const Mismatch> mismatches = judge.compare(batch, values);
   return std::string(mismatches.empty() ? "right" : name(mismatches[0].kind));
 }
@@ -40,6 +41,17 @@ TEST(Judge, DoesNotTolerateAnotherFaultOnTolerableInputs) {
   EXPECT_EQ(kind_of(FloorMod, Type::F32, "-6", "3", "nan"), "wrong-value");
   EXPECT_EQ(kind_of(FloorMod, Type::F32, "1", "1e-40", "nan"), "wrong-value");
   EXPECT_EQ(kind_of(FloorDiv, Type::F32, "16777215", "3", "5592407"), "wrong-value");
+}
+
+TEST(Judge, DoesNotExcuseAZerosSignAsAFlush) {
+  using enum Operation;
+  const std::vector flush{Kind::SubnormalFlush};
+  EXPECT_EQ(kind_of(FloorMod, Type::F32, "1e-40", "3", "0", flush), "subnormal-flush");
+  EXPECT_EQ(kind_of(FloorMod, Type::F32, "1e-40", "3", "-0.0", flush), "zero-sign");
+  EXPECT_EQ(kind_of(FloorDiv, Type::F32, "-1e-40", "3", "-0.0", flush), "subnormal-flush");
+  EXPECT_EQ(kind_of(FloorDiv, Type::F32, "-1e-40", "3", "0", flush), "zero-sign");
+  EXPECT_EQ(kind_of(FloorMod, Type::F32, "1e-40", "3", "-0.0", {Kind::ZeroSign}),
+            "subnormal-flush");
 }
 
 TEST(Judge, LeavesOutExceptionalAndUnassumedPairs) {

@@ -53,7 +53,7 @@ add_dependencies(modcheck-bench modcheck)
 modcheck_test(tools_test
   SOURCES cli/cases_test.cpp cli/commands_test.cpp cli/docs_test.cpp cli/black_box_test.cpp
   cli/robustness_test.cpp api/api_test.cpp layers_test.cpp packaging/install_test.cpp
-  parser_fuzzing/inputs_test.cpp cli/project_test.cpp
+  parser_fuzzing/inputs_test.cpp cli/project_test.cpp cli/evidence_test.cpp cli/formats_test.cpp
     mutants/mutants_test.cpp
   LIBRARIES modcheck_api modcheck_parsers modcheck_reports modcheck_mutants
   modcheck_llvm modcheck_prover CLI11::CLI11

@@ -11,6 +11,8 @@
 namespace modcheck {
 namespace {
 
+constexpr double kUsualEffort = 3;
+
 std::string_view without_comment(std::string_view line) {
   return trim(line.substr(0, line.find('#')));
 }
@@ -31,8 +33,8 @@ Finding finding_of(const RuleViolation& violation, const std::vector<std::string
 void check_rule(const SourceLine& rule, std::optional<Type> machine,
                 const std::vector<std::string>& constants, const CheckOptions& options,
                 Result& result) {
-  Solver solver(
-      proof_options(options, fmt::format("{} {} {}", rule.origin, rule.line, result.type)));
+  Solver solver(proof_options(options, kUsualEffort,
+                              fmt::format("{} {} {}", rule.origin, rule.line, result.type)));
   const RuleOutcome outcome = prove_rule(rule, machine, solver, constants);
   for (const std::string& name : constants) {
     if (machine && std::ranges::count(outcome.variables, name) > 0)

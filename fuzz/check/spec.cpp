@@ -27,15 +27,17 @@ SolverOptions solver_options(const CheckOptions& options, double backstop_second
   return solver;
 }
 
-SolverOptions proof_options(const CheckOptions& options, std::string_view label) {
-  // An idle machine does this much in about the default time. The backstop leaves room for a
-  // machine that is several times slower.
-  constexpr double kTotalEffort = 4;
-  constexpr double kSlowdown = 3;
-  SolverOptions solver = solver_options(
-      options, options.seconds ? kSlowdown * *options.seconds : kPatientSeconds, label);
-  if (!options.require_complete && (options.seconds || !options.fuzz_runs))
-    solver.total_effort = kTotalEffort * solver.effort;
+SolverOptions proof_options(const CheckOptions& options, double usual_effort,
+                            std::string_view label) {
+  // The work grows with a longer --time, and the backstop keeps its distance. It does not shrink
+  // with a shorter one, which only brings the backstop near.
+  const double seconds = options.seconds.value_or(CheckOptions::kDefaultSeconds);
+  const double slack =
+      seconds < CheckOptions::kDefaultSeconds ? 3 : kPatientSeconds / CheckOptions::kDefaultSeconds;
+  SolverOptions solver = solver_options(options, slack * seconds, label);
+  constexpr double kGateFactor = 2;
+  if (!options.require_complete)
+    solver.total_effort = usual_effort * solver.effort * (options.fuzz_runs ? kGateFactor : 1);
   return solver;
 }
 

@@ -77,8 +77,10 @@ SolverOptions solver_options(const CheckOptions& options, double backstop_second
                              std::string_view label);
 
 /// The same for a verdict that can be `tested`. Counts of work end the search, so that every
-/// machine gives the same answers. The clock is well behind them, and starts now.
-SolverOptions proof_options(const CheckOptions& options, std::string_view label);
+/// machine gives the same answers. The clock is well behind them, and starts now. `usual_effort` is
+/// the work that an idle machine does in about the default time.
+SolverOptions proof_options(const CheckOptions& options, double usual_effort,
+                            std::string_view label);
 
 /// The reason of a result whose proof the clock stopped.
 constexpr auto kOutOfTime =

@@ -21,6 +21,8 @@ using Verb = Command::Verb;
 /// After a first failure, this long is left for finding other causes.
 constexpr double kGraceSeconds = 0.2;
 constexpr double kGraceSecondsOfEdges = 2;
+constexpr double kUsualEffort = 1.5;
+constexpr uint64_t kSmallSweep = 1 << 16;
 /// The parts of the time that are left however long the prover took, and that fuzzing gets ahead of
 /// a long sweep.
 constexpr double kPartAfterProof = 0.3;
@@ -71,8 +73,8 @@ class TargetCheck {
   }
 
   void prove(Supervisor& supervisor) {
-    Solver solver(
-        proof_options(options_, fmt::format("{} {} {} {}", result_.target, result_.op, result_.type,
+    Solver solver(proof_options(options_, kUsualEffort,
+                                fmt::format("{} {} {} {}", result_.target, result_.op, result_.type,
                                             replace_all(result_.divisor, "-", "minus "))));
     proof_ = attempt_proof(supervisor, solver);
     proof_ran_out_of_time_ = solver.ran_out_of_time();
@@ -82,7 +84,7 @@ class TargetCheck {
 
   void run_engines(Supervisor& supervisor) {
     const std::optional<uint64_t> size = sweep_size(supervisor.plan().contract);
-    const bool is_small = size && *size <= 1 << 16;
+    const bool is_small = size && *size <= kSmallSweep;
     const auto open = [&] { return !proof_.proved && !supervisor.refuted() && !is_swept(); };
 
     if (wants(Engine::Edges, true)) {
@@ -142,7 +144,11 @@ class TargetCheck {
                           .monitor_period = period,
                           .shard = options_.shard,
                           .part = {i, jobs}});
+    // A small sweep takes no time to speak of, so a busy machine should not lose it.
+    const bool is_instant = size <= kSmallSweep && !supervisor.setup().layouts;
     EngineLimits limits{options_.sweep_deadline.value_or(bound())};
+    if (is_instant)
+      limits.deadline = std::max(limits.deadline, after(CheckOptions::kDefaultSeconds));
     if (!asked_for(Engine::Sweep)) limits.grace = kGraceSeconds;
     const Tally tally = run_engine(supervisor, Engine::Sweep, commands, limits, size);
     could_exhaust_ = runs_every_behaviour(supervisor);

@@ -10,7 +10,7 @@ namespace {
 
 bool holds(const std::string& text) {
   Builder builder;
-  return lower_condition(builder, {text, "rules", 4}, {}).is(1);
+  return lower_region(builder, {text, "rules", 4}, {}).is(1);
 }
 
 TEST(Expression, MeansWhatPythonMeans) {
@@ -31,6 +31,27 @@ TEST(Expression, TakesCompilersSpellings) {
                            "-7 ceildiv 2 == -3", "-7 mod 2 * 2 == 2", "Max(1, 3, 2) == 3 && !0"}) {
     EXPECT_TRUE(holds(text)) << text;
   }
+}
+
+TEST(Expression, ComputesPythonsGcd) {
+  for (const char* text :
+       {"gcd(12, -18) == 6", "gcd(0, 0) == 0", "math.gcd(-5, 0) == 5", "gcd(12, 18, 8) == 2",
+        // Neighbours in Fibonacci's sequence take the most steps.
+        "gcd(7540113804746346429, 12200160415121876738) == 1"}) {
+    EXPECT_TRUE(holds(text)) << text;
+  }
+}
+
+TEST(Assumption, ExcludesOnlyWhereItIsFalse) {
+  const auto admits = [](const std::string& text) {
+    Builder builder;
+    return lower_condition(builder, {text, "--assume"}, {}).is(1);
+  };
+  for (const char* text :
+       {"1 // 0 > 5", "not 1 // 0 == 0", "1 and 1 % 0", "0 or 1 // 0", "1.0 / 0 < 0"})
+    EXPECT_TRUE(admits(text)) << text;
+  for (const char* text : {"0 and 1 // 0", "1 // 0 < 5 and 0 > 0", "(1 // 0 && 0) && 1"})
+    EXPECT_FALSE(admits(text)) << text;
 }
 
 TEST(Expression, PointsAtAnError) {

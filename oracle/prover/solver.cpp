@@ -14,7 +14,7 @@
 namespace modcheck {
 namespace {
 
-// In Z3's resource units. Each is one or two seconds of work.
+// In Z3's resource units. Each is a few seconds of work.
 constexpr double kLinearBudget = 4e6;
 constexpr double kNonlinearBudget = 1e6;
 constexpr double kBitBudget = 12e6;
@@ -98,7 +98,10 @@ class Solver::Search {
 
   /// Takes what it spends out of `budget`.
   Reply ask(const z3::tactic& tactic, const z3::expr_vector& facts, Budget& budget) {
-    budget.left = std::min(budget.left, budget.per_effort * (options_.total_effort - spent_));
+    // Each of Z3's units takes longer on a larger formula.
+    const double weight = std::clamp(static_cast<double>(goal_->nodes.size()) / 100, 1.0, 2.5);
+    const double cost = weight / budget.per_effort;
+    budget.left = std::min(budget.left, (options_.total_effort - spent_) / cost);
     if (budget.left < 1) return {};
     if (passed(deadline_)) {
       ran_out_of_time_ = true;
@@ -115,7 +118,7 @@ class Solver::Search {
     Reply reply{solver.check()};
     const double used = resources_used(solver) - before;
     budget.left -= used;
-    spent_ += used / budget.per_effort;
+    spent_ += used * cost;
     if (reply.result == z3::unknown && passed(deadline_)) ran_out_of_time_ = true;
     if (reply.result == z3::sat) reply.model = solver.get_model();
     if (!options_.query_prefix.empty()) {

@@ -12,7 +12,7 @@ namespace modcheck {
 struct SolverOptions {
   /// Scales Z3's resource limits, which do not depend on the speed of the machine.
   double effort = 1;
-  /// Bounds the work on all questions together. One try of one encoding takes up to `effort`.
+  /// Bounds the work on all questions together. One try at a small formula takes up to `effort`.
   double total_effort = std::numeric_limits<double>::infinity();
   /// The backstop, for where Z3 does not count its work.
   Deadline deadline = kNoDeadline;

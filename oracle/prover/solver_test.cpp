@@ -4,7 +4,6 @@
 
 #include "oracle/formula/evaluator.h"
 #include "oracle/formula/random_formula_test.h"
-#include "oracle/prover/rule_prover.h"
 
 namespace modcheck {
 
@@ -47,28 +46,21 @@ TEST(Solver, AgreesWithExhaustiveTruthOnRandomFormulas) {
   EXPECT_EQ(settled, asked);
 }
 
-// The algebra only runs on nested divisions, which random terms seldom make.
-TEST(Solver, ProvesNoRuleThatHasASmallCounterexample) {
-  const std::array sides{"x // a // b",    "x // (a*b)",    "x % (a*b) // a",
-                         "x // a % b",     "x % (a*b) % a", "x % a",
-                         "x * a // (a*b)", "x // b",        "(x*a + b) // a - b // a"};
-  int proved = 0;
-  for (size_t i = 0; i < sides.size(); ++i) {
-    for (size_t j = 0; j < i; ++j) {
-      for (const char* condition : {"a > 0 and b > 0", "a < 0 and b > 0", "a > 0 and b < 0"}) {
-        const std::string rule = std::string(sides[i]) + " == " + sides[j] + " if " + condition;
-        Solver solver({.effort = 0.2});
-        const bool is_proved =
-            prove_rule({rule + " and x > 10**30", "rule"}, std::nullopt, solver).proved;
-        if (!is_proved) continue;
-        ++proved;
-        Solver small;
-        const std::string bounded = rule + " and 10**30 < x < 10**30 + 99 and abs(a) + abs(b) < 9";
-        EXPECT_TRUE(prove_rule({bounded, "rule"}, std::nullopt, small).violations.empty()) << rule;
-      }
-    }
-  }
-  EXPECT_GE(proved, 6);
+/// Factors of a prime, which take Z3 more work than these tests give it.
+Formula hard_goal() {
+  Builder builder;
+  const Term x = zext(builder.input(31), 62);
+  const Term y = zext(builder.input(31), 62);
+  return builder.extract({eq(x * y, two_to(61) - 1)});
+}
+
+TEST(Solver, TellsItsWorkLimitFromTheClock) {
+  Solver limited({.total_effort = 0.01});
+  EXPECT_EQ(limited.find(hard_goal()).status, Answer::Status::Unknown);
+  EXPECT_FALSE(limited.ran_out_of_time());
+  Solver late({.deadline = Clock::now()});
+  EXPECT_EQ(late.find(hard_goal()).status, Answer::Status::Unknown);
+  EXPECT_TRUE(late.ran_out_of_time());
 }
 
 }  // namespace

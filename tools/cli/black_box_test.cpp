@@ -155,6 +155,29 @@ for test in load_model_tests(".", "ours"):
                     HasSubstr("test_mod_fmod_int64_edges False")));
 }
 
+TEST_F(Python, ExportsTestsThatFailOnOneUlp) {
+  if (!has("onnx")) GTEST_SKIP() << "python3 lacks ONNX, which tools/test installs";
+  ASSERT_THAT(modcheck({"export", "--onnx", "ours", "--type", "f16,f32,f64"}), ExitsWith(0));
+  const Outcome outcome = execute({"python3", "-c", R"(
+import onnx, numpy
+from onnx.backend.test.loader import load_model_tests
+from onnx.backend.test.runner import Runner
+for test in load_model_tests(".", "ours"):
+    right = onnx.numpy_helper.to_array(onnx.load_tensor(test.model_dir + "/test_data_set_0/output_0.pb"))
+    Runner.assert_similar_outputs([right], [right], test.rtol, test.atol)
+    wrong = right.copy()
+    i = numpy.flatnonzero(right == 1)[0]
+    wrong[i] = numpy.nextafter(right[i], right.dtype.type(0))
+    try:
+        Runner.assert_similar_outputs([right], [wrong], test.rtol, test.atol)
+    except AssertionError:
+        print(test.name, "is exact")
+)"});
+  EXPECT_THAT(outcome, ExitsWith(0));
+  for (const std::string type : {"float16", "float32", "float64"})
+    EXPECT_THAT(outcome.out, HasSubstr(type + "_edges is exact"));
+}
+
 /// Too large to install for every run: put them in the python3 on PATH to run these.
 class HeavyFramework : public Python, public testing::WithParamInterface<std::string> {};
 

@@ -176,38 +176,6 @@ TEST(Harness, FeedsTheCatalogsBackendsTogether) {
   EXPECT_THAT(Sandbox().execute({"fuzz_catalog", "-seed=1", "-runs=200"}), ExitsWith(0));
 }
 
-class Emit : public testing::TestWithParam<Language> {};
-
-TEST_P(Emit, PrintsWhatCheckProves) {
-  constexpr std::array kExtensions{".c", ".cpp", ".cu", ".hip", ".cl", ".glsl", ".ll", ".mlir"};
-  const Language language = GetParam();
-  const Sandbox sandbox;
-  const std::string file = std::string("emitted") + kExtensions[static_cast<size_t>(language)];
-  // Each section is met at least once in each language, and each type in some language.
-  size_t turn = static_cast<size_t>(language);
-  for (const Operation op : all_of<Operation>()) {
-    for (const size_t family : {0, 4, 8}) {
-      const auto type = static_cast<Type>(family + turn++ % 4);
-      if (!exists_at(op, type)) continue;
-      const std::vector<std::string> contract{"--op", std::string(name(op)), "--type",
-                                              std::string(name(type))};
-      const auto run = [&](std::vector<std::string> words) {
-        words.insert(words.end(), contract.begin(), contract.end());
-        return sandbox.modcheck(words);
-      };
-      const Outcome emitted = run({"emit", "--lang", std::string(name(language))});
-      ASSERT_THAT(emitted, ExitsWith(why_not_emitted(op, type, language) ? 2 : 0));
-      if (emitted.exit_code != 0 || (language == Language::OpenCl && type == Type::F16)) continue;
-      sandbox.write(file, emitted.out);
-      EXPECT_THAT(run({"check", file, "--require", "complete"}).text(), HasSubstr("PROVED"))
-          << emitted.out;
-    }
-  }
-}
-
-INSTANTIATE_TEST_SUITE_P(Languages, Emit, testing::ValuesIn(all_of<Language>()),
-                         [](const auto& info) { return std::string(name(info.param)); });
-
 }  // namespace
 
 }  // namespace modcheck

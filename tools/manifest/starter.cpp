@@ -109,13 +109,14 @@ bool can_be_complete(const Job& job) {
 std::vector<Settings> split_by_proof(Workshop& workshop, const Request& request, unsigned threads) {
   // A longer sweep would not suit a merge gate.
   constexpr double kSweepSeconds = 60;
+  constexpr uint64_t kFuzzRuns = 100;
   std::set<Type> complete;
   std::set<Type> open;
   for (Job& job : workshop.expand(request)) {
     check_job(workshop, job,
               {.require_complete = true,
                .jobs = threads,
-               .fuzz_runs = 0,
+               .fuzz_runs = kFuzzRuns,
                .sweep_deadline = after(kSweepSeconds)});
     if (job.result.verdict != Verdict::Unsupported)
       (can_be_complete(job) ? complete : open)
