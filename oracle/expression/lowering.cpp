@@ -191,8 +191,12 @@ Number Lowering::lazy_call(std::string_view function, const Expression& call) {
   if (function == "not") return truth_of(~holds);
   if (function == "and") return choose(call, holds, lower_where(holds, call.operands[1]), first);
   if (function == "or") return choose(call, holds, first, lower_where(~holds, call.operands[1]));
-  if (function == "&&") return truth_of(holds & as_truth(lower_where(holds, call.operands[1])));
-  if (function == "||") return truth_of(holds | as_truth(lower_where(~holds, call.operands[1])));
+  // As calls they are TVM's or SymPy's, whose generated code may evaluate both operands.
+  const Term both = builder_.boolean(call.name != function);
+  if (function == "&&")
+    return truth_of(holds & as_truth(lower_where(holds | both, call.operands[1])));
+  if (function == "||")
+    return truth_of(holds | as_truth(lower_where(~holds | both, call.operands[1])));
   // `select` evaluates both arms, as the instruction does.
   const Term eager = builder_.boolean(function == "select");
   const Number x = lower_where(holds | eager, call.operands[1]);
@@ -218,6 +222,9 @@ Number Lowering::call(const Expression& call) {
   const bool has_integer_variable = std::ranges::any_of(
       values, [&](const Number& x) { return !is_real(x) && !x.term.constant(); });
   if (has_integer_variable) {
+    if (call.name == "math.fmod" || call.name == "math.pow" || call.name == "math.fabs") {
+      source_.fail(call.anchor, call.name + " rounds integers to floats: use truncmod, ** or abs");
+    }
     for (Number& value : values) {
       const auto whole = is_real(value) ? whole_constant(value.term) : std::nullopt;
       if (whole) value = integer_of(in_range(*whole, call));

@@ -59,6 +59,8 @@ std::string canonical(const std::string& spelling) {
   // Only their capitals tell these of Inductor from the plain operations.
   if (spelling == "Mod") return "inductor mod";
   if (spelling == "CeilDiv") return "biased ceildiv";
+  if (spelling == "And" || spelling == "T.And" || spelling == "tir.And") return "&&";
+  if (spelling == "Or" || spelling == "T.Or" || spelling == "tir.Or") return "||";
   // TVM's Div and Mod are C's, and it expands ceildiv as Inductor does.
   static const std::map<std::string, std::string, std::less<>> kSynonyms{
       {"t.div", "truncdiv"},

@@ -95,6 +95,14 @@ TEST_F(Evidence, CacheSeesAHeaderThatShadowsThroughALongFlag) {
   expect_gate_to_see("first/sub/step.h", "#define STEP 1\n", "cd second && modcheck gate");
 }
 
+TEST_F(Evidence, CacheSeesAHeaderThatShadowsAForcedOne) {
+  write("include/step.h", "#define STEP 0\n");
+  write("src/mod.c", kStepped);
+  write("modcheck.toml",
+        "[[target]]\nsource = 'src/mod.c'\nflags = ['-Iinclude', '-include', 'step.h']\n");
+  expect_gate_to_see("step.h", "#define STEP 1\n");
+}
+
 TEST_F(Evidence, CacheSeesAHeaderThatIsProbedFor) {
   write_target(
       std::string("#if __has_include(\"on.h\")\n#define STEP 1\n#else\n#define STEP 0\n#endif\n") +
@@ -164,6 +172,18 @@ TEST_F(Evidence, MergeOfWholeReportsKeepsTheWeakerVerdict) {
   EXPECT_EQ(modcheck({"merge", "proved.json", "tested.json", "--into", "all", "--json"})
                 .result()["verdict"],
             "tested");
+}
+
+TEST_F(Evidence, MergeDoesNotPassWithoutANamedReport) {
+  ASSERT_THAT(shell("modcheck check --cxx 'a % b' --type u32 --json > a.json"), ExitsWith(0));
+  EXPECT_THAT(modcheck({"merge", "a.json", "b.json", "--into", "all"}), ExitsWith(3));
+}
+
+TEST_F(Evidence, MergeDoesNotJoinSweepsOfTwoDevices) {
+  ASSERT_THAT(shell("mkdir 1 2"), ExitsWith(0));
+  sweep("1", "--cxx 'a % b' --type u8");
+  sweep("2", "--cxx 'a % b' --type u8 --device none");
+  EXPECT_EQ(merged_verdict(), "inconclusive");
 }
 
 TEST_F(Evidence, AProofThatTheClockStopsIsInconclusiveAndNotCached) {

@@ -221,6 +221,13 @@ int run_merge(const Arguments& arguments) {
         "the corpora are joined, but no shard left a report: `fuzz --shard` and `check --shard "
         "--save` write one");
   }
+  // Only shards tell how many parts there should be.
+  const bool has_whole_report =
+      std::ranges::any_of(parts, [](const Result& part) { return part.shard.count == 1; });
+  for (const std::string& operand : arguments.operands) {
+    if (has_whole_report && !fs::exists(operand))
+      errors.push_back({.target = operand, .reason = "there is no such report or folder"});
+  }
   std::vector<Result> results = merge_results(parts);
   for (Result& result : results) {
     for (Finding& finding : result.findings) {

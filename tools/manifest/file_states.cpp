@@ -49,6 +49,8 @@ std::string FileStates::look_alikes(const std::string& folder, const std::string
 std::string FileStates::state_of(const Dependencies& inputs) {
   std::string state;
   std::set<std::string> folders = inputs.search_folders;
+  // `-include` looks in the current folder first.
+  folders.insert(".");
   for (const std::string& file : inputs.files) {
     state += file + contents(file);
     // `#include "b.h"` looks beside the file that has it first.
