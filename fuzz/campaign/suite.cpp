@@ -4,6 +4,7 @@
 
 #include "fuzz/audit/audit.h"
 #include "fuzz/check/check.h"
+#include "fuzz/check/fingerprint.h"
 #include "fuzz/check/rules.h"
 #include "fuzz/corpus/seeds.h"
 #include "fuzz/request/identity.h"
@@ -51,10 +52,13 @@ std::vector<Result> check_file(Entry& entry, const CheckOptions& options) {
   attempt(whole, false, [&] {
     if (entry.table == Place::ShaderTable) {
       results = audit(find_shaders(path), entry.request(), options, &entry.inputs);
-      return;
+    } else {
+      entry.inputs.files = {path};
+      results = check_rules(read_rules(path), entry.request(), options);
     }
-    entry.inputs.files = {path};
-    results = check_rules(read_rules(path), entry.request(), options);
+    if (options.shard.count == 1) return;
+    const std::string fingerprint = fingerprint_of(entry.request(), entry.inputs);
+    for (Result& result : results) result.fingerprint = fingerprint;
   });
   if (!whole.reason.empty()) results.push_back(whole);
   return results;
@@ -113,6 +117,7 @@ void check_entries(Suite& suite, Workshop& workshop, const CheckOptions& common,
   });
   for (Entry* entry : open) {
     std::vector<Job*> jobs;
+    jobs.reserve(entry->jobs.size());
     for (Job& job : entry->jobs) jobs.push_back(&job);
     require_some_type(jobs);
   }

@@ -8,9 +8,26 @@ namespace {
 
 Term new_integer(Term beside) { return beside.builder().input(kUnbounded, true); }
 
+/// Each prime power of the constant that divides `x` gives one factor. This form is linear.
+Term gcd_with_constant(Term x, uint64_t constant) {
+  Term result = x.like(1);
+  for (uint64_t prime = 2; constant > 1; ++prime) {
+    if (prime * prime > constant) prime = constant;
+    for (uint64_t power = prime; constant % prime == 0; constant /= prime, power *= prime) {
+      const Term divides = eq(apply(Op::FloorMod, x, x.like(power)), 0);
+      result = select(divides, result * x.like(prime), result);
+    }
+  }
+  return result;
+}
+
 }  // namespace
 
 std::optional<Term> unrolled_gcd(Term x, Term y, int most_bits) {
+  for (const auto& [fixed, other] : {std::pair{x, y}, {y, x}}) {
+    const BigInt size = abs(fixed.constant().value_or(0));
+    if (size > 0 && size <= two_to(32)) return gcd_with_constant(other, size.get_ui());
+  }
   int bits = most_bits + 1;
   for (const Term operand : {x, y}) {
     const int needed = operand.builder().extract({operand}).sufficient_width();

@@ -6,8 +6,8 @@
 
 namespace modcheck {
 
-/// Python's `math.gcd` of two integers, as Euclid's steps. Empty unless one of them is known to
-/// need at most `most_bits`.
+/// Python's `math.gcd` of two integers, as a term over them. Empty unless one of them is a small
+/// constant, or is known to need at most `most_bits`.
 std::optional<Term> unrolled_gcd(Term x, Term y, int most_bits);
 
 /// A gcd as three new inputs, which is the only form that Z3 can reason about at large widths.

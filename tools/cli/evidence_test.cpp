@@ -157,6 +157,18 @@ TEST_F(Evidence, MergeSeesAFileLargerThanAnySource) {
                       "mod.c --compiler ./my-cc");
 }
 
+TEST_F(Evidence, MergeSeesTwoVersionsOfAShader) {
+  write("modcheck.toml", "[[shader]]\nsource = 'a.comp'\n");
+  for (const std::string part : {"1", "2"}) {
+    write("a.comp", "#version 450\nlayout(binding = 0) buffer D { uint d; };\nvoid main() { d /= " +
+                        part + "0u; }\n");
+    ASSERT_THAT(
+        modcheck({"fuzz", "--time", "50ms", "--shard", part + "/2", "--corpus", part + "/out"}),
+        ExitsWith(0));
+  }
+  EXPECT_EQ(merged_verdict(), "inconclusive");
+}
+
 TEST_F(Evidence, MergeTellsTargetsApartByTheirFlags) {
   write_target(kStepped,
                "flags = ['-DSTEP=0']\n[[target]]\nsource = 'mod.c'\nflags = ['-DSTEP=0u']\n");
