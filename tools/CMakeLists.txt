@@ -8,7 +8,8 @@ target_link_libraries(modcheck_reports PUBLIC modcheck_check nlohmann_json::nloh
 add_library(modcheck_cli OBJECT
   cli/check_commands.cpp cli/completions.cpp cli/lookup_commands.cpp cli/main.cpp cli/project_commands.cpp
   cli/publish.cpp cli/requests.cpp export/onnx_tests.cpp
-  manifest/gate.cpp manifest/manifest.cpp manifest/result_cache.cpp manifest/starter.cpp)
+  manifest/file_states.cpp manifest/gate.cpp manifest/manifest.cpp
+  manifest/result_cache.cpp manifest/starter.cpp)
 target_link_libraries(modcheck_cli PUBLIC modcheck_reports CLI11::CLI11)
 
 add_executable(modcheck)
@@ -52,7 +53,7 @@ add_dependencies(modcheck-bench modcheck)
 modcheck_test(tools_test
   SOURCES cli/cases_test.cpp cli/commands_test.cpp cli/docs_test.cpp cli/black_box_test.cpp
   cli/robustness_test.cpp api/api_test.cpp layers_test.cpp packaging/install_test.cpp
-  parser_fuzzing/inputs_test.cpp cli/project_test.cpp
+  parser_fuzzing/inputs_test.cpp cli/project_test.cpp cli/evidence_test.cpp cli/formats_test.cpp
     mutants/mutants_test.cpp
   LIBRARIES modcheck_api modcheck_parsers modcheck_reports modcheck_mutants
   modcheck_llvm modcheck_prover CLI11::CLI11
