@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <map>
 
 #include "oracle/digest.h"
 #include "oracle/errors.h"
@@ -34,16 +35,15 @@ const std::string& FileStates::contents(const std::string& path) {
   return contents_[path] = std::move(held);
 }
 
-/// `#include <a/b.h>` may come to find another `a/b.h`, and any tail of a path may be its spelling.
-std::string FileStates::look_alikes(const std::string& folder, const std::string& file) {
-  const std::string path = "/" + file;
-  const std::string base = folder.empty() ? "." : folder;
-  std::string state;
-  for (size_t slash = 0; slash != std::string::npos; slash = path.find('/', slash + 1)) {
-    const std::string other = base + path.substr(slash);
-    if (const std::string& held = contents(other); !held.empty()) state += other + held;
+const FileStates::Names& FileStates::names_in(const std::string& folder) {
+  if (const auto known = names_.find(folder); known != names_.end()) return known->second;
+  Names names;
+  if (std::error_code missing; fs::is_directory(folder, missing)) {
+    names.insert("..");
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder))
+      names.insert(entry.path().filename());
   }
-  return state;
+  return names_[folder] = std::move(names);
 }
 
 std::string FileStates::state_of(const Dependencies& inputs) {
@@ -51,17 +51,27 @@ std::string FileStates::state_of(const Dependencies& inputs) {
   std::set<std::string> folders = inputs.search_folders;
   // `-include` looks in the current folder first.
   folders.insert(".");
+  // `#include <a/b.h>` may come to find another `a/b.h`, and any tail of a path may be its
+  // spelling.
+  std::map<std::string_view, std::vector<std::string_view>> tails_by_first_name;
   for (const std::string& file : inputs.files) {
     state += file + contents(file);
     // `#include "b.h"` looks beside the file that has it first.
     if (is_of_project(file)) folders.insert(fs::path(file).parent_path());
+    for (std::string_view tail = file; !tail.empty();) {
+      const std::string_view first = tail.substr(0, tail.find('/'));
+      tails_by_first_name[first].push_back(tail);
+      tail.remove_prefix(std::min(first.size() + 1, tail.size()));
+    }
   }
   for (const std::string& folder : folders) {
-    ByPath& known = look_alikes_[folder];
-    for (const std::string& file : inputs.files) {
-      auto found = known.find(file);
-      if (found == known.end()) found = known.emplace(file, look_alikes(folder, file)).first;
-      state += found->second;
+    const Names& names = names_in(folder);
+    for (const auto& [first, tails] : tails_by_first_name) {
+      if (!names.contains(first)) continue;
+      for (const std::string_view tail : tails) {
+        const std::string other = (folder + "/").append(tail);
+        if (const std::string& held = contents(other); !held.empty()) state += other + held;
+      }
     }
   }
   return digest(state);
@@ -78,7 +88,7 @@ bool FileStates::probes_for_files(const Dependencies& inputs) {
 
 void FileStates::clear() {
   contents_.clear();
-  look_alikes_.clear();
+  names_.clear();
 }
 
 }  // namespace modcheck

@@ -25,14 +25,13 @@ class FileStates {
   void clear();
 
  private:
-  using ByPath = std::unordered_map<std::string, std::string>;
+  using Names = std::set<std::string, std::less<>>;
 
-  std::string look_alikes(const std::string& folder, const std::string& file);
+  const Names& names_in(const std::string& folder);
 
   std::chrono::system_clock::time_point start_ = std::chrono::system_clock::now();
-  ByPath contents_;
-  /// By folder, and then by file.
-  std::unordered_map<std::string, ByPath> look_alikes_;
+  std::unordered_map<std::string, std::string> contents_;
+  std::unordered_map<std::string, Names> names_;
 };
 
 }  // namespace modcheck
