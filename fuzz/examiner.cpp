@@ -176,7 +176,7 @@ void Examiner::record_stop(Pair pair, Stop stop, Blame blame) {
     kind = Kind::WrongValue;
   } else if (stop.reason == Reason::Site) {
     const Hazard hazard = plan_.target.sites[stop.code].hazard;
-    if (hazard == Hazard::Unspecified && !judge_.expected(pair)) return;
+    if (gives_a_value(hazard) && !judge_.expected(pair)) return;
     kind = kind_of(hazard);
   }
   failures_.push_back({{kind, stop.reason, stop.code, blame}, pair});

@@ -28,6 +28,8 @@ enum class Hazard : uint8_t {
   Abort,
   /// The formula does not describe what happens next.
   Unmodelled,
+  /// The result has a wider type than the operands, and is no value of theirs.
+  UnfitResult,
 };
 
 struct Site {
@@ -40,7 +42,13 @@ struct Site {
 
 /// The kind of finding that reaching a modelled site makes.
 constexpr Kind kind_of(Hazard hazard) {
+  if (hazard == Hazard::UnfitResult) return Kind::WrongValue;
   return hazard == Hazard::Abort ? Kind::Crash : Kind::Undefined;
+}
+
+/// True if the run still ends with some value, which is all that `no-crash` asks.
+constexpr bool gives_a_value(Hazard hazard) {
+  return hazard == Hazard::Unspecified || hazard == Hazard::UnfitResult;
 }
 
 /// Sites are numbered from 1, so that 0 can mean none.

@@ -137,6 +137,12 @@ std::vector<const Function*> choose_functions(const std::vector<Function>& funct
   const Choices templates = filtered(choices, is_generic);
   choices = filtered(choices, std::not_fn(is_generic));
   for (const Function* generic : templates) {
+    if (generic->takes_mutable_reference != templates.front()->takes_mutable_reference) {
+      throw InputError(fmt::format(
+          "which template in {} runs depends on whether its operands are variables: call the one "
+          "you mean from a function of your own{}",
+          request.label(), listing(templates)));
+    }
     const auto hides_it = [&](const Function* other) {
       const std::string& own = other->operand_spelling;
       const bool is_twin = own.ends_with("long long") || own == "char" || own.ends_with("_t");

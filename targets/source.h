@@ -61,6 +61,7 @@ struct Function {
   /// In C and C++: tells it from its overloads, in every parse of the source.
   std::string id;
   bool is_template = false;
+  bool takes_mutable_reference = false;
 };
 
 /// A user's file, parsed far enough to list its functions.

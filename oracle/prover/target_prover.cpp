@@ -48,8 +48,7 @@ Term TargetProver::fails_at_site(const std::set<SiteId>& blocked) const {
   const auto open = [&](SiteId id, Hazard hazard) {
     return hazard != Hazard::Unmodelled && !blocked.contains(id);
   };
-  const Term harmless =
-      reaches(site_, [](SiteId, Hazard hazard) { return hazard == Hazard::Unspecified; });
+  const Term harmless = reaches(site_, [](SiteId, Hazard hazard) { return gives_a_value(hazard); });
   const Term owed = contract_.exceptional == Exceptional::NoCrash
                         ? owed_.owes_value() | (owed_.in_domain() & ~harmless)
                         : owed_.in_domain();
@@ -61,12 +60,12 @@ Term TargetProver::gives_wrong_result() const {
 }
 
 Term TargetProver::fails_as_known(const KnownFinding& known) const {
-  const Term fails =
-      known.kind <= Kind::Hang
-          ? fails_at_site({}) &
-                reaches(site_, [&](SiteId, Hazard hazard) { return kind_of(hazard) == known.kind; })
-          : gives_wrong_result() &
-                eq(owed_.kind_of(owed_.expected(), value_), static_cast<int>(known.kind));
+  Term fails = fails_at_site({}) &
+               reaches(site_, [&](SiteId, Hazard hazard) { return kind_of(hazard) == known.kind; });
+  if (known.kind > Kind::Hang) {
+    fails = fails | (gives_wrong_result() &
+                     eq(owed_.kind_of(owed_.expected(), value_), static_cast<int>(known.kind)));
+  }
   return fails & owed_.covers(known);
 }
 
@@ -136,6 +135,7 @@ Behaviour TargetProver::behaviour_at(Term a, Term b) {
   }
   for (const auto& [hazard, text] : {std::pair{Hazard::Undefined, "is undefined"},
                                      {Hazard::Unspecified, "gives an undefined value"},
+                                     {Hazard::UnfitResult, "gives a value outside the type"},
                                      {Hazard::Abort, "aborts"}}) {
     const Term stops = reaches(site, [wanted = hazard](SiteId, Hazard h) { return h == wanted; });
     if (!ask(stops).found()) continue;

@@ -111,11 +111,14 @@ std::string emit(Operation op, Type type, Language language) {
     for (const char* operand : {"a", "b"})
       text = replace_all(text, fmt::format("({}){}", own, operand), operand);
   }
+  const bool needs_subnormals =
+      language == Language::OpenCl && (type == Type::F16 || type == Type::F32);
   const bool overflows = is_signed(type) && !is_remainder(op);
-  return fmt::format("{} {} on {}, for b != 0{}. Proved by modcheck.\n{}{}",
+  return fmt::format("{} {} on {}, for b != 0{}. Proved by modcheck{}.\n{}{}",
                      language == Language::Llvm ? ";" : "//", name(op), name(type),
-                     overflows ? " and a quotient that fits" : "", preamble(op, type, language),
-                     text);
+                     overflows ? " and a quotient that fits" : "",
+                     needs_subnormals ? ", on a device that has subnormals" : "",
+                     preamble(op, type, language), text);
 }
 
 }  // namespace modcheck

@@ -158,10 +158,12 @@ class ClangSource : public Source {
                           (!function.type || callee.id == function.id);
     const bool takes_type = callee.operand_spelling.empty() || callee.type == type;
     if (is_named && takes_type) return *listed;
-    throw UnsupportedType(
-        fmt::format("{} has no {} at {}: a call with two such operands goes to\n  {}  {}",
-                    request_.label(), function.name + request_.template_arguments(), name(type),
-                    callee.signature, callee.location.text()));
+    const std::string message = fmt::format(
+        "{} in {} cannot be checked at {}: a call with two such operands goes to\n  {}  {}",
+        function.name + request_.template_arguments(), request_.label(), name(type),
+        callee.signature, callee.location.text());
+    if (!function.type) throw UnsupportedType(message);
+    throw InputError(message);
   }
 
   void require_no_sdk(const Function& function, const UnitReport& report, Type type) const {
@@ -191,7 +193,7 @@ class ClangSource : public Source {
     for (const std::string& file : read.files) {
       if (!is_installed(file)) read.search_folders.insert(fs::absolute(file).parent_path());
     }
-    read.files.insert({llvm_tool("clang"), beside_executable("modcheck-clang.so")});
+    read.files.insert(llvm_tool("clang"));
     if (unit_.compiler && !unit_.compiler->program.empty())
       read.files.insert(unit_.compiler->program);
     // No list names a file that was looked for in vain.

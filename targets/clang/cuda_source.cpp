@@ -12,6 +12,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// For code that computes with them. Conditions are for nvcc to answer.
+constexpr auto kVersion = R"(#define __CUDACC_VER_MAJOR__ (CUDA_VERSION / 1000)
+#define __CUDACC_VER_MINOR__ (CUDA_VERSION % 1000 / 10)
+)";
+
 Flags flags_for_clang(const CudaFlags& given) {
   Flags flags;
   if (given.flushes) flags.emplace_back("-fgpu-flush-denormals-to-zero");
@@ -47,6 +52,7 @@ std::vector<Dialect> dialects_of(Dialect dialect, const std::optional<fs::path>&
       {{include / "crt", ""}, {include, "device_"}, {include, "sm_"}, {include, "vector_"}});
   dialect.flags =
       dialect.flags + Flags{"--cuda-path=" + toolkit->string(), "-isystem", include / "cccl"};
+  dialect.files["prelude.h"] = kVersion;
   dialect.half_header = "cuda_bf16.h";
   return {bare, dialect};
 }

@@ -59,7 +59,8 @@ Function read_function(const Object& object) {
           .is_helper = truth_at(object, "is_helper"),
           .operand_spelling = text_at(object, "spelling"),
           .id = text_at(object, "id"),
-          .is_template = truth_at(object, "is_template")};
+          .is_template = truth_at(object, "is_template"),
+          .takes_mutable_reference = truth_at(object, "takes_mutable_reference")};
 }
 
 void read_unsequenced(const Object& object, UnitReport& report) {
@@ -98,11 +99,9 @@ void read_report(const Object& object, UnitReport& report) {
   report.is_called_by_macro = truth_at(object, "is_called_by_macro");
   report.calls_platform = truth_at(object, "calls_platform");
   report.has_constant_branch = truth_at(object, "has_constant_branch");
-  if (const Object* cast = object.getObject("type_pun")) {
-    report.doubt = fmt::format(
-        "the code uses a number through a pointer of another type ({}:{}), which only "
-        "-fno-strict-aliasing defines",
-        display_path(text_at(*cast, "file")), number_at(*cast, "line"));
+  if (const Object* fault = object.getObject("unseen_fault")) {
+    report.doubt = fmt::format("the code {} ({}:{})", text_at(*fault, "what"),
+                               display_path(text_at(*fault, "file")), number_at(*fault, "line"));
   }
   report.users_callees = texts_at(object, "users_callees");
   for (const Object* found : objects_at(object, "unsequenced")) read_unsequenced(*found, report);

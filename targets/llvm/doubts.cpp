@@ -172,6 +172,17 @@ Reason apply_attributes(llvm::Function& function) {
   return std::nullopt;
 }
 
+Reason why_calls_mismatch(const llvm::Function& function) {
+  for (const Instruction& instruction : llvm::instructions(function)) {
+    const auto* call = dyn_cast<llvm::CallBase>(&instruction);
+    const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+    if (callee != nullptr && callee->getCallingConv() != call->getCallingConv())
+      return fmt::format("a call of {} has another calling convention",
+                         llvm::demangle(callee->getName()));
+  }
+  return std::nullopt;
+}
+
 bool computes_with_floats(const llvm::Function& function) {
   return llvm::any_of(llvm::instructions(function), [](const Instruction& instruction) {
     return instruction.getType()->isFPOrFPVectorTy();
@@ -205,7 +216,7 @@ bool is_pure(const llvm::Function& declared) {
       "fdim|fabs|copysign|nextafter|modf|frexp|ldexp|scalbn|i?logb|sqrt|cbrt|pow|exp2?|log(2|10)?)["
       "fl]?|"
       "l{0,2}(abs|div)|imax(abs|div)|ffsl{0,2}|mem(cpy|move|set|cmp)|strlen|"
-      "malloc|calloc|free|_Z(n[wa]|d[la]).*|abort|(_|quick_)?exit|_Exit|__assert_fail|"
+      "abort|(_|quick_)?exit|_Exit|__assert_fail|"
       "f?printf|f?puts|fwrite|__cxa_.*|__gxx_personality_v0|_ZSt[0-9]+__throw_.*|_ZSt9terminatev|"
       "_ZNSt[0-9]+[a-z_]+(error|argument|range)[CD].*|_ZSt[0-9]+__glibcxx_assert_fail.*|modcheck.*)"
       "$");
@@ -262,6 +273,7 @@ Reason settle_meaning(llvm::Function& entry, bool is_wrapper) {
   for (llvm::Function* function : definitions_reached_from(entry)) {
     note(apply_attributes(*function));
     note(why_target_unknown(*function));
+    note(why_calls_mismatch(*function));
     if (llvm::GlobalValue::isInterposableLinkage(function->getLinkage()) && !is_named(function))
       note(fmt::format("the linker may replace the weak function {}",
                        llvm::demangle(function->getName())));
@@ -289,19 +301,21 @@ Reason why_stateful(const llvm::Function& entry) {
       if (instruction.isVolatile() && llvm::isa<llvm::LoadInst>(instruction) &&
           llvm::isa<llvm::GlobalVariable>(llvm::getUnderlyingObject(instruction.getOperand(0))))
         return "the code reads a volatile global";
-      static const llvm::Regex kAsksMachine("cpuid|rdtsc|rdrand|rdseed|xgetbv|mxcsr|stcw|rip");
+      static const llvm::Regex kAsksMachine(
+          "rcp|rsqrt|cpuid|rdtsc|rdrand|rdseed|xgetbv|mxcsr|stcw|rip");
       const auto* call = dyn_cast<llvm::CallBase>(&instruction);
       const auto* code =
           call != nullptr ? dyn_cast<llvm::InlineAsm>(call->getCalledOperand()) : nullptr;
       if (code != nullptr && kAsksMachine.match(code->getAsmString()))
-        return "its inline assembly reads the state of the machine";
+        return "its inline assembly depends on the processor or its state";
     }
   }
   return std::nullopt;
 }
 
 Reason why_rounding_varies(const llvm::Module& module) {
-  static const llvm::Regex kInexact("^(llvm\\.)?(pow|exp|log[^b]|log$|cbrt|hypot|a?(sin|cos|tan))");
+  static const llvm::Regex kInexact(
+      "^(llvm\\.)?(pow|exp|log[^b]|log$|cbrt|hypot|a?(sin|cos|tan)|x86\\..*(rcp|rsqrt))");
   for (const llvm::Function& function : module) {
     const bool can_fuse =
         Triple(module.getTargetTriple()).getArch() != Triple::x86_64 ||

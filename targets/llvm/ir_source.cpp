@@ -8,23 +8,19 @@ namespace {
 
 class IrSource : public Source {
  public:
-  IrSource(SourceRequest request, Language language, std::filesystem::path file,
-           Dependencies dependencies)
-      : request_(std::move(request)),
-        language_(language),
-        file_(std::move(file)),
-        dependencies_(std::move(dependencies)),
-        functions_(list_ir_functions(file_)) {}
+  IrSource(SourceRequest request, LoweredIr ir)
+      : request_(std::move(request)), ir_(std::move(ir)), functions_(list_ir_functions(ir_.file)) {}
 
   const std::vector<Function>& functions() const override { return functions_; }
 
   Target build(const Function& function, const Contract& contract,
                const std::filesystem::path& folder) const override {
     SourceExcerpts excerpts;
-    Target target = build_ir_target({.file = file_,
+    Target target = build_ir_target({.file = ir_.file,
                                      .entry = function.name,
                                      .flags = request_.flags,
-                                     .location = function.location},
+                                     .location = function.location,
+                                     .needs_positive_divisor = ir_.needs_positive_divisor},
                                     contract, excerpts, folder);
     // Flags for a front end would do nothing here, though their user expects them to.
     const auto for_front_end = std::ranges::find_if(request_.flags, [](const std::string& flag) {
@@ -36,16 +32,15 @@ class IrSource : public Source {
       target.withhold_proof("the effect of the flag `" + *flag + "` is not known");
       target.dependencies.is_complete = false;
     }
-    target.dependencies.add(dependencies_);
-    target.language = language_;
+    target.dependencies.add(ir_.dependencies);
+    target.assumes = ir_.assumes;
+    target.language = ir_.language;
     return target;
   }
 
  private:
   SourceRequest request_;
-  Language language_;
-  std::filesystem::path file_;
-  Dependencies dependencies_;
+  LoweredIr ir_;
   std::vector<Function> functions_;
 };
 
@@ -53,12 +48,12 @@ class IrSource : public Source {
 
 std::unique_ptr<Source> open_ir(const SourceRequest& request,
                                 const std::filesystem::path& /*folder*/) {
-  return open_lowered_ir(request, Language::Llvm, request.path, {.files = {request.path}});
+  return open_lowered_ir(request,
+                         {.file = request.path, .dependencies = {.files = {request.path}}});
 }
 
-std::unique_ptr<Source> open_lowered_ir(const SourceRequest& request, Language language,
-                                        std::filesystem::path file, Dependencies dependencies) {
-  return std::make_unique<IrSource>(request, language, std::move(file), std::move(dependencies));
+std::unique_ptr<Source> open_lowered_ir(const SourceRequest& request, LoweredIr lowered) {
+  return std::make_unique<IrSource>(request, std::move(lowered));
 }
 
 }  // namespace modcheck

@@ -7,8 +7,16 @@ namespace modcheck {
 /// A `.ll` or `.bc` file.
 std::unique_ptr<Source> open_ir(const SourceRequest& request, const std::filesystem::path& folder);
 
-/// LLVM IR in `file` that was lowered from the user's source in `language`.
-std::unique_ptr<Source> open_lowered_ir(const SourceRequest& request, Language language,
-                                        std::filesystem::path file, Dependencies dependencies);
+/// LLVM IR that was lowered from the user's source, and what it does not show of that.
+struct LoweredIr {
+  Language language = Language::Llvm;
+  std::filesystem::path file;
+  Dependencies dependencies;
+  std::vector<std::string> assumes;
+  /// As in `IrRequest`.
+  std::function<bool(const Location&)> needs_positive_divisor;
+};
+
+std::unique_ptr<Source> open_lowered_ir(const SourceRequest& request, LoweredIr lowered);
 
 }  // namespace modcheck

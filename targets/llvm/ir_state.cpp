@@ -75,7 +75,7 @@ Term IrState::is_in_object(Term base, Term address, Term size) const {
         ult(base - base.like(start), base.like(AddressSpace::death_mark(start) - start));
     holds = holds & (~is_its_object | (is_inside & is_alive));
   }
-  return holds | eq(size, 0);
+  return holds;
 }
 
 void IrState::set_alive(uint64_t object, bool is_alive) {

@@ -117,6 +117,20 @@ std::optional<std::string> add_source_faults(llvm::Module& module,
   return unplaced;
 }
 
+void check_divisors(llvm::Module& module, const IrRequest& request, SiteMaker& sites) {
+  for (llvm::Function& function : module) {
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+      const std::optional<Location> place =
+          instruction.isIntDivRem() ? location_of(instruction) : std::nullopt;
+      if (!place || !request.needs_positive_divisor(*place)) continue;
+      llvm::IRBuilder<> builder(&instruction);
+      const SiteId site = sites.add(Hazard::Undefined, "a negative divisor", instruction);
+      emit_check(builder, builder.CreateSelect(builder.CreateIsNeg(instruction.getOperand(1)),
+                                               builder.getInt32(site), builder.getInt32(0)));
+    }
+  }
+}
+
 /// Turns each call of `kUnfitResult` into this site, which may be 0.
 void replace_unfit_results(llvm::Module& module, SiteId site) {
   llvm::Function* marker = module.getFunction(kUnfitResult);
@@ -178,7 +192,7 @@ Target build_ir_target(IrRequest request, const Contract& contract, SourceExcerp
   convert_ubsan_traps(*checked, sites);
   if (checked->getFunction(kUnfitResult) != nullptr) {
     replace_unfit_results(*checked,
-                          target.sites.add({Hazard::Unspecified,
+                          target.sites.add({Hazard::UnfitResult,
                                             fmt::format("the result has a wider type, and is no {}",
                                                         name(contract.type)),
                                             request.location}));
@@ -193,6 +207,7 @@ Target build_ir_target(IrRequest request, const Contract& contract, SourceExcerp
       !varies && llvm::none_of(exact_functions_used(*plain), [](const std::string& name) {
         return name.starts_with("fmin") || name.starts_with("fmax");
       });
+  if (request.needs_positive_divisor) check_divisors(*checked, request, sites);
   add_memory_checks(*checked, request.is_from_clang, sites);
   make_checks_explicit(*checked, request, sites);
   if (is_array_form(*checked->getFunction(kEntry))) {

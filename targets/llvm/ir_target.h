@@ -41,6 +41,8 @@ struct IrRequest {
   /// Where a site with no location of its own is reported.
   Location location;
   std::vector<SourceFault> faults;
+  /// True where the source has a division whose divisor must be positive.
+  std::function<bool(const Location&)> needs_positive_divisor;
   /// Then `entry` is modcheck's own, and no pass has run.
   bool is_from_clang = false;
 };

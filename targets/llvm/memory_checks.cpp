@@ -59,7 +59,62 @@ Value* in_global(llvm::CallInst& check, const llvm::GlobalVariable& global) {
                            builder.CreateICmpULE(offset, builder.CreateSub(room, size)));
 }
 
-void track_variables(llvm::Function& function) {
+void check_accesses(Instruction& instruction, bool is_from_clang, SiteMaker& sites) {
+  llvm::IRBuilder<> builder(&instruction);
+  const auto check = [&](Value* address, Value* size, Value* is_empty) {
+    Value* is_inside = in_object(builder, address, size, is_from_clang);
+    if (is_inside == nullptr) return;
+    const SiteId site = sites.add(Hazard::Undefined, kStrayAccess, instruction);
+    emit_check(builder, builder.CreateSelect(builder.CreateOr(is_inside, is_empty),
+                                             builder.getInt32(0), builder.getInt32(site)));
+  };
+  if (auto* fill = dyn_cast<llvm::MemIntrinsic>(&instruction)) {
+    Value* is_empty = builder.CreateIsNull(fill->getLength());
+    check(fill->getRawDest(), fill->getLength(), is_empty);
+    if (auto* copy = dyn_cast<llvm::MemTransferInst>(fill))
+      check(copy->getRawSource(), copy->getLength(), is_empty);
+  }
+  Value* address = llvm::getLoadStorePointerOperand(&instruction);
+  if (address == nullptr) return;
+  const llvm::TypeSize size = instruction.getModule()->getDataLayout().getTypeStoreSize(
+      llvm::getLoadStoreType(&instruction));
+  check(address, builder.CreateTypeSize(builder.getInt64Ty(), size), builder.getFalse());
+  // No step on the way may leave the object either.
+  for (auto* step = dyn_cast<llvm::GEPOperator>(address); step != nullptr;) {
+    step = dyn_cast<llvm::GEPOperator>(step->getPointerOperand());
+    if (step != nullptr && step->isInBounds()) check(step, builder.getInt64(0), builder.getFalse());
+  }
+}
+
+/// Whether two restricted pointers to one place conflict depends on what the callee does with them.
+void check_restricted(llvm::CallBase& call, SiteMaker& sites) {
+  const llvm::Function* callee = call.getCalledFunction();
+  if (callee == nullptr || callee->isDeclaration()) return;
+  llvm::IRBuilder<> builder(&call);
+  for (const llvm::Argument& one : callee->args()) {
+    for (const llvm::Argument& other : callee->args()) {
+      if (&one == &other || !one.hasNoAliasAttr() || one.hasStructRetAttr() ||
+          one.getType() != other.getType())
+        continue;
+      Value* is_shared = builder.CreateICmpEQ(call.getArgOperand(one.getArgNo()),
+                                              call.getArgOperand(other.getArgNo()));
+      const SiteId site =
+          sites.add(Hazard::Unmodelled, "gives a restricted pointer an alias", call);
+      emit_check(builder,
+                 builder.CreateSelect(is_shared, builder.getInt32(site), builder.getInt32(0)));
+    }
+  }
+}
+
+/// A read of what was never set then gives a wrong result, and not an earlier run's right one.
+void scribble(llvm::IRBuilder<>& builder, Value* object, Value* size) {
+  constexpr uint64_t kLargest = 4096;
+  const auto* bytes = dyn_cast<llvm::ConstantInt>(size);
+  if (llvm::isa<llvm::AllocaInst>(object) && bytes != nullptr && bytes->getZExtValue() <= kLargest)
+    builder.CreateMemSet(object, builder.getInt8(0xA5), size, llvm::Align(1));
+}
+
+void track_variables(llvm::Function& function, bool keeps_table) {
   llvm::Module& module = *function.getParent();
   const llvm::DataLayout& layout = module.getDataLayout();
   llvm::IRBuilder<> builder(&function.getEntryBlock().front());
@@ -75,6 +130,8 @@ void track_variables(llvm::Function& function) {
         builder.CreateZExt(variable->getOperand(0), builder.getInt64Ty()));
   };
   const auto mark = [&](Value* object, bool is_born) {
+    if (is_born) scribble(builder, object, size_of(object));
+    if (!keeps_table) return;
     Value* address = builder.CreateAddrSpaceCast(object, pointer);
     if (is_born) {
       builder.CreateCall(module.getOrInsertFunction("modcheck_born", builder.getVoidTy(), pointer,
@@ -85,7 +142,7 @@ void track_variables(llvm::Function& function) {
                          address);
     }
   };
-  if (function.getName() == kEntry)
+  if (keeps_table && function.getName() == kEntry)
     builder.CreateCall(module.getOrInsertFunction("modcheck_start", builder.getVoidTy()));
   llvm::SetVector<Value*> objects;
   for (llvm::Argument& argument : function.args()) {
@@ -120,37 +177,25 @@ void track_variables(llvm::Function& function) {
 }  // namespace
 
 void add_memory_checks(llvm::Module& module, bool is_from_clang, SiteMaker& sites) {
+  const bool has_arrays = is_array_form(*module.getFunction(kEntry));
   for (llvm::Function& function : module) {
     for (Instruction& instruction : llvm::instructions(function)) {
-      llvm::IRBuilder<> builder(&instruction);
-      const auto check = [&](Value* address, Value* size) {
-        Value* is_inside = in_object(builder, address, size, is_from_clang);
-        if (is_inside == nullptr) return;
-        const SiteId site = sites.add(Hazard::Undefined, kStrayAccess, instruction);
-        emit_check(builder,
-                   builder.CreateSelect(is_inside, builder.getInt32(0), builder.getInt32(site)));
-      };
-      if (Value* address = llvm::getLoadStorePointerOperand(&instruction)) {
-        check(address, builder.CreateTypeSize(builder.getInt64Ty(),
-                                              module.getDataLayout().getTypeStoreSize(
-                                                  llvm::getLoadStoreType(&instruction))));
-      } else if (auto* fill = dyn_cast<llvm::MemIntrinsic>(&instruction)) {
-        check(fill->getRawDest(), fill->getLength());
-        if (auto* copy = dyn_cast<llvm::MemTransferInst>(fill))
-          check(copy->getRawSource(), copy->getLength());
-      }
+      check_accesses(instruction, is_from_clang, sites);
+      // An array's operands may be one and the same, and are only read.
+      auto* call = dyn_cast<llvm::CallBase>(&instruction);
+      if (call != nullptr && !has_arrays) check_restricted(*call, sites);
     }
   }
 }
 
 bool track_objects(llvm::Module& module, bool needed) {
-  llvm::Function* question = module.getFunction(kInObjectFunction);
-  if (question == nullptr) return false;
   // Variadic arguments lie on the stack, but in no variable.
   needed = needed && llvm::none_of(module, [](const llvm::Function& function) {
              return function.isVarArg() && !function.isDeclaration();
            });
-  for (llvm::User* user : llvm::make_early_inc_range(question->users())) {
+  llvm::Function* question = module.getFunction(kInObjectFunction);
+  for (llvm::User* user : question != nullptr ? llvm::to_vector<8>(question->users())
+                                              : llvm::SmallVector<llvm::User*, 8>()) {
     auto& check = *llvm::cast<llvm::CallInst>(user);
     const auto* global =
         dyn_cast<llvm::GlobalVariable>(check.getArgOperand(0)->stripPointerCasts());
@@ -159,11 +204,11 @@ bool track_objects(llvm::Module& module, bool needed) {
                                     : llvm::ConstantInt::getTrue(module.getContext()));
     check.eraseFromParent();
   }
-  if (question->use_empty()) return false;
+  const bool keeps_table = question != nullptr && !question->use_empty();
   for (llvm::Function& function : module) {
-    if (!function.isDeclaration()) track_variables(function);
+    if (needed && !function.isDeclaration()) track_variables(function, keeps_table);
   }
-  return true;
+  return keeps_table;
 }
 
 std::string_view object_table_source() { return kObjectTable; }

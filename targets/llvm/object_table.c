@@ -41,7 +41,7 @@ HOOK void modcheck_born(const void* object, Address size) {
 HOOK _Bool modcheck_in_object(const void* base, const void* address, Address size) {
   const Address from = (Address)base;
   const Address at = (Address)address;
-  if (from < lowest || from > highest || size == 0 || overflowed) return 1;
+  if (from < lowest || from > highest || overflowed) return 1;
   for (unsigned i = count; i-- > 0;) {
     const Address begin = objects[i].begin;
     const Address room = objects[i].end - begin;

@@ -134,9 +134,29 @@ std::unique_ptr<Source> open_mlir(const SourceRequest& request, const fs::path& 
   const bool has_options = std::ranges::any_of(request.flags, [](const std::string& flag) {
     return flag.find_first_of("=@") != std::string::npos || !flag.starts_with('-');
   });
-  return open_lowered_ir(
-      lowered, Language::Mlir, Lowerer(request, folder).lower(),
-      {.files = {request.path, llvm_tool("mlir-opt")}, .is_complete = !has_options});
+  LoweredIr ir{.language = Language::Mlir,
+               .file = Lowerer(request, folder).lower(),
+               .dependencies = {.files = {request.path, llvm_tool("mlir-opt")},
+                                .is_complete = !has_options}};
+  const std::vector<std::string> lines = split_lines(read_file(request.path));
+  const auto mentions = [&](const char* word) {
+    return std::ranges::any_of(lines, [&](const std::string& line) {
+      return line.substr(0, line.find("//")).find(word) != std::string::npos;
+    });
+  };
+  if (request.flags.empty() && mentions("index") && !mentions("dl_spec"))
+    ir.assumes.emplace_back("`index` has 64 bits");
+  // What an affine map is lowered to keeps its location, and takes any divisor.
+  if (request.flags.empty()) {
+    ir.needs_positive_divisor = [lines](const Location& place) {
+      if (place.line < 1 || place.line > std::ssize(lines) || place.column < 1) return false;
+      const std::string_view line = lines[place.line - 1];
+      const std::string_view operation =
+          line.substr(std::min<size_t>(place.column - 1, line.size()));
+      return operation.starts_with("affine.") || operation.starts_with("\"affine.");
+    };
+  }
+  return open_lowered_ir(lowered, std::move(ir));
 }
 
 }  // namespace modcheck

@@ -1,5 +1,6 @@
 // Runs every file in a `cases` folder. Its comments say what to run and what to expect:
 //   RUN 1: check %s --op floordiv    the exit code, and the command; %s is the file
+//   RUN 0: CUDA_PATH=none check %s   the same, with a variable in its environment
 //   SHOWS: signed overflow           text that the command must print
 //   OMITS: INT_MIN                   text that it must not
 //   NEEDS: cuda_fp16.h               the case is skipped if the command says that this is missing
@@ -45,7 +46,12 @@ TEST_P(Case, BehavesAsItsCommentsSay) {
     if (!std::regex_match(line, match, directive)) continue;
     if (match[2].matched) {
       command = replace_all(match[3], "%s", file.filename().string());
-      outcome = sandbox.modcheck(CLI::detail::split_up(command), file.parent_path());
+      std::vector<std::string> words = CLI::detail::split_up(command);
+      const auto is_variable = [](const std::string& word) {
+        return word.find('=') != std::string::npos;
+      };
+      words.insert(std::ranges::find_if_not(words, is_variable), "modcheck");
+      outcome = sandbox.execute(words, file.parent_path());
       if (has_needs && outcome->exit_code == 2 &&
           outcome->err.find("'" + needs.str(1) + "'") != std::string::npos)
         GTEST_SKIP() << needs[1] << " is not installed";

@@ -53,7 +53,7 @@ ResultCache::ResultCache(fs::path folder, const Suite& suite, const CheckOptions
   tools_ = fmt::format("{}\n{}\n{} {}\n{}{}", assignments(tool_versions()),
                        json_devices(native_devices()), options.seed, options.maps_plane,
                        compiler_environment(true), toolchains_on_path());
-  for (const char* program : {"modcheck", "modcheck-worker"})
+  for (const char* program : {"modcheck", "modcheck-worker", "modcheck-clang.so"})
     tools_ += file_digest(beside_executable(program));
 }
 

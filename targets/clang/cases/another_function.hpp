@@ -16,7 +16,7 @@ T plain(T a, T b) {
   return a % b;
 }
 // RUN 2: check %s --fn 'plain<int>' --op truncmod --type i8
-// SHOWS: has no plain<int> at i8
+// SHOWS: cannot be checked at i8
 
 inline unsigned hidden(unsigned a, unsigned b) { return a & b; }
 #define hidden(a, b) plain(a, b)
@@ -46,3 +46,14 @@ inline unsigned scoped(unsigned a, unsigned b) { return a % b; }
 }  // namespace reference
 // RUN 1: check %s --fn scoped
 // RUN 0: check %s --fn reference::scoped
+
+template <class T>
+T by_category(const T& a, const T& b) {
+  return a & b;
+}
+template <class T>
+T by_category(T& a, T& b) {
+  return a % b;
+}
+// RUN 2: check %s --fn by_category --type u32
+// SHOWS: whether its operands are variables

@@ -39,3 +39,11 @@ signed char fuses_late(signed char a, signed char b) {
 // SHOWS: EXHAUSTED
 // RUN 0: check %s --fn fuses_late --engine sweep -- -mfma
 // SHOWS: TESTED
+
+// Processors differ in this approximation.
+unsigned char by_reciprocal(unsigned char a, unsigned char b) {
+  using Floats = float __attribute__((vector_size(16)));
+  return int((a + 0.5f) * __builtin_ia32_rcpss(Floats{float(b)})[0]);
+}
+// RUN 0: check %s --fn by_reciprocal --op floordiv --time 300ms
+// SHOWS: TESTED

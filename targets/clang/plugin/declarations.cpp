@@ -61,6 +61,8 @@ void classify(const FunctionDecl& function, llvm::json::Object& description) {
                         llvm::all_of(llvm::drop_end(operands), is_pointer) &&
                         !number_type(context, operands.back()).empty();
   if (!can_be_called(function) || (!is_array && operands.size() != 2)) return;
+  description["takes_mutable_reference"] =
+      llvm::any_of(operands, [](QualType type) { return type->isReferenceType(); });
   if (is_array) {
     operands.pop_back();
     for (QualType& operand : operands) operand = value_type(operand->getPointeeType());

@@ -12,7 +12,7 @@
 #include "targets/clang/plugin/declarations.h"
 #include "targets/clang/plugin/directives.h"
 #include "targets/clang/plugin/evaluation_order.h"
-#include "targets/clang/plugin/type_punning.h"
+#include "targets/clang/plugin/unseen_faults.h"
 
 namespace modcheck::plugin {
 
@@ -117,12 +117,15 @@ class Reporter : public clang::ASTConsumer {
     const clang::LangOptions& language = compiler_.getLangOpts();
     if (asks_if_constant(function.getBody())) report["has_constant_branch"] = true;
     // Device code reinterprets numbers freely, as the SDKs' own headers do.
-    if (language.CUDA || language.OpenCL || compiler_.getCodeGenOpts().RelaxedAliasing) return;
-    if (const clang::Expr* cast = find_type_pun(*function.getBody(), function.getASTContext())) {
+    const bool is_strict =
+        !language.CUDA && !language.OpenCL && !compiler_.getCodeGenOpts().RelaxedAliasing;
+    if (const auto fault =
+            find_unseen_fault(*function.getBody(), function.getASTContext(), is_strict)) {
       const clang::PresumedLoc place =
-          compiler_.getSourceManager().getPresumedLoc(cast->getExprLoc());
-      report["type_pun"] =
-          llvm::json::Object{{"file", std::string(place.getFilename())}, {"line", place.getLine()}};
+          compiler_.getSourceManager().getPresumedLoc(fault->place->getExprLoc());
+      report["unseen_fault"] = llvm::json::Object{{"what", fault->what},
+                                                  {"file", std::string(place.getFilename())},
+                                                  {"line", place.getLine()}};
     }
   }
 

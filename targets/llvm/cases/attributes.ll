@@ -35,3 +35,14 @@ define double @calls_own(double %a, double %b) {
   ret double %r
 }
 ; RUN 1: check %s --fn calls_own --op truncmod
+
+define internal fastcc i32 @fast(i32 %a, i32 %b) {
+  %r = urem i32 %a, %b
+  ret i32 %r
+}
+define i32 @other_convention(i32 %a, i32 %b) {
+  %r = call i32 @fast(i32 %a, i32 %b)
+  ret i32 %r
+}
+; RUN 0: check %s --fn other_convention --type u32 --time 300ms
+; SHOWS: another calling convention

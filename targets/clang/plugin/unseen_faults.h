@@ -1,0 +1,21 @@
+#pragma once
+
+#include <clang/AST/Expr.h>
+
+#include <optional>
+
+namespace modcheck::plugin {
+
+/// Code that may be undefined, though Clang's IR gives it a meaning.
+struct UnseenFault {
+  const clang::Expr* place = nullptr;
+  /// Completes "the code ...".
+  const char* what = nullptr;
+};
+
+/// The first one in `code`.
+std::optional<UnseenFault> find_unseen_fault(const clang::Stmt& code,
+                                             const clang::ASTContext& context,
+                                             bool has_strict_aliasing);
+
+}  // namespace modcheck::plugin
