@@ -41,10 +41,17 @@ TEST(Layers, IncludeOnlyThoseBelowThem) {
 }
 
 TEST(Layers, KeepEachLargeLibraryInOneFolder) {
-  const std::map<std::string, std::string> homes{
-      {"z3", "oracle/prover/"},      {"llvm/", "targets/llvm/"},  {"clang-c/", "targets/clang/"},
-      {"vulkan/", "targets/spirv/"}, {"spirv", "targets/spirv/"}, {"CL/", "targets/gpu/"}};
+  const std::map<std::string, std::string> homes{{"z3", "oracle/prover/"},
+                                                 {"llvm/", "targets/llvm/"},
+                                                 {"clang/", "targets/clang/plugin/"},
+                                                 {"vulkan/", "targets/spirv/"},
+                                                 {"spirv", "targets/spirv/"},
+                                                 {"CL/", "targets/gpu/"}};
   for (const auto& [file, included] : includes()) {
+    // Clang's own interface is made of LLVM's strings and containers.
+    const bool is_support =
+        included.starts_with("llvm/ADT/") || included.starts_with("llvm/Support/");
+    if (is_support && file.starts_with("targets/clang/")) continue;
     for (const auto& [library, home] : homes)
       EXPECT_TRUE(!included.starts_with(library) || file.starts_with(home))
           << file << " includes " << included;

@@ -85,7 +85,9 @@ class TargetCheck {
   void run_engines(Supervisor& supervisor) {
     const std::optional<uint64_t> size = sweep_size(supervisor.plan().contract);
     const bool is_small = size && *size <= kSmallSweep;
-    const auto open = [&] { return !proof_.proved && !supervisor.refuted() && !is_swept(); };
+    const auto open = [&] {
+      return !proof_.proved && !supervisor.refuted() && !is_swept() && !ran_every_pair_;
+    };
 
     if (wants(Engine::Edges, true)) {
       run_engine(supervisor, Engine::Edges, {{.verb = Verb::Edges, .seed = options_.seed}},
@@ -154,6 +156,7 @@ class TargetCheck {
     could_exhaust_ = runs_every_behaviour(supervisor);
     const bool ran_all = tally.judged + tally.outside_domain == size;
     result_.cut_short = !ran_all && passed(limits.deadline);
+    ran_every_pair_ = ran_all && options_.shard.count == 1 && !supervisor.setup().layouts;
     sweep_is_whole_ = ran_all && tally.unmonitored == 0 && could_exhaust_;
   }
 
@@ -253,6 +256,8 @@ class TargetCheck {
   /// Empty if no sweep was run.
   std::optional<bool> sweep_is_whole_;
   bool could_exhaust_ = false;
+  /// Then fuzzing could only repeat them, even if that settles nothing.
+  bool ran_every_pair_ = false;
   Tally tally_;
 };
 

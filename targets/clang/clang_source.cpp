@@ -115,7 +115,11 @@ class ClangSource : public Source {
           settings.pins = pins;
           return run_clang(folder_ / "empty", flags_ + Flags{"-fsyntax-only"}, settings);
         },
-        [&](const SettledUnit& unit) { return dialect_.real_compilers(unit, dialect_, own); },
+        [&](const SettledUnit& unit) {
+          const bool needs_sdk = dialect_.sdk_declares && !unit.report.compiles;
+          return needs_sdk ? std::vector<RealCompiler>{}
+                           : dialect_.real_compilers(unit, dialect_, own);
+        },
         folder_);
     settings_.pins = unit_.pins;
     if (!unit_.report.compiles) throw InputError(compile_error(unit_.report, ""));

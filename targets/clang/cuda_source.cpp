@@ -89,7 +89,7 @@ std::vector<Variant> open_cuda(const Dialect& start, const SourceRequest& reques
       dialect.flags.emplace_back("--cuda-feature=+ptx90");
     dialect.architecture = "the device code for sm_" + architecture;
     dialect.real_compilers = [=](const SettledUnit&, const Dialect& self, const Flags& own) {
-      const Flags standard{last_flag(self.flags, "-std=").empty() ? "-std=c++17" : "-std=c++20"};
+      const Flags standard = last_flag(self.flags, "-std=").empty() ? Flags{} : Flags{"-std=c++20"};
       if (!given.is_for_clang) return nvcc->preprocessors(architecture, standard, own);
       const Flags headers =
           toolkit ? Flags{"--cuda-path=" + toolkit->string()} : Flags{"-nogpuinc"} + own;

@@ -6,8 +6,8 @@
 #include <llvm/TargetParser/Triple.h>
 #include <llvm/Transforms/Utils/Local.h>
 
-#include "targets/ptx/ptx_instruction.h"
-#include "targets/ptx/ptx_translator.h"
+#include "targets/llvm/ptx/ptx_instruction.h"
+#include "targets/llvm/ptx/ptx_translator.h"
 
 namespace modcheck {
 

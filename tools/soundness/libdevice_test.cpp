@@ -15,7 +15,7 @@ define TYPE @NAME_compared(TYPE %a, TYPE %b) {
   %named = call TYPE @__nv_NAME(ARGUMENTS)
   %real_bits = bitcast TYPE %real to BITS
   %named_bits = bitcast TYPE %named to BITS
-  %equal = icmp eq BITS %real_bits, %named_bits
+  %equal = EQUAL
   %real_nan = fcmp uno TYPE %real, 0.0
   %named_nan = fcmp uno TYPE %named, 0.0
   %nans = and i1 %real_nan, %named_nan
@@ -41,6 +41,10 @@ TEST(Libdevice, ComputesWhatIsLiftedByName) {
                                      function == "round" ? "TYPE %a" : "TYPE %a, TYPE %b");
       text += function == "round" ? "declare TYPE @__nv_NAME(TYPE)\n"
                                   : "declare TYPE @__nv_NAME(TYPE, TYPE)\n";
+      // glibc's `remainder` gives some zeros the wrong sign.
+      text = replace_all(text, "EQUAL",
+                         function == "remainder" ? "fcmp oeq TYPE %real, %named"
+                                                 : "icmp eq BITS %real_bits, %named_bits");
       for (const auto& [word, value] :
            {std::pair{"NAME", name}, {"TYPE", type}, {"BITS", bits}, {"SUFFIX", suffix}})
         text = replace_all(text, word, value);

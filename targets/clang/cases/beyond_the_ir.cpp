@@ -26,7 +26,7 @@ constexpr unsigned at_compile_time(unsigned a, unsigned b) { return std::is_cons
 // SHOWS: a call at run time
 
 unsigned char by_logarithm(unsigned char a, unsigned char b) { return a >> int(std::log2(b)); }
-// RUN 0: check %s --fn by_logarithm --op floordiv --assume 'b & (b - 1) == 0' --time 300ms
+// RUN 0: check %s --fn by_logarithm --op floordiv --assume 'b & (b - 1) == 0' --engine sweep
 // SHOWS: TESTED
 
 // The formula ends at the loop, and so does not show that the product may fuse.
@@ -45,5 +45,5 @@ unsigned char by_reciprocal(unsigned char a, unsigned char b) {
   using Floats = float __attribute__((vector_size(16)));
   return int((a + 0.5f) * __builtin_ia32_rcpss(Floats{float(b)})[0]);
 }
-// RUN 0: check %s --fn by_reciprocal --op floordiv --time 300ms
+// RUN 0: check %s --fn by_reciprocal --op floordiv --engine sweep
 // SHOWS: TESTED

@@ -71,8 +71,16 @@ class DirectiveLog : public clang::PPCallbacks {
       ownership_.mark_users(file);
   }
 
-  void MacroDefined(const Token& name, const clang::MacroDirective* /*macro*/) override {
-    if (ownership_.is_users(name.getLocation())) add("define " + line_at(name.getLocation()));
+  void MacroDefined(const Token& name, const clang::MacroDirective* macro) override {
+    if (!ownership_.is_users(name.getLocation())) return;
+    add("define " + line_at(name.getLocation()));
+    // nvcc reads its preprocessor's output again, so a macro may expand to `#pragma unroll`.
+    const llvm::ArrayRef<Token> body = macro->getMacroInfo()->tokens();
+    if (preprocessor_.getLangOpts().CUDA && body.size() >= 3 && body[0].is(clang::tok::hash) &&
+        preprocessor_.getSpelling(body[1]) == "pragma") {
+      preprocessor_.appendDefMacroDirective(name.getIdentifierInfo(),
+                                            preprocessor_.AllocateMacroInfo(name.getLocation()));
+    }
   }
 
   void MacroUndefined(const Token& name, const clang::MacroDefinition& /*macro*/,

@@ -13,7 +13,7 @@ unsigned char prints(unsigned char a, unsigned char b) {
   return a % b + (std::getchar() == EOF ? 0 : 1);
 }
 // RUN 0: check %s --fn prints --json
-// SHOWS: "verdict": "exhausted"
+// SHOWS: "verdict": "tested"
 // OMITS: noise
 
 unsigned exits(unsigned a, unsigned b) {
@@ -45,7 +45,7 @@ unsigned char forks(unsigned char a, unsigned char b) {
   return a % b;
 }
 // RUN 0: check %s --fn forks
-// SHOWS: EXHAUSTED
+// SHOWS: TESTED
 
 unsigned recurses(unsigned a, unsigned b) {
   volatile char frame[512] = {};

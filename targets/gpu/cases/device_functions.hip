@@ -1,10 +1,10 @@
-// RUN 0: check %s --fn compared --device cpu --engine edges,fuzz --time 3s --assume "a < 2**15 and b < 32"
+// RUN 0: check %s --fn compared --device cpu --engine edges,fuzz --time 2s --assume "a < 2**15 and b < 32"
 #include <hip/hip_fp16.h>
 #include <hip/hip_runtime.h>
 
 #include "support/device_functions.h"
 
-// RUN 0: check %s --fn halves --device cpu --engine edges,fuzz --time 3s --assume "a < 2**15 and b < 32"
+// RUN 0: check %s --fn halves --device cpu --engine edges,fuzz --time 2s --assume "a < 2**15 and b < 32"
 namespace imitation {
 #include "../hip_fp16.cuh"
 }

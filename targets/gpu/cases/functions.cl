@@ -11,5 +11,5 @@ ulong by_three(ulong a, ulong b) { return mul_hi(a, 0xAAAAAAAAAAAAAAABul) >> 1; 
 float exact(float a, float b) { return fmod(a, b); }
 // RUN 0: check %s --fn exact --op truncmod
 // SHOWS: assumes f32 subnormals
-// RUN 0: check %s --fn exact --op truncmod --device none --time 300ms
+// RUN 0: check %s --fn exact --op truncmod --device none --engine edges,prove
 // SHOWS: only a device can promise

@@ -42,3 +42,15 @@ WRONG_IF(from_host, kMode)
 // The host's -fwrapv does not reach the device.
 __device__ int wraps(int a, int b) { return b == -1 ? 0 : (a + 1 - 1) % b; }
 // RUN 1: check %s --device cpu --fn wraps --op truncmod -- -Xcompiler=-fwrapv
+
+#ifdef __clang__
+#define UNROLL _Pragma("unroll")
+#else
+#define UNROLL #pragma unroll
+#endif
+__device__ unsigned unrolled(unsigned a, unsigned b) {
+  UNROLL
+  for (int i = 0; i < 2; ++i) a %= b;
+  return a;
+}
+// RUN 0: check %s --device cpu --fn unrolled --engine edges

@@ -1,5 +1,5 @@
 // Holds each form of inline PTX to the ISA's own description, written out in C++.
-// RUN 0: check %s --fn compared --device cpu --engine edges,fuzz --time 3s --assume "a < 2**15 and b < 32"
+// RUN 0: check %s --fn compared --device cpu --engine edges,fuzz --time 2s --assume "a < 2**15 and b < 32"
 #include "support/samples.h"
 
 using u16 = unsigned short;

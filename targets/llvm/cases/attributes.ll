@@ -2,7 +2,7 @@ define float @unsafe(float %a, float %b) "unsafe-fp-math"="true" {
   %r = frem float %a, %b
   ret float %r
 }
-; RUN 0: check %s --fn unsafe --op truncmod --time 300ms
+; RUN 0: check %s --fn unsafe --op truncmod --engine edges,prove
 ; SHOWS: does not promise
 
 define float @no_nans(float %a, float %b) "no-nans-fp-math"="true" {

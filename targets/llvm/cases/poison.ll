@@ -97,5 +97,5 @@ define float @may_be_rewritten(float %a, float %b) {
   %r = frem afn arcp float %a, %b
   ret float %r
 }
-; RUN 0: check %s --fn may_be_rewritten --op truncmod --time 500ms
+; RUN 0: check %s --fn may_be_rewritten --op truncmod --engine edges,prove
 ; SHOWS: does not promise

@@ -36,5 +36,5 @@ uint unset(uint a, uint b) {
 
 // Vulkan's float division is approximate, so this is never proved.
 uint through_float(uint a, uint b) { return uint(float(a) / float(b)); }
-// RUN 0: check %s --fn through_float --op floordiv --assume 'a == 0' --time 1s
+// RUN 0: check %s --fn through_float --op floordiv --assume 'a == 0' --engine edges,prove
 // SHOWS: does not promise

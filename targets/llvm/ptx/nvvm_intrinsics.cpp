@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "targets/ptx/ptx_translator.h"
+#include "targets/llvm/ptx/ptx_translator.h"
 
 namespace modcheck {
 

@@ -1,6 +1,6 @@
 #include "targets/llvm/explicit_checks.h"
 #include "targets/llvm/poison_rules.h"
-#include "targets/ptx/ptx_instruction.h"
+#include "targets/llvm/ptx/ptx_instruction.h"
 
 namespace modcheck {
 

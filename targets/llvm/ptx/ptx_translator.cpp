@@ -1,4 +1,4 @@
-#include "targets/ptx/ptx_translator.h"
+#include "targets/llvm/ptx/ptx_translator.h"
 
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
@@ -7,7 +7,7 @@
 #include <map>
 
 #include "targets/llvm/ir_locations.h"
-#include "targets/ptx/ptx_instruction.h"
+#include "targets/llvm/ptx/ptx_instruction.h"
 
 namespace modcheck {
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "targets/ptx/ptx_instruction.h"
+#include "targets/llvm/ptx/ptx_instruction.h"
 
 namespace modcheck {
 
@@ -132,21 +132,25 @@ class FloatInstruction {
         direction == Direction::Down
             ? builder_.CreateFNeg(fused(builder_.CreateFNeg(left), builder_.CreateFNeg(addend)))
             : fused(left, addend);
-    // Knuth's two-sum gives what the sum of doubles lost.
+    // Knuth's two-sum gives what the sum of doubles lost, unless that overflowed.
     Value* product = builder_.CreateFMul(wide(left), wide(right));
     Value* sum = builder_.CreateFAdd(product, wide(addend));
     Value* part = builder_.CreateFSub(sum, product);
     Value* lost = builder_.CreateFAdd(builder_.CreateFSub(product, builder_.CreateFSub(sum, part)),
                                       builder_.CreateFSub(wide(addend), part));
-    return redirected(rounded, builder_.CreateFAdd(builder_.CreateFSub(sum, wide(rounded)), lost),
+    const auto is_finite = [&](Value* x) { return builder_.createIsFPClass(x, llvm::fcFinite); };
+    Value* overflowed = builder_.CreateAnd(
+        {is_finite(product), is_finite(addend), builder_.CreateNot(is_finite(sum))});
+    Value* error = builder_.CreateFAdd(builder_.CreateFSub(sum, wide(rounded)), lost);
+    return redirected(rounded, builder_.CreateSelect(overflowed, builder_.CreateFNeg(sum), error),
                       direction);
   }
 
-  /// A double holds the product of two singles exactly, so this is for singles only.
   Value* directed(Direction direction) {
-    if (!in_.types.back().type->isFloatTy()) PtxInstruction::fail();
     if (in_.is("add", 2)) return directed_sum(x(0), like(x(0), 1), x(1), direction);
     if (in_.is("sub", 2)) return directed_sum(x(1), like(x(0), -1), x(0), direction);
+    // A double holds the product of two singles exactly, and nothing holds that of two doubles.
+    if (!in_.types.back().type->isFloatTy()) PtxInstruction::fail();
     if (in_.is("fma", 3) || in_.is("mad", 3)) return directed_sum(x(0), x(1), x(2), direction);
     Value* rounded = nearest();
     const auto product = [&](Value* left, Value* right) {
