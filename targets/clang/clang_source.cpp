@@ -35,7 +35,9 @@ bool asks_gcc_for_fast_math(const Dependencies& read) {
 /// The source in one dialect.
 class ClangSource : public Source {
  public:
-  ClangSource(Dialect dialect, SourceRequest request, const fs::path& folder)
+  /// `known` is what this dialect would find if it read the declarations, or null.
+  ClangSource(Dialect dialect, SourceRequest request, const fs::path& folder,
+              const SettledUnit* known)
       : dialect_(std::move(dialect)), request_(std::move(request)), folder_(folder) {
     for (const auto& [name, text] : dialect_.files) write_file(folder / name, text);
     Flags own{"-isystem", folder / "include"};
@@ -50,7 +52,18 @@ class ClangSource : public Source {
     } else {
       flags_ = flags_ + Flags{"-include", as_operand(request_.path)};
     }
-    read_declarations(own);
+    unit_ = known != nullptr ? *known : read_declarations(own);
+    settings_.pins = unit_.pins;
+    if (!unit_.report.compiles) throw InputError(compile_error(unit_.report, ""));
+    if (!request_.path.empty()) list_functions();
+  }
+
+  /// Declarations that compile without the SDK, under no condition, are the same with it.
+  const SettledUnit* known_with_sdk() const {
+    const bool is_own = std::ranges::any_of(unit_.report.functions, [&](const Function& function) {
+      return request_.function.empty() || names_function(request_.function, function.name);
+    });
+    return dialect_.sdk_declares && !unit_.compiler && is_own ? &unit_ : nullptr;
   }
 
   const std::vector<Function>& functions() const override { return functions_; }
@@ -104,13 +117,13 @@ class ClangSource : public Source {
   }
 
  private:
-  void read_declarations(const Flags& own) {
+  SettledUnit read_declarations(const Flags& own) const {
     const std::string wanted(trim(request_.function.substr(0, request_.function.find('<'))));
     UnitSettings settings = settings_;
     settings.function = wanted.substr(wanted.rfind(':') + 1);
     settings.skips_bodies = !dialect_.reads_bodies;
     write_file(folder_ / "empty", "");
-    unit_ = settle_conditions(
+    return settle_conditions(
         [&](const Pins& pins) {
           settings.pins = pins;
           return run_clang(folder_ / "empty", flags_ + Flags{"-fsyntax-only"}, settings);
@@ -121,9 +134,9 @@ class ClangSource : public Source {
                            : dialect_.real_compilers(unit, dialect_, own);
         },
         folder_);
-    settings_.pins = unit_.pins;
-    if (!unit_.report.compiles) throw InputError(compile_error(unit_.report, ""));
-    if (request_.path.empty()) return;
+  }
+
+  void list_functions() {
     functions_ = unit_.report.functions;
     const auto is_wanted = [&](const Function& function) {
       return names_function(request_.function, function.name);
@@ -244,9 +257,10 @@ class FirstThatCompiles : public Source {
                     const fs::path& folder) {
     for (const Dialect& dialect : dialects) {
       const fs::path own = folder / std::to_string(sources_.size());
-      sources_.emplace_back(std::async(std::launch::deferred, [=]() -> std::unique_ptr<Source> {
-        return std::make_unique<ClangSource>(dialect, request, own);
-      }));
+      const auto open = [=, before = sources_.empty() ? Opened() : sources_.back()] {
+        return std::make_unique<ClangSource>(dialect, request, own, known_from(before));
+      };
+      sources_.emplace_back(std::async(std::launch::deferred, open));
     }
     const auto has_candidate = [&](const Source& source) -> const Source* {
       require_candidate(source.functions(), request);
@@ -269,6 +283,16 @@ class FirstThatCompiles : public Source {
   }
 
  private:
+  using Opened = std::shared_future<std::unique_ptr<ClangSource>>;
+
+  static const SettledUnit* known_from(const Opened& before) {
+    try {
+      return before.valid() ? before.get()->known_with_sdk() : nullptr;
+    } catch (const InputError&) {
+      return nullptr;
+    }
+  }
+
   /// The last failure is the one to report, since later dialects take more.
   template <class Use>
   std::invoke_result_t<Use, const Source&> first_success(Use use) const {
@@ -281,7 +305,7 @@ class FirstThatCompiles : public Source {
     }
   }
 
-  std::vector<std::shared_future<std::unique_ptr<Source>>> sources_;
+  std::vector<Opened> sources_;
   const Source* listed_ = nullptr;
 };
 

@@ -2,20 +2,23 @@
 
 #include <fmt/format.h>
 #include <llvm/Config/llvm-config.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/TargetParser/Triple.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "oracle/errors.h"
 #include "targets/front_ends.h"
-#include "targets/gpu/cuda_kernel.h"
+#include "targets/llvm/determinism.h"
 #include "targets/llvm/device_ir.h"
 #include "targets/llvm/doubts.h"
 #include "targets/llvm/explicit_checks.h"
 #include "targets/llvm/ir_lifter.h"
 #include "targets/llvm/ir_module.h"
+#include "targets/llvm/ir_reach.h"
 #include "targets/llvm/memory_checks.h"
 #include "targets/llvm/native_build.h"
+#include "targets/llvm/platform_ir.h"
+#include "targets/llvm/portability.h"
+#include "targets/llvm/source_sites.h"
 #include "targets/llvm/ubsan_traps.h"
 
 namespace modcheck {
@@ -41,105 +44,6 @@ Function describe(const llvm::Function& function) {
   }
   if (is_array_form(function)) result.shape = Function::Shape::Array;
   return result;
-}
-
-bool lacks_library_functions(const llvm::Module& module) {
-  return llvm::any_of(module, [](const llvm::Function& function) {
-    return function.isDeclaration() && !function.isIntrinsic() &&
-           (function.getName().starts_with("__nv_") || function.getName().starts_with("_Z"));
-  });
-}
-
-/// What is unspecified in OpenCL is still a value, and the division of halves may be an ulp off.
-void apply_opencl_rules(llvm::Module& module) {
-  const auto allow_undef = [](auto& holder) {
-    holder.removeRetAttr(llvm::Attribute::NoUndef);
-    for (unsigned i = 0; i < holder.arg_size(); ++i)
-      holder.removeParamAttr(i, llvm::Attribute::NoUndef);
-  };
-  for (llvm::Function& function : module) {
-    allow_undef(function);
-    for (llvm::Instruction& instruction : llvm::instructions(function)) {
-      if (auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction)) allow_undef(*call);
-      if (instruction.getOpcode() == llvm::Instruction::FDiv &&
-          instruction.getType()->getScalarType()->isHalfTy())
-        instruction.setHasApproxFunc(true);
-    }
-  }
-}
-
-/// Gives the module what its platform's library and back end would.
-void complete_for_platform(llvm::Module& module, const IrRequest& request, Target& target) {
-  const bool is_nvptx = llvm::Triple(module.getTargetTriple()).isNVPTX();
-  if (request.platform == Platform::Gpu) use_c_library(module);
-  if (is_nvptx && !request.is_from_clang) expand_float_remainders(module);
-  const std::optional<std::filesystem::path> file = !lacks_library_functions(module) ? std::nullopt
-                                                    : is_nvptx                       ? libdevice()
-                                                    : request.library ? request.library()
-                                                                      : std::nullopt;
-  if (file) {
-    std::unique_ptr<llvm::Module> library = load_module(*file, module.getContext());
-    if (is_nvptx) {
-      configure_libdevice(*library, flushes_singles(module));
-      target.dependencies.files.insert(*file);
-    }
-    link_definitions(module, std::move(library));
-  }
-  if (request.platform == Platform::OpenCl) apply_opencl_rules(module);
-  if (request.platform != Platform::Gpu) return;
-  imitate_device(module);
-  target.stand_in = "no GPU ran it";
-}
-
-/// Makes a site of each, in every block that holds a part of it. Gives one that has no such block.
-std::optional<std::string> add_source_faults(llvm::Module& module,
-                                             const std::vector<SourceFault>& faults,
-                                             SiteMaker& sites) {
-  std::optional<std::string> unplaced;
-  for (const SourceFault& fault : faults) {
-    const auto is_inside = [&](const llvm::Instruction& instruction) {
-      const std::optional<Location> place = location_of(instruction);
-      return place && !llvm::isa<llvm::PHINode>(instruction) && !instruction.isEHPad() &&
-             fault.begin <= *place && *place <= fault.end;
-    };
-    bool is_placed = false;
-    for (llvm::Function& function : module) {
-      for (llvm::BasicBlock& block : function) {
-        const auto first = llvm::find_if(block, is_inside);
-        if (first == block.end()) continue;
-        llvm::IRBuilder<> builder(&*first);
-        emit_check(builder, builder.getInt32(sites.add(Hazard::Undefined, fault.cause, *first)));
-        is_placed = true;
-      }
-    }
-    if (!is_placed) unplaced = fault.cause + " (" + fault.begin.text() + ")";
-  }
-  return unplaced;
-}
-
-void check_divisors(llvm::Module& module, const IrRequest& request, SiteMaker& sites) {
-  for (llvm::Function& function : module) {
-    for (llvm::Instruction& instruction : llvm::instructions(function)) {
-      const std::optional<Location> place =
-          instruction.isIntDivRem() ? location_of(instruction) : std::nullopt;
-      if (!place || !request.needs_positive_divisor(*place)) continue;
-      llvm::IRBuilder<> builder(&instruction);
-      const SiteId site = sites.add(Hazard::Undefined, "a negative divisor", instruction);
-      emit_check(builder, builder.CreateSelect(builder.CreateIsNeg(instruction.getOperand(1)),
-                                               builder.getInt32(site), builder.getInt32(0)));
-    }
-  }
-}
-
-/// Turns each call of `kUnfitResult` into this site, which may be 0.
-void replace_unfit_results(llvm::Module& module, SiteId site) {
-  llvm::Function* marker = module.getFunction(kUnfitResult);
-  if (marker == nullptr) return;
-  for (llvm::User* user : llvm::make_early_inc_range(marker->users())) {
-    llvm::IRBuilder<> builder(llvm::cast<llvm::CallInst>(user));
-    emit_check(builder, builder.getInt32(site));
-    llvm::cast<llvm::CallInst>(user)->eraseFromParent();
-  }
 }
 
 /// Without a formula that follows every access, the monitor has to.

@@ -50,6 +50,8 @@ void bench_checks(const fs::path& folder) {
     write_file(file, emit(Operation::FloorMod, Type::I64, language));
     time_command(fmt::format("check of i64 .{}", extension), {"check", file, "--type", "i64"});
   }
+  write_file(folder / "f32.cu", emit(Operation::FloorMod, Type::F32, Language::Cuda));
+  time_command("check of f32 .cu, with the toolkit", {"check", folder / "f32.cu"});
 }
 
 void bench_rules(const fs::path& folder, int count, Random& random) {

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+#include <optional>
+#include <string>
+
+namespace modcheck {
+
+// Why one run of a pair may not show all that the code can do with that pair.
+
+/// Set if a run of `entry` may depend on more than its operands.
+std::optional<std::string> why_stateful(const llvm::Function& entry);
+
+/// Set if another device, library or optimiser may round its floats differently.
+std::optional<std::string> why_rounding_varies(const llvm::Module& module);
+
+}  // namespace modcheck

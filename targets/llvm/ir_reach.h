@@ -1,0 +1,18 @@
+#pragma once
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/Module.h>
+
+#include <set>
+#include <string>
+
+namespace modcheck {
+
+/// The functions, globals and constants that `entry` can come to use.
+llvm::SetVector<const llvm::Constant*> reached_from(const llvm::Function& entry);
+
+/// The exact function of the C library that a back end may call for this instruction, if any.
+std::string exact_function_of(const llvm::Instruction& instruction);
+std::set<std::string> exact_functions_used(const llvm::Module& module);
+
+}  // namespace modcheck
