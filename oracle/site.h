@@ -28,7 +28,7 @@ enum class Hazard : uint8_t {
   Abort,
   /// The formula does not describe what happens next.
   Unmodelled,
-  /// The result has a wider type than the operands, and is no value of theirs.
+  /// The run gives a result that cannot be right, such as one that the operands' type cannot hold.
   UnfitResult,
 };
 

@@ -162,7 +162,7 @@ std::string describe_outcome(const Plan& plan, const Observation& seen) {
 std::string describe_behaviour(const Plan& plan, const Observation& seen) {
   if (seen.in_source && seen.in_source->reason == Stop::Reason::Site) {
     const Hazard hazard = plan.target.sites[seen.in_source->code].hazard;
-    if (hazard == Hazard::UnfitResult) return "gives a value outside the type";
+    if (hazard == Hazard::UnfitResult) return "gives no one value of the type";
     if (hazard != Hazard::Unmodelled) return hazard == Hazard::Abort ? "aborts" : "is undefined";
   }
   return (seen.value ? "returns " : "") + describe_outcome(plan, seen);

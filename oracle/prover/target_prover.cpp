@@ -135,7 +135,7 @@ Behaviour TargetProver::behaviour_at(Term a, Term b) {
   }
   for (const auto& [hazard, text] : {std::pair{Hazard::Undefined, "is undefined"},
                                      {Hazard::Unspecified, "gives an undefined value"},
-                                     {Hazard::UnfitResult, "gives a value outside the type"},
+                                     {Hazard::UnfitResult, "gives no one value of the type"},
                                      {Hazard::Abort, "aborts"}}) {
     const Term stops = reaches(site, [wanted = hazard](SiteId, Hazard h) { return h == wanted; });
     if (!ask(stops).found()) continue;

@@ -54,6 +54,7 @@ class ClangSource : public Source {
     }
     unit_ = known != nullptr ? *known : read_declarations(own);
     settings_.pins = unit_.pins;
+    dialect_.survey->add(unit_.report);
     if (!unit_.report.compiles) throw InputError(compile_error(unit_.report, ""));
     if (!request_.path.empty()) list_functions();
   }
@@ -71,12 +72,19 @@ class ClangSource : public Source {
   Target build(const Function& function, const Contract& contract,
                const fs::path& folder) const override {
     const fs::path unit = folder / "entry";
-    write_file(unit, entry_source(dialect_, request_, function, contract.type));
     // Without this, Clang takes a call of the user's own `floor` for the library's.
     Flags flags = flags_;
     for (const std::string& name : unit_.report.redefined_builtins)
       flags.push_back("-fno-builtin-" + name);
-    const UnitReport report = compile(unit, flags);
+    const std::string entry = entry_source(dialect_, request_, function, contract.type);
+    // A template need not compile at the twin type.
+    const bool tries_twin = has_twin(function, contract.type);
+    write_file(unit, (tries_twin ? fmt::format("#define {}\n", kTwinEntry) : "") + entry);
+    UnitReport report = compile(unit, flags);
+    if (!report.compiles && tries_twin) {
+      write_file(unit, entry);
+      report = compile(unit, flags);
+    }
     if (!report.compiles) {
       const std::string message = compile_error(report, fmt::format(" at {}", name(contract.type)));
       if (!function.type) throw UnsupportedType(message);
@@ -104,7 +112,11 @@ class ClangSource : public Source {
       target.withhold_proof("the code asks GCC for fast-math, which Clang ignores");
     if (!request_.compiler.empty())
       build_with_users_compiler(dialect_, request_, function, contract, folder, target);
-    for (const std::string& doubt : {dialect_.doubt, unit_.doubt, report.doubt}) {
+    if (!unit_.doubt.empty()) distrust_clangs_build(target);
+    // GCC's preprocessor alone does not define the macros that this pragma brings.
+    if (!request_.compiler.empty() && unit_.compiler && unit_.mentions("pragma GCC target"))
+      target.withhold_proof("`#pragma GCC target` may change the code's conditions unseen");
+    for (const std::string& doubt : {dialect_.doubt, report.doubt}) {
       if (!doubt.empty()) target.withhold_proof(doubt);
     }
     for (const std::string& name : unit_.report.redefined_builtins) {
@@ -159,6 +171,26 @@ class ClangSource : public Source {
          Flags{"-dependency-file", unit.string() + ".d", "-MT", "x", "-sys-header-deps"})
       more = more + Flags{"-Xclang", flag};
     return run_clang(unit, flags + more, settings_);
+  }
+
+  /// `long` and `long long` are one type here, and a template may treat them differently.
+  bool has_twin(const Function& function, Type type) const {
+    const auto is_generic = [&](const Function& other) {
+      return other.name == function.name && other.shape == Function::Shape::Scalar && !other.type;
+    };
+    return !request_.path.empty() && !is_float(type) && width(type) == 64 &&
+           request_.template_arguments().empty() &&
+           !function.operand_spelling.ends_with("long long") &&
+           std::ranges::any_of(functions_, is_generic);
+  }
+
+  /// Clang computes with another value than the real compiler does, so its build shows nothing.
+  void distrust_clangs_build(Target& target) const {
+    target.withhold_proof(unit_.doubt);
+    target.monitor = target.traced = std::nullopt;
+    if (!request_.compiler.empty()) return;
+    target.subject.reset();
+    target.why_not_run = unit_.doubt;
   }
 
   /// Overload resolution, a conversion or a macro may lead a call away from the function it names.
@@ -217,12 +249,13 @@ class ClangSource : public Source {
     read.is_complete =
         read.is_complete && dialect_.doubt.empty() && !unit_.mentions("__has_include");
     read.add(dialect_.dependencies);
+    read.add(dialect_.survey->files());
     return read;
   }
 
   void add_assumptions(const UnitReport& report, Target& target) const {
     std::vector<std::string>& assumes = target.assumes;
-    std::ranges::copy(dialect_.assumes, std::back_inserter(assumes));
+    std::ranges::copy(dialect_.assumes + dialect_.survey->gaps(), std::back_inserter(assumes));
     if (!dialect_.architecture.empty() && unit_.mentions(dialect_.architecture_macro))
       assumes.push_back(dialect_.architecture);
     if (unit_.compiler && !unit_.compiler->assumes.empty())

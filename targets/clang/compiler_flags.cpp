@@ -19,7 +19,7 @@ bool matches(const llvm::Regex& pattern, const std::string& flag) { return patte
 
 bool takes_value(const std::string& flag) {
   static const llvm::Regex kPattern(
-      "^(-[DUILlxo]|-M[FTQ]|-i(nclude|macros|system|quote|dirafter|sysroot)|-target|-mllvm|-X.+|"
+      "^(-[DUILlxo]|-M[FTQ]|-i(nclude|macros|system|quote|dirafter|sysroot)|-target|-mllvm|-X[^=]+|"
       "--(config|sysroot|include|include-directory|define-macro|undefine-macro|language|std))$");
   return matches(kPattern, flag);
 }
@@ -64,7 +64,9 @@ Flags operator+(Flags first, const Flags& second) {
 }
 
 Flags expand_flags(const Flags& flags, Dependencies& read) {
-  static const llvm::Regex kOutput("^(-c|-o|-MM?D|-MP|-M[FTQ].*)$");
+  static const llvm::Regex kOutput(
+      "^(-c|-o|-MM?D|-MP|-M[FTQ].*|-Wp,-MM?D,[^,]+|--coverage|-pg|-f(profile-(arcs|instr-generate.*"
+      ")|test-coverage|coverage-mapping))$");
   Flags typed;
   for (const std::string& flag : flags) {
     typed = std::move(typed) +
@@ -90,14 +92,16 @@ std::optional<std::string> flag_not_understood(const Flags& flags) {
       "^(-[DUILlxOg].*|-i(nclude|macros)([^-].*)?|-i(system|quote|dirafter|sysroot).*|--?std(=.+)?|"
       "-stdlib=.+|-W|-W[^lpa].*|-W[lpa][^,].*|-w|-v|-ansi|-pedantic(-errors)?|-pthread|-pipe|"
       "-nostd(inc|inc\\+\\+|libinc)|-shared|-static-lib(gcc|stdc\\+\\+)|-rdynamic|-target|"
-      "-Qunused-arguments|-Wl,(-rpath[,=][^,]+|--(no-)?(as-needed|whole-archive))|"
+      "-Wp(,-[DU][^,]+)+|-Wa,.+|-Qunused-arguments|-Wl,(-rpath[,=][^,]+|--(no-)?(as-needed|whole-"
+      "archive))|"
       "--(target|sysroot|gcc-toolchain|gcc-install-dir|include|include-directory|define-macro|"
       "undefine-macro|language|cuda-path|rocm-path|hip-path|cuda-gpu-arch|offload-arch)(=.+)?|"
       "--no-cuda-version-check|--cuda-device-only|-cl-.+)$");
   static const llvm::Regex kMachine(
       "^-m((arch|tune|cpu|cmodel|prefer-vector-width)=.+|32|64|sse2?|fpmath=sse|(no-)?(sse[34].*|"
       "ssse3|avx.*|amx.*|fma4?|f16c|bmi2?|popcnt|lzcnt|adx|aes|sha|pclmul|gfni|mmx|movbe|cx16|"
-      "crc32|vaes|vpclmulqdq|red-zone|omit-leaf-frame-pointer|wavefrontsize64|cumode))$");
+      "crc32|vaes|vpclmulqdq|red-zone|branch-protection=.+|unsafe-fp-atomics|outline-atomics|omit-"
+      "leaf-frame-pointer|wavefrontsize64|cumode))$");
   static const llvm::Regex kFeature(
       "^-f(no-)?(pic|PIC|pie|PIE|plt|common|exceptions|cxx-exceptions|rtti|wrapv|trapv|"
       "strict-(aliasing|overflow|enums|return|float-cast-overflow)|(un)?signed-char|short-enums|"
@@ -112,6 +116,8 @@ std::optional<std::string> flag_not_understood(const Flags& flags) {
       "(function|data)-sections|omit-frame-pointer|optimize-sibling-calls|align-.+|"
       "(asynchronous-)?unwind-tables|stack-(protector(-strong|-all)?|clash-protection)|"
       "cf-protection(=.+)?|semantic-interposition|visibility(=.+|-inlines-hidden)|"
+      "max-errors=.+|aligned-(new|allocation)|input-charset=(UTF|utf)-8|ident|debug-types-section|"
+      "pch-instantiate-templates|"
       "delete-null-pointer-checks|merge-all-constants|use-ld=.+|standalone-debug|"
       "sanitize(-recover|-trap)?=.+|(file|debug|macro)-prefix-map=.+|diagnostics-.+|"
       "(color|caret)-diagnostics|(error|template-backtrace)-limit=.+|message-length=.+|"
@@ -153,6 +159,17 @@ Flags without_forced_includes(const Flags& flags) {
   Flags kept;
   for (const Flags& group : grouped(flags)) {
     if (!matches(kForced, group[0])) kept = std::move(kept) + group;
+  }
+  return kept;
+}
+
+Flags without_precompiled_headers(const Flags& flags) {
+  Flags kept;
+  for (const Flags& group : grouped(flags)) {
+    const bool is_include =
+        group.size() == 2 && (group[0] == "-include" || group[0] == "--include");
+    kept =
+        std::move(kept) + (is_include ? Flags{"-Xclang", "-include", "-Xclang", group[1]} : group);
   }
   return kept;
 }

@@ -12,8 +12,8 @@ using Flags = std::vector<std::string>;
 
 Flags operator+(Flags first, const Flags& second);
 
-/// The flags with response and configuration files read in, and without those that only name
-/// outputs. Adds the files to `read`. Throws InputError.
+/// The flags with response and configuration files read in, and without those that only ask for
+/// outputs, such as coverage. Adds the files to `read`. Throws InputError.
 Flags expand_flags(const Flags& flags, Dependencies& read);
 
 /// The first flag that is not known to leave its whole effect in Clang's IR, if there is one.
@@ -28,5 +28,8 @@ std::optional<Language> language_of(const Flags& flags);
 /// Without the files that are read before the source.
 Flags without_forced_includes(const Flags& flags);
 Flags without_language(const Flags& flags);
+
+/// For `-include x.h`, Clang's driver would take any `x.h.pch` that lies beside it.
+Flags without_precompiled_headers(const Flags& flags);
 
 }  // namespace modcheck

@@ -28,30 +28,18 @@ bool has_question(const std::vector<Directive>& directives) {
   return false;
 }
 
-/// `__has_include("x.h")` looks beside the file that asks, and the probe is elsewhere.
-std::string asked_from_anywhere(const Directive& condition) {
-  static constexpr std::string_view kStart = "__has_include(\"";
-  std::string text = replace_all(condition.text, "__has_include (", "__has_include(");
-  for (size_t at = 0; (at = text.find(kStart, at)) != std::string::npos;) {
-    at += kStart.size();
-    const size_t length = text.find('"', at) - at;
-    const fs::path beside =
-        fs::absolute(condition.location.file).parent_path() / text.substr(at, length);
-    if (fs::exists(beside)) text.replace(at, length, beside.string());
-  }
-  return text;
-}
-
 /// Its first answer only shows that the compiler ran.
-std::string probe_of(const std::vector<Directive>& directives) {
-  std::string probe = "modcheck_answer(0, 1);\n";
-  size_t count = 0;
+RealCompiler::Probe probe_of(const std::vector<Directive>& directives) {
+  RealCompiler::Probe probe{.text = "modcheck_answer(0, 1);\n", .count = 1};
   for (const Directive& directive : directives) {
-    probe += !directive.holds
-                 ? fmt::format("#{}\n", directive.text)
-                 : fmt::format(
-                       "#{0}\nmodcheck_answer({1}, 1);\n#else\nmodcheck_answer({1}, 0);\n#endif\n",
-                       asked_from_anywhere(directive), ++count);
+    if (directive.text.find("__has_include") != std::string::npos && directive.holds)
+      probe.folders.insert(fs::absolute(directive.location.file).parent_path());
+    probe.text +=
+        !directive.holds
+            ? fmt::format("#{}\n", directive.text)
+            : fmt::format(
+                  "#{0}\nmodcheck_answer({1}, 1);\n#else\nmodcheck_answer({1}, 0);\n#endif\n",
+                  directive.text, probe.count++);
   }
   return probe;
 }
@@ -59,20 +47,24 @@ std::string probe_of(const std::vector<Directive>& directives) {
 }  // namespace
 
 RealCompiler preprocessor(std::string name, Flags command) {
-  const auto ask = [command = std::move(command)](const std::string& probe, size_t count,
+  const auto ask = [command = std::move(command)](const RealCompiler::Probe& probe,
                                                   const fs::path& folder) {
-    write_file(folder / "probe/source", probe);
-    const ToolResult result = run_tool(command + Flags{folder / "probe/source"});
+    write_file(folder / "probe/source", probe.text);
+    Flags folders;
+    for (const std::string& beside : probe.folders) folders = folders + Flags{"-iquote", beside};
+    const ToolResult result = run_tool(command + folders + Flags{folder / "probe/source"});
     RealCompiler::Reply reply;
     for (const std::string& line : split_lines(result.output)) {
       if (!result.succeeded && line.find("error") != std::string::npos &&
           line.find(": ") != std::string::npos)
         reply.complaint += line + "\n";
       const std::string start = fmt::format("modcheck_answer({}, ", reply.answers.size());
-      if (line.starts_with(start) && reply.answers.size() < count)
+      if (line.starts_with(start) && reply.answers.size() < probe.count)
         reply.answers.push_back(line[start.size()] == '1');
     }
-    if (!result.succeeded && reply.complaint.empty()) reply.complaint = "it failed";
+    if (!result.succeeded && reply.complaint.empty())
+      reply.complaint =
+          result.output.substr(result.output.size() - std::min<size_t>(result.output.size(), 500));
     return reply;
   };
   return {std::move(name), ask};
@@ -100,8 +92,7 @@ SettledUnit settle_conditions(
       if (directive.holds) conditions.push_back(&directive);
     }
     const auto ask = [&] {
-      return candidates.front().ask(probe_of(unit.report.directives), conditions.size() + 1,
-                                    folder);
+      return candidates.front().ask(probe_of(unit.report.directives), folder);
     };
     RealCompiler::Reply reply = ask();
     while (reply.answers.empty() && candidates.size() > 1) {

@@ -12,16 +12,22 @@ namespace modcheck {
 
 /// The compiler that the user builds with, as far as its preprocessor goes.
 struct RealCompiler {
+  /// Directives, with `modcheck_answer(N, 0 or 1);` for each of `count` conditions.
+  struct Probe {
+    std::string text;
+    size_t count = 0;
+    /// Where `__has_include("x.h")` looks first: beside the files that ask.
+    std::set<std::string> folders;
+  };
   struct Reply {
-    /// As many as it reached. The probe has `modcheck_answer(N, 0 or 1);` for each.
+    /// As many as it reached.
     std::vector<bool> answers;
     /// Empty if it found no fault.
     std::string complaint;
   };
 
   std::string name;
-  std::function<Reply(const std::string& probe, size_t count, const std::filesystem::path& folder)>
-      ask;
+  std::function<Reply(const Probe&, const std::filesystem::path& folder)> ask;
   /// For an imitation: what a verdict then assumes.
   std::string assumes;
   /// Its program, if a change of that is not seen elsewhere.

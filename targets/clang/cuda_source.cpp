@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "oracle/text.h"
 #include "targets/clang/clang_source.h"
 #include "targets/clang/device_sources.h"
 #include "targets/clang/nvcc.h"
@@ -78,10 +79,11 @@ std::vector<Variant> open_cuda(const Dialect& start, const SourceRequest& reques
     dialect.flags = {"-x",
                      "cuda",
                      "--cuda-device-only",
-                     "--cuda-gpu-arch=sm_" + architecture,
+                     "--cuda-gpu-arch=sm_" + replace_all(architecture, "f", ""),
                      "--no-cuda-version-check",
                      "-nogpulib",
                      "-fno-math-errno",
+                     "-Wno-c++11-narrowing",
                      "-Xclang",
                      "-target-sdk-version=12.0"};
     // Clang takes the PTX version from the toolkit, and knows none that is new enough for these.

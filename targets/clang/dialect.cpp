@@ -1,6 +1,38 @@
 #include "targets/clang/dialect.h"
 
+#include "oracle/files.h"
+
 namespace modcheck {
+
+void Survey::add(const UnitReport& report) {
+  const std::scoped_lock lock(mutex_);
+  files_.add(report.users_files);
+  for (const Directive& directive : report.directives) {
+    if (directive.holds && !is_installed(directive.location.file))
+      conditions_ += directive.text + "\n";
+  }
+}
+
+void Survey::note_gap(std::string assumption) {
+  const std::scoped_lock lock(mutex_);
+  gaps_.push_back(std::move(assumption));
+  files_.is_complete = false;
+}
+
+std::vector<std::string> Survey::gaps() const {
+  const std::scoped_lock lock(mutex_);
+  return gaps_;
+}
+
+Dependencies Survey::files() const {
+  const std::scoped_lock lock(mutex_);
+  return files_;
+}
+
+bool Survey::mentions(std::string_view text) const {
+  const std::scoped_lock lock(mutex_);
+  return conditions_.find(text) != std::string::npos;
+}
 
 Flags clang_flags(const Dialect& dialect) {
   // The plugin drops those that the user's flags define.
@@ -15,9 +47,11 @@ Flags clang_flags(const Dialect& dialect) {
   // Clang marks the ends of lifetimes only when it optimises.
   const std::string level = last_flag(dialect.flags + dialect.users_flags, "-O");
   const bool optimises = !level.empty() && level != "-O0";
+  const bool has_libstdcxx = dialect.language == Language::Cxx;
   // The driver offers no sanitizer for a device, but the front end has them all.
-  return dialect.flags + (optimises ? Flags{} : Flags{"-U__OPTIMIZE__", "-D__NO_INLINE__"}) +
-         dialect.users_flags + (optimises ? Flags{} : Flags{"-O1"}) +
+  return dialect.flags + (has_libstdcxx ? Flags{std::string("-D") + kLibraryChecks} : Flags{}) +
+         (optimises ? Flags{} : Flags{"-U__OPTIMIZE__", "-D__NO_INLINE__"}) + dialect.users_flags +
+         (optimises ? Flags{} : Flags{"-O1"}) +
          Flags{"-w",
                "-ferror-limit=5",
                "-fno-crash-diagnostics",

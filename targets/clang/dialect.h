@@ -1,10 +1,30 @@
 #pragma once
 
 #include <map>
+#include <mutex>
 
 #include "targets/clang/conditions.h"
 
 namespace modcheck {
+
+/// What all attempts to read one source have seen, the failed ones too. Several threads may use it.
+class Survey {
+ public:
+  void add(const UnitReport& report);
+  /// For a variant that was left out, which every verdict on the others then assumes.
+  void note_gap(std::string assumption);
+  std::vector<std::string> gaps() const;
+  /// A change to these files could make another language or dialect fit.
+  Dependencies files() const;
+  /// True if a condition in the project's own files contains this text.
+  bool mentions(std::string_view text) const;
+
+ private:
+  mutable std::mutex mutex_;
+  Dependencies files_;
+  std::string conditions_;
+  std::vector<std::string> gaps_;
+};
 
 /// How Clang compiles one variant of a source in a C-like language.
 struct Dialect {
@@ -41,12 +61,16 @@ struct Dialect {
   /// Why nothing may be proved, if something in the flags forbids it.
   std::string doubt;
   Dependencies dependencies;
+  std::shared_ptr<Survey> survey = std::make_shared<Survey>();
 
   bool is_cxx() const { return language != Language::C && language != Language::OpenCl; }
   void note_unknown_flag(const std::optional<std::string>& flag) {
     if (flag) doubt = "the effect of the flag `" + *flag + "` is not known";
   }
 };
+
+/// Makes libstdc++ check its preconditions.
+constexpr auto kLibraryChecks = "_GLIBCXX_ASSERTIONS";
 
 /// All of Clang's flags but the files. They keep all undefined behaviour visible in unoptimised
 /// bitcode, and leave the macros as the user's flags alone would make them.

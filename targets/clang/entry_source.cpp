@@ -27,6 +27,8 @@ std::string headers_for(const std::string& expression) {
 /// integer that is wider than the operands must then be a value of their type.
 constexpr auto kNarrowing = R"(#line 1 "modcheck"
 extern "C" {qualifier} void {unfit}() throw();
+extern "C" {qualifier} void {twins_differ}() throw();
+extern "C" {qualifier} bool {is_checked}() throw();
 template <class T, class R>
 {qualifier} __attribute__((nodebug, always_inline)) inline T modcheck_narrow(R result) {{
 #ifndef {unchecked}
@@ -57,6 +59,9 @@ constexpr auto kOfCxx = R"({narrowing}{prefix} {T} {entry}({T} a, {T} b) {{
                  (R(0.5) == R(0)) == (T(0.5) == T(0))) ||
                     (__is_same(R, int) && __is_same(decltype(+a), int)),
                 "the function must return the type of its operands");
+#ifdef {twin_entry}
+  if ({is_checked}() && T({callee}(({twin})a, ({twin})b)) != result) {twins_differ}();
+#endif
   return modcheck_narrow<T>(result);
 }}
 )";
@@ -119,8 +124,12 @@ std::string entry_source(const Dialect& dialect, const SourceRequest& request,
                      fmt::arg("narrowing",
                               fmt::format(kNarrowing, fmt::arg("qualifier", qualifier(dialect)),
                                           fmt::arg("unfit", kUnfitResult),
+                                          fmt::arg("twins_differ", kTwinsDiffer),
+                                          fmt::arg("is_checked", kIsChecked),
                                           fmt::arg("unchecked", kUncheckedEntry))),
-                     fmt::arg("expression", request.expression),
+                     fmt::arg("expression", request.expression), fmt::arg("twin_entry", kTwinEntry),
+                     fmt::arg("twin", is_signed(type) ? "long long" : "unsigned long long"),
+                     fmt::arg("twins_differ", kTwinsDiffer), fmt::arg("is_checked", kIsChecked),
                      fmt::arg("half_header", dialect.half_header),
                      fmt::arg("T", operand_type(dialect, function, type)),
                      fmt::arg("builtin", spelling(type, dialect.language)),

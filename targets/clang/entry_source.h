@@ -12,6 +12,9 @@ constexpr auto kExpressionFile = "--cxx";
 /// A macro under which the entry does not call `kUnfitResult`.
 constexpr auto kUncheckedEntry = "MODCHECK_UNCHECKED";
 
+/// A macro under which it also calls the function at `long long`, to compare the two.
+constexpr auto kTwinEntry = "MODCHECK_TWIN";
+
 /// Source for the function `kEntryName`, which has C linkage and calls the user's. It is compiled
 /// after the user's file.
 std::string entry_source(const Dialect& dialect, const SourceRequest& request,

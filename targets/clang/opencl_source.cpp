@@ -28,15 +28,15 @@ __kernel void modcheck_kernel(__global const uint* modcheck_a, __global const ui
 )";
 
 RealCompiler driver(const SourceRequest& request, const RunOnDevice& run_on_device) {
-  const auto ask = [=](const std::string& probe, size_t count, const fs::path& folder) {
+  const auto ask = [=](const RealCompiler::Probe& probe, const fs::path& folder) {
     RealCompiler::Reply reply;
-    write_file(folder / "probe.cl", fmt::format(kProbeKernel, probe));
+    write_file(folder / "probe.cl", fmt::format(kProbeKernel, probe.text));
     try {
       const std::vector<Bits> values = run_on_device({.backend = "opencl",
                                                       .artefact = folder / "probe.cl",
                                                       .entry = "modcheck_kernel",
                                                       .flags = opencl_options(request)},
-                                                     count);
+                                                     probe.count);
       reply.answers.assign(values.begin(), values.end());
     } catch (const Unavailable& error) {
       reply.complaint = error.what();

@@ -82,6 +82,11 @@ void read_unsequenced(const Object& object, UnitReport& report) {
 
 void read_report(const Object& object, UnitReport& report) {
   for (const Object* directive : objects_at(object, "directives")) {
+    if (const auto file = directive->getString("included")) {
+      if (file->empty()) report.users_files.is_complete = false;
+      if (!file->empty()) report.users_files.files.insert(file->str());
+      continue;
+    }
     report.directives.push_back({text_at(*directive, "text"),
                                  directive->getBoolean("holds"),
                                  {text_at(*directive, "file"), number_at(*directive, "line")},
@@ -128,7 +133,7 @@ UnitReport run_clang(const fs::path& unit, const Flags& flags, const UnitSetting
   const ToolResult result = run_tool(
       Flags{llvm_tool("clang"), "-fplugin=" + beside_executable("modcheck-clang.so").string(),
             "-Xclang", "-plugin-arg-modcheck", "-Xclang", settings_file} +
-      flags + Flags{unit});
+      without_precompiled_headers(flags) + Flags{unit});
   UnitReport report{.compiles = result.succeeded, .diagnostics = result.output};
   if (!result.succeeded && !fs::exists(report_file)) return report;
   read_report(*llvm::cantFail(llvm::json::parse(read_file(report_file))).getAsObject(), report);

@@ -39,6 +39,8 @@ struct UnitReport {
   std::string diagnostics;
   std::vector<Directive> directives;
   std::set<std::string> search_folders;
+  /// Not complete if one of them was not found.
+  Dependencies users_files;
 
   // Of a unit without an entry.
   /// Those of the user's file with their overloads, and others that have the wanted name.

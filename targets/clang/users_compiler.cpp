@@ -15,6 +15,9 @@ namespace fs = std::filesystem;
 
 Flags users_compiler_command(const Dialect& dialect, const SourceRequest& request) {
   Flags command{request.compiler, "-O2", "-w", "-fPIC"};
+  // The optimiser is there for speed, and must not choose the code's branches.
+  if (last_flag(dialect.users_flags, "-O").empty())
+    command = command + Flags{"-U__OPTIMIZE__", "-D__NO_INLINE__"};
   if (const std::string standard = last_flag(dialect.flags, "-std="); !standard.empty())
     command.push_back(standard);
   return command;

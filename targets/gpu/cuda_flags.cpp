@@ -6,6 +6,7 @@
 #include <boost/tokenizer.hpp>
 #include <deque>
 #include <optional>
+#include <utility>
 
 #include "oracle/errors.h"
 #include "oracle/files.h"
@@ -85,6 +86,19 @@ constexpr auto kOptions = std::to_array<Option>({
     {"generate-line-info", "lineinfo", false, Effect::None},
     {"debug", "g", false, Effect::None},
     {"compile", "c", false, Effect::None},
+    {"ptx", "ptx", false, Effect::None},
+    {"cubin", "cubin", false, Effect::None},
+    {"fatbin", "fatbin", false, Effect::None},
+    {"keep", "keep", false, Effect::None},
+    {"library", "l", true, Effect::None},
+    {"library-path", "L", true, Effect::None},
+    {"generate-dependencies-with-compile", "MD", false, Effect::None},
+    {"generate-nonsystem-dependencies-with-compile", "MMD", false, Effect::None},
+    {"dependency-output", "MF", true, Effect::None},
+    {"output-file", "o", true, Effect::None},
+    {"static-global-template-stub", "static-global-template-stub", true, Effect::None},
+    {"device-entity-has-hidden-visibility", "device-entity-has-hidden-visibility", true,
+     Effect::None},
     {"m64", "m64", false, Effect::None},
     {"disable-warnings", "w", false, Effect::None},
     {"resource-usage", "res-usage", false, Effect::None},
@@ -94,7 +108,7 @@ constexpr auto kOptions = std::to_array<Option>({
 });
 
 Words split(const std::string& text, const char* separators) {
-  const boost::escaped_list_separator<char> rules("\\", separators, "\"");
+  const boost::escaped_list_separator<char> rules("\\", separators, "\"'");
   Words words;
   try {
     for (const std::string& word : boost::tokenizer(text, rules)) {
@@ -126,14 +140,11 @@ class Reader {
       if (!read_option(word)) others.push_back(word);
     }
     for (const std::string& word : others) {
-      if (forwards_) {
-        add_for_host(word);
-      } else {
-        flags_.for_clang.push_back(word);
-      }
+      (forwards_ ? flags_.for_host : flags_.for_clang).push_back(word);
       if (word == "-ffp-contract=off" && !forwards_) flags_.fuses = false;
       flags_.is_for_clang = flags_.is_for_clang || word.starts_with("--cuda-");
     }
+    sort_host_flags();
     // What is said outright comes before what --use_fast_math implies.
     flags_.flushes = flushes_.value_or(flags_.is_fast);
     if (flags_.is_fast) flags_.for_nvcc.emplace_back("--use_fast_math");
@@ -164,16 +175,28 @@ class Reader {
         std::ranges::find(kOptions, word.substr(word.empty() ? 0 : 1, 1), &Option::short_name);
     const bool is_joined = joined != kOptions.end() && word.starts_with('-') &&
                            joined->takes_value &&
-                           (joined->effect == Effect::Preprocessor || std::isdigit(word[2]) != 0);
+                           (joined->effect == Effect::Preprocessor ||
+                            joined->long_name.starts_with("library") || std::isdigit(word[2]) != 0);
     if (is_joined) apply(*joined, word.substr(2));
     return is_joined;
   }
 
-  void add_for_host(const std::string& word) {
-    const bool is_seen_by_device =
-        word.starts_with("-D") || word.starts_with("-U") || word.starts_with("-I");
-    (is_seen_by_device && word.size() > 2 ? flags_.for_preprocessor : flags_.for_host)
-        .push_back(word);
+  /// nvcc puts the host's flags before its own, and the device code sees their macros and headers.
+  void sort_host_flags() {
+    const Words all = std::exchange(flags_.for_host, {});
+    Words seen;
+    for (size_t i = 0; i < all.size(); ++i) {
+      const std::string& word = all[i];
+      const bool is_short =
+          word.starts_with("-D") || word.starts_with("-U") || word.starts_with("-I");
+      const bool takes_next =
+          (word == "-include" || word == "-isystem" || (is_short && word.size() == 2)) &&
+          i + 1 < all.size();
+      (is_short || takes_next ? seen : flags_.for_host).push_back(word);
+      if (takes_next && is_short) seen.back() += all[++i];
+      if (takes_next && !is_short) seen.push_back(all[++i]);
+    }
+    flags_.for_preprocessor.insert(flags_.for_preprocessor.begin(), seen.begin(), seen.end());
   }
 
   void add_architectures(const Option& option, const std::string& value) {
@@ -193,7 +216,7 @@ class Reader {
     const std::string flag =
         fmt::format("-{}{}", option.short_name, option.short_name == "std" ? "=" : "");
     // nvcc takes lists, but a macro with parameters or quotes can only be meant whole.
-    const bool is_list = value.find_first_of("(\"\\") == std::string::npos;
+    const bool is_list = value.find_first_of("(\"'\\") == std::string::npos;
     for (const std::string& part : is_list ? split(value, ",") : Words{value}) {
       if (flag.starts_with("-i")) flags_.for_preprocessor.push_back(flag);
       flags_.for_preprocessor.push_back(flag.starts_with("-i") ? part : flag + part);
@@ -222,7 +245,7 @@ class Reader {
         return flags_.for_nvcc.push_back(
             fmt::format("--{}{}{}", option.long_name, option.takes_value ? "=" : "", value));
       case Effect::Host:
-        for (const std::string& word : split(value, ", ")) add_for_host(word);
+        for (const std::string& word : split(value, ", ")) flags_.for_host.push_back(word);
         return;
       case Effect::OptionsFile:
         for (const std::string& file : split(value, ",")) {

@@ -1,6 +1,7 @@
 #include "targets/llvm/doubts.h"
 
 #include <fmt/format.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -57,6 +58,7 @@ Reason apply_attributes(llvm::Function& function) {
       "target-features|target-abi|tune-cpu|denormal-fp-math(-f32)?|stack-protector-.+|stackrealign|"
       "probe-stack|stack-probe-size|disable-tail-calls|no-jump-tables|no-builtin.+|alloc-family|"
       "warn-stack-size|zero-call-used-regs|sign-return-address.*|branch-target-enforcement|"
+      "guarded-control-stack|branch-protection-pauth-lr|patchable-function-.+|"
       "uniform-work-group-size|correctly-rounded-divide-sqrt-fp-math|inline-threshold|dontcall-.+|"
       "nvvm\\..+|amdgpu-(no-.+|agpr-alloc|.*work-?group.*|waves-per-eu|implicitarg-num-bytes))$");
   static const llvm::Regex kLoosens(
@@ -98,13 +100,30 @@ Reason why_calls_mismatch(const llvm::Function& function) {
   return std::nullopt;
 }
 
+/// A caller may drop or reorder a call that promises to write nothing.
+Reason why_promise_doubtful(const llvm::Function& function) {
+  for (const Instruction& instruction : llvm::instructions(function)) {
+    const auto* store = dyn_cast<llvm::StoreInst>(&instruction);
+    if (store == nullptr) continue;
+    const llvm::Value* object = llvm::getUnderlyingObject(store->getPointerOperand());
+    const auto* argument = dyn_cast<llvm::Argument>(object);
+    const bool is_own =
+        llvm::isa<llvm::AllocaInst>(object) || (argument != nullptr && argument->hasByValAttr());
+    if (!is_own &&
+        (function.onlyReadsMemory() || (argument != nullptr && argument->onlyReadsMemory())))
+      return fmt::format("{} promises not to write memory that it may write",
+                         llvm::demangle(function.getName()));
+  }
+  return std::nullopt;
+}
+
 bool computes_with_floats(const llvm::Function& function) {
   return llvm::any_of(llvm::instructions(function), [](const Instruction& instruction) {
     return instruction.getType()->isFPOrFPVectorTy();
   });
 }
 
-Reason why_target_unknown(const llvm::Function& function) {
+Reason why_target_unknown(const llvm::Function& function, bool states_precision) {
   constexpr std::array kKnown{
       Triple::x86_64,  Triple::x86,     Triple::aarch64, Triple::arm,         Triple::thumb,
       Triple::riscv32, Triple::riscv64, Triple::ppc64le, Triple::loongarch64, Triple::wasm32,
@@ -119,7 +138,8 @@ Reason why_target_unknown(const llvm::Function& function) {
                             ? !features.contains("+sse2")
                             : triple.isX86() && features.contains("-sse2");
   // A Vulkan or OpenCL driver chooses its own precision.
-  if ((uses_x87 || triple.isSPIRV()) && computes_with_floats(function))
+  if ((uses_x87 || triple.isSPIRV() || (triple.isSPIR() && !states_precision)) &&
+      computes_with_floats(function))
     return fmt::format("floats on {} need not be rounded as they are here", triple.str());
   return std::nullopt;
 }
@@ -142,8 +162,9 @@ Reason settle_meaning(llvm::Function& entry, bool is_wrapper) {
   };
   for (llvm::Function* function : definitions_reached_from(entry)) {
     note(apply_attributes(*function));
-    note(why_target_unknown(*function));
+    note(why_target_unknown(*function, is_wrapper));
     note(why_calls_mismatch(*function));
+    note(why_promise_doubtful(*function));
     if (llvm::GlobalValue::isInterposableLinkage(function->getLinkage()) && !is_named(function))
       note(fmt::format("the linker may replace the weak function {}",
                        llvm::demangle(function->getName())));

@@ -22,6 +22,7 @@ using llvm::Value;
 
 /// The shadow of a local variable that nothing has been stored in.
 constexpr uint32_t kUninitialised = ~0U;
+constexpr auto kBrokenPrecondition = "a broken precondition of the standard library";
 constexpr auto kUnspecifiedKind = "modcheck.unspecified";
 
 /// Drops attributes that would let the optimiser assume what the checks are there to test.
@@ -43,6 +44,7 @@ std::optional<std::string> abort_cause(const llvm::Function& callee) {
   const llvm::StringRef name = callee.getName();
   if (!callee.isDeclaration()) return std::nullopt;
   if (name == "__assert_fail" || name == "__assertfail") return "a failed assertion";
+  if (name.contains("__glibcxx_assert_fail")) return kBrokenPrecondition;
   if (name == "llvm.trap" || name == "llvm.ubsantrap" || name == "llvm.debugtrap") return "a trap";
   constexpr std::array kEnders{"abort", "exit", "_exit", "_Exit", "quick_exit"};
   if (llvm::is_contained(kEnders, name)) return fmt::format("a call to {}", name.str());
@@ -269,7 +271,9 @@ class FunctionChecker : public llvm::InstVisitor<FunctionChecker, Value*> {
       return nullptr;
     }
     if (const auto cause = callee != nullptr ? abort_cause(*callee) : std::nullopt) {
-      const Hazard hazard = platform_ == Platform::Cpu ? Hazard::Abort : Hazard::Undefined;
+      const Hazard hazard = platform_ == Platform::Cpu && *cause != kBrokenPrecondition
+                                ? Hazard::Abort
+                                : Hazard::Undefined;
       check(builder_.getInt32(site(*cause, hazard)));
       return nullptr;
     }
@@ -419,6 +423,7 @@ class FunctionChecker : public llvm::InstVisitor<FunctionChecker, Value*> {
           shadow = collect(*callee, -1, call->getType());
       }
       shadow = with_rules(shadow, poison_rules(builder_, instruction));
+      if (instruction.hasMetadata(llvm::LLVMContext::MD_noundef)) check(shadow);
       settle(instruction, with_rules(shadow, attribute_rules(builder_, &instruction, attributes)),
              attributes);
       if (instruction.isShift() || llvm::isa<llvm::FPToSIInst, llvm::FPToUIInst>(instruction)) {

@@ -323,6 +323,8 @@ class Lifter {
       if (site.constant() && !site.is(0)) state.reached = builder_.boolean(false);
       return {};
     }
+    if (invocation.hasOperandBundlesOtherThan({llvm::LLVMContext::OB_convergencectrl}))
+      throw Unmodelled("has a call with an operand bundle");
     if (invocation.isLifetimeStartOrEnd()) {
       // A plain variable's life is followed in its shadow.
       const llvm::Value* object =
@@ -357,7 +359,8 @@ class Lifter {
       return {};
     }
     if (callee->getName() == kInObjectFunction)
-      return {state.is_in_object(arguments[0][0], arguments[1][0], arguments[2][0])};
+      return {
+          state.is_in_object(arguments[0][0], arguments[1][0], arguments[2][0], arguments[3][0])};
     if (callee->isDeclaration()) return lift_known_call(invocation, arguments);
 
     for (unsigned i = 0; i < arguments.size(); ++i) {

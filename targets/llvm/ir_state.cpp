@@ -65,11 +65,13 @@ void IrState::absorb(const IrState& other) {
   memory.absorb(other.memory, other.reached);
 }
 
-Term IrState::is_in_object(Term base, Term address, Term size) const {
+Term IrState::is_in_object(Term base, Term address, Term size, Term alignment) const {
   Term holds = base.builder().boolean(true);
   for (const uint64_t start : space->objects_behind(base)) {
     const Term room = base.like(space->size_of_object(start));
-    const Term is_inside = ~ult(room, size) & ~ult(room - size, address - base.like(start));
+    const Term offset = address - base.like(start);
+    const Term is_inside =
+        ~ult(room, size) & ~ult(room - size, offset) & eq(offset & (alignment - base.like(1)), 0);
     const Term is_alive = eq(memory.load(AddressSpace::death_mark(start), 1), 0);
     const Term is_its_object =
         ult(base - base.like(start), base.like(AddressSpace::death_mark(start) - start));

@@ -20,8 +20,9 @@ struct IrState {
   Term copy(Term destination, Term source, Term size);
   Term fill(Term destination, Term byte, Term size);
 
-  /// False where the access is known to miss the live object that `base` points into.
-  Term is_in_object(Term base, Term address, Term size) const;
+  /// False where the access is known to miss the live object that `base` points into, or to be
+  /// misaligned in it.
+  Term is_in_object(Term base, Term address, Term size, Term alignment) const;
   /// Either way, the object's contents are gone.
   void set_alive(uint64_t object, bool is_alive);
 

@@ -92,15 +92,9 @@ Target build_ir_target(IrRequest request, const Contract& contract, SourceExcerp
   SiteMaker sites(target.sites, excerpts, request.location);
   std::unique_ptr<llvm::Module> checked = llvm::CloneModule(*plain);
   ignore_ubsan_traps(*plain);
-  replace_unfit_results(*plain, 0);
+  replace_entry_hooks(*plain, nullptr);
   convert_ubsan_traps(*checked, sites);
-  if (checked->getFunction(kUnfitResult) != nullptr) {
-    replace_unfit_results(*checked,
-                          target.sites.add({Hazard::UnfitResult,
-                                            fmt::format("the result has a wider type, and is no {}",
-                                                        name(contract.type)),
-                                            request.location}));
-  }
+  replace_entry_hooks(*checked, &target);
   if (auto unplaced = add_source_faults(*checked, request.faults, sites))
     doubt = std::move(unplaced);
   target.why_never_exhausted =

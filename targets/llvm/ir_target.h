@@ -17,8 +17,11 @@ enum class Platform : uint8_t {
   OpenCl,
 };
 
-/// A function that an entry calls if the result is no value of the operands' type.
+// Functions that an entry calls: if the result is no value of the operands' type, if `long long`
+// gives another than `long`, and to ask whether this is a checked build.
 constexpr auto kUnfitResult = "modcheck_unfit_result";
+constexpr auto kTwinsDiffer = "modcheck_twins_differ";
+constexpr auto kIsChecked = "modcheck_is_checked";
 
 /// Undefined behaviour that only the source shows. It happens wherever this range of it is run.
 struct SourceFault {

@@ -1,6 +1,7 @@
 #include "targets/llvm/memory_checks.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -22,7 +23,8 @@ constexpr char kObjectTable[] = {
     , 0};
 
 /// Null if the access is plainly inside its object.
-Value* in_object(llvm::IRBuilder<>& builder, Value* address, Value* size, bool is_from_clang) {
+Value* in_object(llvm::IRBuilder<>& builder, Value* address, Value* size, llvm::Align alignment,
+                 bool is_from_clang) {
   llvm::Module& module = *builder.GetInsertBlock()->getModule();
   const llvm::DataLayout& layout = module.getDataLayout();
   Value* base = llvm::getUnderlyingObject(address);
@@ -37,32 +39,20 @@ Value* in_object(llvm::IRBuilder<>& builder, Value* address, Value* size, bool i
   const auto* bytes = dyn_cast<llvm::ConstantInt>(size);
   if (room && !room->isScalable() && bytes != nullptr &&
       llvm::GetPointerBaseWithConstantOffset(address, offset, layout) == base && offset >= 0 &&
-      offset + bytes->getZExtValue() <= *room)
+      offset + bytes->getZExtValue() <= *room && llvm::isAligned(alignment, offset))
     return nullptr;
   llvm::Type* pointer = builder.getPtrTy();
   return builder.CreateCall(
       module.getOrInsertFunction(kInObjectFunction, builder.getInt1Ty(), pointer, pointer,
-                                 builder.getInt64Ty()),
+                                 builder.getInt64Ty(), builder.getInt64Ty()),
       {builder.CreateAddrSpaceCast(base, pointer), builder.CreateAddrSpaceCast(address, pointer),
-       builder.CreateZExt(size, builder.getInt64Ty())});
-}
-
-/// The table holds no globals, but their sizes are known here.
-Value* in_global(llvm::CallInst& check, const llvm::GlobalVariable& global) {
-  llvm::IRBuilder<> builder(&check);
-  Value* room =
-      builder.getInt64(check.getModule()->getDataLayout().getTypeAllocSize(global.getValueType()));
-  Value* offset =
-      builder.CreatePtrDiff(builder.getInt8Ty(), check.getArgOperand(1), check.getArgOperand(0));
-  Value* size = check.getArgOperand(2);
-  return builder.CreateAnd(builder.CreateICmpULE(size, room),
-                           builder.CreateICmpULE(offset, builder.CreateSub(room, size)));
+       builder.CreateZExt(size, builder.getInt64Ty()), builder.getInt64(alignment.value())});
 }
 
 void check_accesses(Instruction& instruction, bool is_from_clang, SiteMaker& sites) {
   llvm::IRBuilder<> builder(&instruction);
-  const auto check = [&](Value* address, Value* size, Value* is_empty) {
-    Value* is_inside = in_object(builder, address, size, is_from_clang);
+  const auto check = [&](Value* address, Value* size, Value* is_empty, llvm::Align alignment = {}) {
+    Value* is_inside = in_object(builder, address, size, alignment, is_from_clang);
     if (is_inside == nullptr) return;
     const SiteId site = sites.add(Hazard::Undefined, kStrayAccess, instruction);
     emit_check(builder, builder.CreateSelect(builder.CreateOr(is_inside, is_empty),
@@ -78,12 +68,31 @@ void check_accesses(Instruction& instruction, bool is_from_clang, SiteMaker& sit
   if (address == nullptr) return;
   const llvm::TypeSize size = instruction.getModule()->getDataLayout().getTypeStoreSize(
       llvm::getLoadStoreType(&instruction));
-  check(address, builder.CreateTypeSize(builder.getInt64Ty(), size), builder.getFalse());
+  check(address, builder.CreateTypeSize(builder.getInt64Ty(), size), builder.getFalse(),
+        llvm::getLoadStoreAlignment(&instruction));
   // No step on the way may leave the object either.
   for (auto* step = dyn_cast<llvm::GEPOperator>(address); step != nullptr;) {
     step = dyn_cast<llvm::GEPOperator>(step->getPointerOperand());
     if (step != nullptr && step->isInBounds()) check(step, builder.getInt64(0), builder.getFalse());
   }
+}
+
+void check_overlap(llvm::MemCpyInst& copy, SiteMaker& sites) {
+  llvm::IRBuilder<> builder(&copy);
+  const Value* one = llvm::getUnderlyingObject(copy.getRawDest());
+  const Value* other = llvm::getUnderlyingObject(copy.getRawSource());
+  if (one != other && llvm::isIdentifiedObject(one) && llvm::isIdentifiedObject(other)) return;
+  Value* to = builder.CreateAddrSpaceCast(copy.getRawDest(), builder.getPtrTy());
+  Value* from = builder.CreateAddrSpaceCast(copy.getRawSource(), builder.getPtrTy());
+  const auto runs_into = [&](Value* low, Value* high) {
+    return builder.CreateAnd(
+        builder.CreateICmpULT(low, high),
+        builder.CreateICmpULT(high, builder.CreatePtrAdd(low, copy.getLength())));
+  };
+  const SiteId site = sites.add(Hazard::Undefined, "a memcpy between places that overlap", copy);
+  emit_check(builder,
+             builder.CreateSelect(builder.CreateOr(runs_into(to, from), runs_into(from, to)),
+                                  builder.getInt32(site), builder.getInt32(0)));
 }
 
 /// Whether two restricted pointers to one place conflict depends on what the callee does with them.
@@ -114,6 +123,26 @@ void scribble(llvm::IRBuilder<>& builder, Value* object, Value* size) {
     builder.CreateMemSet(object, builder.getInt8(0xA5), size, llvm::Align(1));
 }
 
+void start_table(llvm::IRBuilder<>& builder) {
+  llvm::Module& module = *builder.GetInsertBlock()->getModule();
+  builder.CreateCall(module.getOrInsertFunction("modcheck_start", builder.getVoidTy()));
+  for (llvm::GlobalVariable& global : module.globals()) {
+    // Messages are many, and no result is made of them.
+    if (!global.hasInitializer() || global.isThreadLocal() || global.hasAppendingLinkage() ||
+        global.getName().starts_with(kPoisonGlobalPrefix) || global.getName().starts_with(".str") ||
+        global.getName().starts_with("__PRETTY"))
+      continue;
+    builder.CreateCall(
+        module.getOrInsertFunction("modcheck_global", builder.getVoidTy(), builder.getPtrTy(),
+                                   builder.getInt64Ty()),
+        {builder.CreateAddrSpaceCast(&global, builder.getPtrTy()),
+         builder.getInt64(module.getDataLayout().getTypeAllocSize(global.getValueType()))});
+    // What follows it must not pass for its neighbour.
+    global.setAlignment(std::max(global.getAlign().valueOrOne(), llvm::Align(64)));
+    global.setUnnamedAddr(llvm::GlobalValue::UnnamedAddr::None);
+  }
+}
+
 void track_variables(llvm::Function& function, bool keeps_table) {
   llvm::Module& module = *function.getParent();
   const llvm::DataLayout& layout = module.getDataLayout();
@@ -142,8 +171,7 @@ void track_variables(llvm::Function& function, bool keeps_table) {
                          address);
     }
   };
-  if (keeps_table && function.getName() == kEntry)
-    builder.CreateCall(module.getOrInsertFunction("modcheck_start", builder.getVoidTy()));
+  if (keeps_table && function.getName() == kEntry) start_table(builder);
   llvm::SetVector<Value*> objects;
   for (llvm::Argument& argument : function.args()) {
     if (argument.hasByValAttr() && objects.insert(&argument)) mark(&argument, true);
@@ -181,6 +209,7 @@ void add_memory_checks(llvm::Module& module, bool is_from_clang, SiteMaker& site
   for (llvm::Function& function : module) {
     for (Instruction& instruction : llvm::instructions(function)) {
       check_accesses(instruction, is_from_clang, sites);
+      if (auto* copy = dyn_cast<llvm::MemCpyInst>(&instruction)) check_overlap(*copy, sites);
       // An array's operands may be one and the same, and are only read.
       auto* call = dyn_cast<llvm::CallBase>(&instruction);
       if (call != nullptr && !has_arrays) check_restricted(*call, sites);
@@ -194,14 +223,9 @@ bool track_objects(llvm::Module& module, bool needed) {
              return function.isVarArg() && !function.isDeclaration();
            });
   llvm::Function* question = module.getFunction(kInObjectFunction);
-  for (llvm::User* user : question != nullptr ? llvm::to_vector<8>(question->users())
-                                              : llvm::SmallVector<llvm::User*, 8>()) {
-    auto& check = *llvm::cast<llvm::CallInst>(user);
-    const auto* global =
-        dyn_cast<llvm::GlobalVariable>(check.getArgOperand(0)->stripPointerCasts());
-    if (needed && (global == nullptr || !global->hasInitializer())) continue;
-    check.replaceAllUsesWith(needed ? in_global(check, *global)
-                                    : llvm::ConstantInt::getTrue(module.getContext()));
+  while (!needed && question != nullptr && !question->use_empty()) {
+    auto& check = *llvm::cast<llvm::CallInst>(question->user_back());
+    check.replaceAllUsesWith(llvm::ConstantInt::getTrue(module.getContext()));
     check.eraseFromParent();
   }
   const bool keeps_table = question != nullptr && !question->use_empty();

@@ -8,10 +8,12 @@
 
 namespace modcheck {
 
-/// `i1 in_object(ptr base, ptr address, i64 size)`: false if the access is known to lie outside the
-/// object that `base` points into, or that object's life has ended.
+/// `i1 in_object(ptr base, ptr address, i64 size, i64 alignment)`: false if the access is known to
+/// be misaligned in or to lie outside the object that `base` points into, or that object's life has
+/// ended.
 constexpr auto kInObjectFunction = "modcheck_in_object";
-constexpr auto kStrayAccess = "an access outside an object, or after its lifetime";
+constexpr auto kStrayAccess =
+    "an access that is misaligned, outside an object, or after its lifetime";
 
 /// Adds a site before each access through a pointer. In Clang's own output, a variable that is used
 /// by name is in scope.

@@ -1,4 +1,4 @@
-// The local variables that are alive in a checked native build. `memory_checks.cpp` adds the calls.
+// The variables that are alive in a checked native build. `memory_checks.cpp` adds the calls.
 
 typedef __UINTPTR_TYPE__ Address;
 
@@ -27,25 +27,32 @@ HOOK void modcheck_died(const void* object) {
   }
 }
 
+HOOK void modcheck_global(const void* object, Address size) {
+  overflowed |= count == kCapacity;
+  if (overflowed) return;
+  objects[count].begin = (Address)object;
+  objects[count++].end = (Address)object + size;
+}
+
 HOOK void modcheck_born(const void* object, Address size) {
   const Address begin = (Address)object;
   modcheck_died(object);
-  overflowed |= count == kCapacity;
-  if (overflowed) return;
-  objects[count].begin = begin;
-  objects[count++].end = begin + size;
+  modcheck_global(object, size);
   if (begin - kMargin < lowest) lowest = begin - kMargin;
   if (begin + size + kMargin > highest) highest = begin + size + kMargin;
 }
 
-HOOK _Bool modcheck_in_object(const void* base, const void* address, Address size) {
+HOOK _Bool modcheck_in_object(const void* base, const void* address, Address size,
+                              Address alignment) {
   const Address from = (Address)base;
-  const Address at = (Address)address;
-  if (from < lowest || from > highest || overflowed) return 1;
+  _Bool is_known = from >= lowest && from <= highest;
   for (unsigned i = count; i-- > 0;) {
-    const Address begin = objects[i].begin;
-    const Address room = objects[i].end - begin;
-    if (from - begin <= room && size <= room && at - begin <= room - size) return 1;
+    const Address room = objects[i].end - objects[i].begin;
+    const Address offset = (Address)address - objects[i].begin;
+    if (from - objects[i].begin > room) continue;
+    if (size <= room && offset <= room - size && (offset & (alignment - 1)) == 0) return 1;
+    // The end of a global may be the start of one that is not in the table.
+    is_known |= from != objects[i].end;
   }
-  return 0;
+  return overflowed || !is_known;
 }

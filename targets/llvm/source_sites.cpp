@@ -45,13 +45,25 @@ void check_divisors(llvm::Module& module, const IrRequest& request, SiteMaker& s
   }
 }
 
-void replace_unfit_results(llvm::Module& module, SiteId site) {
-  llvm::Function* marker = module.getFunction(kUnfitResult);
-  if (marker == nullptr) return;
-  for (llvm::User* user : llvm::make_early_inc_range(marker->users())) {
-    llvm::IRBuilder<> builder(llvm::cast<llvm::CallInst>(user));
-    emit_check(builder, builder.getInt32(site));
-    llvm::cast<llvm::CallInst>(user)->eraseFromParent();
+void replace_entry_hooks(llvm::Module& module, Target* target) {
+  for (const auto& [name, cause] :
+       {std::pair{kUnfitResult,
+                  "the result has a wider type, and does not fit that of the operands"},
+        {kTwinsDiffer, "the result at `long long` is not that at `long`"},
+        {kIsChecked, ""}}) {
+    llvm::Function* hook = module.getFunction(name);
+    if (hook == nullptr) continue;
+    for (llvm::User* user : llvm::make_early_inc_range(hook->users())) {
+      auto& call = *llvm::cast<llvm::CallInst>(user);
+      llvm::IRBuilder<> builder(&call);
+      if (!call.getType()->isVoidTy()) {
+        call.replaceAllUsesWith(builder.getInt1(target != nullptr));
+      } else if (target != nullptr) {
+        emit_check(builder, builder.getInt32(
+                                target->sites.add({Hazard::UnfitResult, cause, target->location})));
+      }
+      call.eraseFromParent();
+    }
   }
 }
 

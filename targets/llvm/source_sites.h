@@ -15,7 +15,8 @@ std::optional<std::string> add_source_faults(llvm::Module& module,
 /// Makes a site of each division that the request's `needs_positive_divisor` picks.
 void check_divisors(llvm::Module& module, const IrRequest& request, SiteMaker& sites);
 
-/// Turns each call of `kUnfitResult` into this site, which may be 0.
-void replace_unfit_results(llvm::Module& module, SiteId site);
+/// Replaces the calls of `kUnfitResult` and its like: by sites of `target`, or without one by
+/// nothing.
+void replace_entry_hooks(llvm::Module& module, Target* target);
 
 }  // namespace modcheck

@@ -112,6 +112,20 @@ TEST_F(Evidence, CacheSeesAHeaderThatIsProbedFor) {
   EXPECT_THAT(modcheck({"gate"}), ExitsWith(1));
 }
 
+TEST_F(Evidence, CacheSeesAHeaderGainALanguage) {
+  write("mod.h", "#include \"either.h\"\n");
+  write("either.h", R"(#ifdef __cplusplus
+inline unsigned f(unsigned a, unsigned b) { return a % b; }
+#else
+#include "for_c.h"
+#endif
+)");
+  write("for_c.h", "");
+  write("modcheck.toml", "[[target]]\nsource = 'mod.h'\nfn = 'f'\n");
+  expect_gate_to_see("for_c.h",
+                     "static unsigned f(unsigned a, unsigned b) { return a & (b - 1); }\n");
+}
+
 TEST_F(Evidence, CacheSeesTheEnvironment) {
   write_target(kStepped, "flags = ['-DSTEP=0']\n");
   ASSERT_THAT(modcheck({"gate"}), ExitsWith(0));

@@ -57,3 +57,20 @@ T by_category(T& a, T& b) {
 }
 // RUN 2: check %s --fn by_category --type u32
 // SHOWS: whether its operands are variables
+
+template <class T>
+T by_trait(T a, T b) {
+  return __is_same(T, unsigned long) ? a % b : unsigned(a) % b;
+}
+// RUN 1: check %s --fn by_trait --type u64
+// SHOWS: the result at `long long` is not that at `long`
+template <class T>
+T only_long(T a, T b) {
+  static_assert(__is_same(T, unsigned long));
+  return a % b;
+}
+// RUN 0: check %s --fn only_long --type u64
+
+inline unsigned defaulted(unsigned a, unsigned b) { return a % b; }
+inline unsigned long defaulted(unsigned long a, unsigned long b, int = 0) { return a & b; }
+// RUN 1: check %s --fn defaulted --type all

@@ -56,3 +56,47 @@ unsigned ordered(unsigned a, unsigned b) {
 }
 // RUN 0: check %s --fn ordered
 // SHOWS: PROVED
+
+struct AtEnd {
+  unsigned &r, b;
+  ~AtEnd() { r = second(r %= b, r); }
+};
+unsigned in_a_destructor(unsigned a, unsigned b) {
+  { AtEnd end{a, b}; }
+  return a;
+}
+// RUN 0: check %s --fn in_a_destructor --time 300ms
+// SHOWS: TESTED
+
+static unsigned reduce_next(unsigned* p, unsigned b) { return ++p, *p %= b; }
+unsigned by_moved_pointer(unsigned a, unsigned b) {
+  unsigned both[2] = {0, a};
+  return second(reduce_next(both, b), both[1]);
+}
+// RUN 0: check %s --fn by_moved_pointer --time 300ms
+// SHOWS: TESTED
+
+unsigned by_binding(unsigned a, unsigned b) {
+  Counter c{a, b};
+  auto& [x, y] = c;
+  return second(x %= y, c.value);
+}
+// RUN 0: check %s --fn by_binding --time 300ms
+// SHOWS: TESTED
+
+// Either order gives the same, so this is no finding.
+static unsigned counted(unsigned x, int* count) { return ++*count, x; }
+unsigned shared_count(unsigned a, unsigned b) {
+  int count = 0;
+  return counted(a, &count) % counted(b, &count);
+}
+// RUN 0: check %s --fn shared_count --time 300ms
+
+static unsigned by_own_pointer(unsigned x) {
+  unsigned y, *p = &y;
+  *p = x;
+  return y;
+}
+unsigned own_memory(unsigned a, unsigned b) { return by_own_pointer(a) % by_own_pointer(b); }
+// RUN 0: check %s --fn own_memory
+// SHOWS: PROVED

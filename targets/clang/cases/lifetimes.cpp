@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <optional>
 
 unsigned temporary(unsigned a, unsigned b) {
   const unsigned& r = std::min(a % b, b - 1);
@@ -38,7 +39,7 @@ unsigned stale(unsigned a, unsigned b) {
 
 unsigned past_the_end(unsigned a, unsigned b) {
   std::array<unsigned, 4> zeros{};
-  return a % b + (zeros[b == 555555 ? 4 : 0] & 0);
+  return a % b + (zeros.data()[b == 555555 ? 4 : 0] & 0);
 }
 // RUN 1: check %s --fn past_the_end
 // SHOWS: outside an object
@@ -61,3 +62,11 @@ unsigned alive(unsigned a, unsigned b) {
 }
 // RUN 0: check %s --fn alive
 // SHOWS: PROVED
+
+unsigned emptied(unsigned a, unsigned b) {
+  std::optional<unsigned> r = a % b;
+  r.reset();
+  return *r;
+}
+// RUN 1: check %s --fn emptied
+// SHOWS: undefined  a broken precondition

@@ -6,7 +6,7 @@ unsigned literal(unsigned a, unsigned b) {
   return *p;
 }
 // RUN 0: check %s --fn literal --time 300ms
-// SHOWS: may use a compound literal after its block
+// SHOWS: may use an object after its block
 
 unsigned constant(unsigned a, unsigned b) {
   const unsigned r = a;
@@ -58,3 +58,71 @@ unsigned char unset_after_a_loop(unsigned char a, unsigned char b) {
   return r;
 }
 // RUN 1: check %s --fn unset_after_a_loop
+
+unsigned jumped_over(unsigned a, unsigned b) {
+  unsigned* p;
+  if (a == 5) goto inside;
+  {
+    unsigned r;
+  inside:
+    r = a % b;
+    p = &r;
+  }
+  return *p;
+}
+// RUN 0: check %s --fn jumped_over --time 300ms
+// SHOWS: may use an object after its block
+
+unsigned overlapping(unsigned a, unsigned b) {
+  unsigned r[3] = {a % b, a % b};
+  __builtin_memcpy(r + 1, r, 2 * sizeof *r);
+  return r[2];
+}
+// RUN 1: check %s --fn overlapping
+// SHOWS: places that overlap
+
+unsigned misaligned(unsigned a, unsigned b) {
+  _Alignas(4) char bytes[8];
+  *(unsigned*)(bytes + 1) = a % b;
+  return *(unsigned*)(bytes + 1);
+}
+// RUN 0: check %s --fn misaligned --time 300ms -- -fno-strict-aliasing
+// SHOWS: TESTED
+// SHOWS: may be misaligned
+
+static void put(void* place, unsigned value) { *(unsigned*)place = value; }
+unsigned misaligned_in_a_call(unsigned a, unsigned b) {
+  _Alignas(4) char bytes[8];
+  put(bytes + 1, a % b);
+  return a % b;
+}
+// RUN 1: check %s --fn misaligned_in_a_call -- -fno-strict-aliasing
+// SHOWS: misaligned
+
+struct halves {
+  unsigned short low, high;
+};
+unsigned as_a_struct(unsigned a, unsigned b) {
+  unsigned r = a % b;
+  return ((struct halves*)&r)->low | (r & 0xFFFF0000);
+}
+// RUN 0: check %s --fn as_a_struct --time 300ms
+// SHOWS: a pointer of another type
+
+__attribute__((pure)) static int promises(unsigned a, unsigned b, unsigned* r) { return *r = a % b; }
+unsigned impure(unsigned a, unsigned b) {
+  unsigned r;
+  return promises(a, b, &r);
+}
+// RUN 0: check %s --fn impure --time 300ms
+// SHOWS: promises not to write
+
+static const unsigned char kZeros[4];
+static int element(const unsigned char* table, int i) { return table[i]; }
+unsigned char past_a_table(unsigned char a, unsigned char b) {
+  for (volatile int i = 0; i < 400; i = i + 1) {
+  }
+  return a % b + (element(kZeros, a == 200 ? 4 : 0) & 0);
+}
+// RUN 1: check %s --fn past_a_table
+// SHOWS: a = 200

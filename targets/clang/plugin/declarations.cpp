@@ -60,6 +60,10 @@ void classify(const FunctionDecl& function, llvm::json::Object& description) {
   const bool is_array = operands.size() == 4 &&
                         llvm::all_of(llvm::drop_end(operands), is_pointer) &&
                         !number_type(context, operands.back()).empty();
+  if (!is_array && operands.size() > 2 && function.getMinRequiredArguments() <= 2) {
+    operands.resize(2);
+    description["is_helper"] = true;
+  }
   if (!can_be_called(function) || (!is_array && operands.size() != 2)) return;
   description["takes_mutable_reference"] =
       llvm::any_of(operands, [](QualType type) { return type->isReferenceType(); });

@@ -48,19 +48,23 @@ class DirectiveLog : public clang::PPCallbacks {
   }
 
   void InclusionDirective(SourceLocation hash, const Token& /*keyword*/, llvm::StringRef name,
-                          bool /*is_angled*/, clang::CharSourceRange /*range*/,
+                          bool is_angled, clang::CharSourceRange /*range*/,
                           clang::OptionalFileEntryRef file, llvm::StringRef /*search_path*/,
                           llvm::StringRef /*relative_path*/, const clang::Module* /*module*/,
                           bool /*is_imported*/, clang::SrcMgr::CharacteristicKind kind) override {
     const bool is_from_flags = sources_.getFileID(hash) == preprocessor_.getPredefinesFileID();
     enters_users_file_ = false;
-    if (!file || !(is_from_flags || ownership_.is_users(hash))) return;
+    if (!is_from_flags && !ownership_.is_users(hash)) return;
+    if (!file && !is_angled) directives_.push_back(llvm::json::Object{{"included", ""}});
+    if (!file) return;
     enters_users_file_ =
         *file == own_file_ ||
         !ownership_.is_platform_header(name, file->getName(), clang::SrcMgr::isSystem(kind));
     // What Clang and modcheck put first is no part of the user's build.
     const bool is_ours = is_from_flags && (name.starts_with("/") || name.starts_with("__clang") ||
                                            name.starts_with("opencl-c"));
+    if (enters_users_file_)
+      directives_.push_back(llvm::json::Object{{"included", file->getName().str()}});
     if (!enters_users_file_ && !is_ours) add("include <" + name.str() + ">");
   }
 
@@ -101,20 +105,26 @@ class DirectiveLog : public clang::PPCallbacks {
                     clang::SourceRange /*range*/, const clang::MacroArgs* /*arguments*/) override {
     const clang::MacroInfo* macro = definition.getMacroInfo();
     if (preprocessor_.isParsingIfOrElifDirective() || macro == nullptr ||
-        macro->getNumTokens() != 1 || !macro->tokens()[0].is(clang::tok::numeric_constant) ||
-        ownership_.is_users(macro->getDefinitionLoc()) ||
-        !ownership_.is_users(sources_.getSpellingLoc(name.getLocation())))
+        !ownership_.is_users(name.getLocation()))
       return;
     const std::string identifier = name.getIdentifierInfo()->getName().str();
-    const std::string value = preprocessor_.getSpelling(macro->tokens()[0]);
-    const bool is_predefined =
-        sources_.getFileID(macro->getDefinitionLoc()) == preprocessor_.getPredefinesFileID();
-    if (!is_predefined || value.find('.') != std::string::npos || !used_.insert(identifier).second)
+    const auto ask = [&](const std::string& condition) {
+      if (used_.insert(identifier).second)
+        directives_.push_back(llvm::json::Object{
+            {"text", "if " + condition}, {"holds", true}, {"macro", identifier}});
+    };
+    // Only another Clang is sure to answer these as this one does.
+    if (macro->isBuiltinMacro() && identifier.starts_with("__has_"))
+      return ask("defined __clang__");
+    const bool tells_compiler =
+        identifier.starts_with("__GNUC") || identifier.starts_with("__clang");
+    if (macro->getNumTokens() != 1 || !macro->tokens()[0].is(clang::tok::numeric_constant) ||
+        sources_.getFileID(macro->getDefinitionLoc()) != preprocessor_.getPredefinesFileID() ||
+        !(tells_compiler || ownership_.is_users(sources_.getSpellingLoc(name.getLocation()))))
       return;
-    directives_.push_back(llvm::json::Object{
-        {"text", "if defined " + identifier + " && " + identifier + " == " + value},
-        {"holds", true},
-        {"macro", identifier}});
+    const std::string value = preprocessor_.getSpelling(macro->tokens()[0]);
+    if (value.find('.') == std::string::npos)
+      ask("defined " + identifier + " && " + identifier + " == " + value);
   }
 
   void If(SourceLocation at, clang::SourceRange /*range*/, ConditionValueKind value) override {

@@ -41,6 +41,10 @@ Place EffectAnalysis::pointee_of(const Expr& pointer, const FunctionDecl& functi
 Place EffectAnalysis::place_of(const Expr& lvalue, const FunctionDecl& function) {
   const Expr* bare = lvalue.IgnoreParenNoopCasts(function.getASTContext());
   if (const auto* name = dyn_cast<clang::DeclRefExpr>(bare)) {
+    const auto* binding = dyn_cast<clang::BindingDecl>(name->getDecl());
+    if (binding != nullptr)
+      return binding->getBinding() != nullptr ? place_of(*binding->getBinding(), function)
+                                              : Place{};
     const Place place{name->getDecl()};
     return name->getDecl()->getType()->isReferenceType() ? followed(place, {Place::kPointee, 0})
                                                          : place;
@@ -103,6 +107,7 @@ Effects EffectAnalysis::of_call(const FunctionDecl* callee, const Expr* object,
     }
     return effects;
   }
+  const Effects& inner = of_body(*definition);
   // The callee's own variables mean nothing here, and what its parameters point to has other names.
   const auto translate = [&](const Place& place, std::set<Place>& into) {
     const bool is_this = place.root == definition;
@@ -124,13 +129,23 @@ Effects EffectAnalysis::of_call(const FunctionDecl* callee, const Expr* object,
         llvm::count(place.path, Place::kPointee) == 1)
       return;
     Place outer = target_of(*argument, argument->isGLValue());
+    const bool is_moved = !is_this && inner.writes.contains({place.root});
+    if (is_moved && !outer.path.empty()) outer.path.back() = Place::kAnyElement;
     if (place.path[1] != 0 && !outer.path.empty())
       outer.path.back() = outer.path.back() == 0 ? place.path[1] : Place::kAnyElement;
     into.insert(followed(outer, llvm::ArrayRef(place.path).drop_front(2)));
   };
-  const Effects& inner = of_body(*definition);
   for (const Place& place : inner.reads) translate(place, effects.reads);
   for (const Place& place : inner.writes) translate(place, effects.writes);
+  // Given only numbers, its pointers can lead to nothing of the caller's.
+  const auto is_number = [](const Expr* argument) {
+    return argument->getType()->isArithmeticType() &&
+           (argument->isPRValue() || argument->getType().isConstQualified());
+  };
+  if (object == nullptr && llvm::all_of(arguments, is_number)) {
+    effects.writes.erase(Place{});
+    if (llvm::all_of(arguments, std::mem_fn(&Expr::isPRValue))) effects.reads.erase(Place{});
+  }
   return effects;
 }
 

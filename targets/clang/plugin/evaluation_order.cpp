@@ -13,6 +13,12 @@ using llvm::dyn_cast;
 
 enum class Overlap : uint8_t { None, Possible, Certain };
 
+bool has_call(const clang::Stmt& code) {
+  return llvm::isa<clang::CallExpr>(code) ||
+         llvm::any_of(code.children(),
+                      [](const clang::Stmt* part) { return part != nullptr && has_call(*part); });
+}
+
 class OrderChecker {
  public:
   OrderChecker(const clang::FunctionDecl& function, EffectAnalysis& effects,
@@ -78,7 +84,10 @@ class OrderChecker {
     std::string name = "memory";
     for (const Place& written : writes) {
       for (const Place& used : llvm::concat<const Place>(other.reads, other.writes)) {
-        const Overlap here = overlap(written, used);
+        Overlap here = overlap(written, used);
+        // Two calls that both update a flag or a count are defined, and often agree in any order.
+        if (other.writes.contains(used) && has_call(writer))
+          here = std::min(here, Overlap::Possible);
         if (here > worst && llvm::isa_and_nonnull<clang::VarDecl>(written.root))
           name = "`" + written.root->getNameAsString() + "`";
         worst = std::max(worst, here);
@@ -168,7 +177,7 @@ class OrderChecker {
     if (assignment->isCompoundAssignmentOp())
       writes = effects_.of(*assignment->getRHS(), function_).writes;
     compare(*assignment->getRHS(), writes,
-            {.writes = {EffectAnalysis::place_of(*assignment->getLHS(), function_)}});
+            {.reads = {EffectAnalysis::place_of(*assignment->getLHS(), function_)}});
   }
 
   const clang::FunctionDecl& function_;

@@ -4,6 +4,7 @@
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ExprCXX.h>
+#include <clang/Basic/Builtins.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
 #include <clang/Lex/HeaderSearchOptions.h>
@@ -28,7 +29,19 @@ void add_named(const clang::Stmt* code, Reached& reached) {
   const clang::ValueDecl* named = nullptr;
   if (const auto* name = dyn_cast<clang::DeclRefExpr>(code)) named = name->getDecl();
   if (const auto* member = dyn_cast<clang::MemberExpr>(code)) named = member->getMemberDecl();
-  if (const auto* made = dyn_cast<clang::CXXConstructExpr>(code)) named = made->getConstructor();
+  if (const auto* made = dyn_cast<clang::CXXConstructExpr>(code)) {
+    named = made->getConstructor();
+    for (const clang::CXXMethodDecl* method : made->getConstructor()->getParent()->methods()) {
+      if (method->isVirtual()) reached.insert(method);
+    }
+  }
+  // Whatever makes an object also ends it.
+  const auto* value = dyn_cast<clang::Expr>(code);
+  const clang::CXXRecordDecl* record =
+      value != nullptr && value->isPRValue() ? value->getType()->getAsCXXRecordDecl() : nullptr;
+  if (record != nullptr && record->hasDefinition() && !record->hasTrivialDestructor() &&
+      record->getDestructor() != nullptr)
+    reached.insert(record->getDestructor());
   if (named != nullptr) reached.insert(named);
   if (const auto* given = dyn_cast<clang::CXXDefaultArgExpr>(code))
     add_named(given->getExpr(), reached);
@@ -52,7 +65,8 @@ bool asks_if_constant(const clang::Stmt* code) {
 const clang::CallExpr* target_call(const clang::Stmt* code) {
   if (code == nullptr) return nullptr;
   const auto* call = dyn_cast<clang::CallExpr>(code);
-  if (call != nullptr && call->getNumArgs() % 2 == 0) return call;
+  if (call != nullptr && call->getBuiltinCallee() != clang::Builtin::BI__builtin_memcpy)
+    return call;
   for (const clang::Stmt* part : code->children()) {
     if (const clang::CallExpr* found = target_call(part)) return found;
   }
@@ -119,8 +133,7 @@ class Reporter : public clang::ASTConsumer {
     // Device code reinterprets numbers freely, as the SDKs' own headers do.
     const bool is_strict =
         !language.CUDA && !language.OpenCL && !compiler_.getCodeGenOpts().RelaxedAliasing;
-    if (const auto fault =
-            find_unseen_fault(*function.getBody(), function.getASTContext(), is_strict)) {
+    if (const auto fault = find_unseen_fault(function, is_strict)) {
       const clang::PresumedLoc place =
           compiler_.getSourceManager().getPresumedLoc(fault->place->getExprLoc());
       report["unseen_fault"] = llvm::json::Object{{"what", fault->what},

@@ -2,6 +2,7 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
+#include <clang/AST/DeclCXX.h>
 
 namespace modcheck::plugin {
 
@@ -17,27 +18,59 @@ bool may_alias_anything(QualType type) {
   return type->isCharType();
 }
 
-bool is_pun(const clang::ExplicitCastExpr& cast, const clang::ASTContext& context) {
+/// True if an object of the outer type is one of the inner type, or has one as a part.
+bool holds(QualType outer, QualType inner, const clang::ASTContext& context) {
+  const auto plain = [&](QualType type) {
+    type = context.getBaseElementType(type).getCanonicalType().getUnqualifiedType();
+    if (const auto* vector = type->getAs<clang::VectorType>()) type = vector->getElementType();
+    if (type->isPointerType()) return QualType(context.VoidPtrTy);
+    return type->isSignedIntegerType() && type->isBuiltinType()
+               ? context.getCorrespondingUnsignedType(type)
+               : type;
+  };
+  if (plain(outer) == plain(inner)) return true;
+  const clang::RecordDecl* record = plain(outer)->getAsRecordDecl();
+  if (record == nullptr) return false;
+  const auto part_holds = [&](QualType part) { return holds(part, inner, context); };
+  const auto* derived = llvm::dyn_cast<clang::CXXRecordDecl>(record);
+  return llvm::any_of(
+             record->fields(),
+             [&](const clang::FieldDecl* field) { return part_holds(field->getType()); }) ||
+         (derived != nullptr && llvm::any_of(derived->bases(), [&](const auto& base) {
+            return part_holds(base.getType());
+          }));
+}
+
+/// A cast that views an object of one type as one of another.
+struct View {
+  QualType from, to;
+};
+
+std::optional<View> view_of(const clang::ExplicitCastExpr& cast) {
   const bool is_reference = cast.getCastKind() == clang::CK_LValueBitCast;
-  if (!is_reference && !cast.getType()->isPointerType()) return false;
+  if (!is_reference && !cast.getType()->isPointerType()) return std::nullopt;
+  if (cast.getCastKind() == clang::CK_BaseToDerived) return std::nullopt;
   // A pointer may go by way of `void*` or `char*`.
   const clang::Expr* source = cast.getSubExpr()->IgnoreParens();
   while (llvm::isa<clang::CastExpr>(source) && !is_reference &&
          llvm::cast<clang::CastExpr>(source)->getSubExpr()->getType()->isPointerType())
     source = llvm::cast<clang::CastExpr>(source)->getSubExpr()->IgnoreParens();
-  QualType to = cast.getTypeAsWritten()->getPointeeType();
-  QualType from = is_reference ? source->getType() : source->getType()->getPointeeType();
-  if (from.isNull() || to.isNull() || may_alias_anything(to)) return false;
-  const auto plain = [&](QualType type) {
-    type = context.getBaseElementType(type).getCanonicalType().getUnqualifiedType();
-    return type->isSignedIntegerType() && type->isBuiltinType()
-               ? context.getCorrespondingUnsignedType(type)
-               : type;
+  const View view{is_reference ? source->getType() : source->getType()->getPointeeType(),
+                  cast.getTypeAsWritten()->getPointeeType()};
+  const auto is_object = [](QualType type) {
+    return !type.isNull() && type->isObjectType() && !type->isIncompleteType();
   };
-  const auto is_number = [](QualType type) {
-    return type->isBuiltinType() && type->isArithmeticType();
-  };
-  return is_number(plain(from)) && is_number(plain(to)) && plain(from) != plain(to);
+  return is_object(view.from) && is_object(view.to) ? std::optional(view) : std::nullopt;
+}
+
+bool is_pun(const View& view, const clang::ASTContext& context) {
+  return !may_alias_anything(view.to) && !holds(view.from, view.to, context) &&
+         !holds(view.to, view.from, context);
+}
+
+/// Where Clang can tell that such an access is misaligned, it emits one that needs no alignment.
+bool needs_more_alignment(const View& view, const clang::ASTContext& context) {
+  return context.getTypeAlign(view.to) > context.getTypeAlign(view.from);
 }
 
 /// The object that a pointer plainly points into, or that an lvalue is a part of.
@@ -63,32 +96,55 @@ bool unlocks_constant(const clang::ExplicitCastExpr& cast, const clang::ASTConte
          name->getDecl()->getType().isConstant(context);
 }
 
-/// Clang marks no end to the life of a compound literal.
-bool keeps_literal(const clang::BinaryOperator& assignment) {
-  return assignment.isAssignmentOp() && assignment.getType()->isPointerType() &&
-         llvm::isa_and_nonnull<clang::CompoundLiteralExpr>(object_of(assignment.getRHS()));
+bool has_label(const clang::Stmt* code) {
+  return code != nullptr && (llvm::isa<clang::LabelStmt, clang::SwitchCase>(code) ||
+                             llvm::any_of(code->children(), has_label));
 }
+
+/// Clang marks no end to the life of a compound literal, nor of a variable that a jump may pass.
+bool may_outlive_unmarked(const clang::BinaryOperator& assignment, bool has_labels) {
+  if (!assignment.isAssignmentOp() || !assignment.getType()->isPointerType()) return false;
+  const clang::Expr* object = object_of(assignment.getRHS());
+  const auto* name = llvm::dyn_cast_or_null<clang::DeclRefExpr>(object);
+  const auto* variable =
+      name != nullptr ? llvm::dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
+  return llvm::isa_and_nonnull<clang::CompoundLiteralExpr>(object) ||
+         (has_labels && variable != nullptr && variable->isLocalVarDecl() &&
+          variable->hasLocalStorage());
+}
+
+struct Finder {
+  std::optional<UnseenFault> find(const clang::Stmt& code) const {
+    if (const auto* cast = llvm::dyn_cast<clang::ExplicitCastExpr>(&code)) {
+      const std::optional<View> view = view_of(*cast);
+      if (view && has_strict_aliasing && is_pun(*view, context))
+        return {{cast,
+                 "uses an object through a pointer of another type, which only "
+                 "-fno-strict-aliasing defines"}};
+      if (view && needs_more_alignment(*view, context))
+        return {{cast, "casts a pointer to a type for which it may be misaligned"}};
+      if (unlocks_constant(*cast, context)) return {{cast, "may change a constant"}};
+    }
+    const auto* binary = llvm::dyn_cast<clang::BinaryOperator>(&code);
+    if (binary != nullptr && may_outlive_unmarked(*binary, has_labels))
+      return {{binary, "may use an object after its block"}};
+    for (const clang::Stmt* part : code.children()) {
+      if (const auto found = part != nullptr ? find(*part) : std::nullopt) return found;
+    }
+    return std::nullopt;
+  }
+
+  const clang::ASTContext& context;
+  bool has_strict_aliasing;
+  bool has_labels;
+};
 
 }  // namespace
 
-std::optional<UnseenFault> find_unseen_fault(const clang::Stmt& code,
-                                             const clang::ASTContext& context,
+std::optional<UnseenFault> find_unseen_fault(const clang::FunctionDecl& function,
                                              bool has_strict_aliasing) {
-  if (const auto* cast = llvm::dyn_cast<clang::ExplicitCastExpr>(&code)) {
-    if (has_strict_aliasing && is_pun(*cast, context))
-      return {{cast,
-               "uses a number through a pointer of another type, which only -fno-strict-aliasing "
-               "defines"}};
-    if (unlocks_constant(*cast, context)) return {{cast, "may change a constant"}};
-  }
-  const auto* binary = llvm::dyn_cast<clang::BinaryOperator>(&code);
-  if (binary != nullptr && keeps_literal(*binary))
-    return {{binary, "may use a compound literal after its block"}};
-  for (const clang::Stmt* part : code.children()) {
-    if (part == nullptr) continue;
-    if (const auto found = find_unseen_fault(*part, context, has_strict_aliasing)) return found;
-  }
-  return std::nullopt;
+  return Finder{function.getASTContext(), has_strict_aliasing, has_label(function.getBody())}.find(
+      *function.getBody());
 }
 
 }  // namespace modcheck::plugin

@@ -13,9 +13,8 @@ struct UnseenFault {
   const char* what = nullptr;
 };
 
-/// The first one in `code`.
-std::optional<UnseenFault> find_unseen_fault(const clang::Stmt& code,
-                                             const clang::ASTContext& context,
+/// The first one in the function's body.
+std::optional<UnseenFault> find_unseen_fault(const clang::FunctionDecl& function,
                                              bool has_strict_aliasing);
 
 }  // namespace modcheck::plugin

@@ -9,3 +9,12 @@ __device__ unsigned f(unsigned a, unsigned) {
 #endif
   return high >> 1;
 }
+
+// RUN 3: check %s --op floordiv --fn overwrites --device cpu -- -DOVERWRITES
+#ifdef OVERWRITES
+__device__ unsigned overwrites(unsigned a, unsigned b) {
+  unsigned q;
+  asm("div.u32 %1, %1, %2; mov.u32 %0, %1;" : "=r"(q) : "r"(a), "r"(b));
+  return q;
+}
+#endif

@@ -54,3 +54,10 @@ __device__ unsigned unrolled(unsigned a, unsigned b) {
   return a;
 }
 // RUN 0: check %s --device cpu --fn unrolled --engine edges
+
+// As CMake and PyTorch write them.
+// RUN 0: check %s --device cpu --fn flags -- -forward-unknown-to-host-compiler -O3 --generate-code=arch=compute_80,code=[compute_80,sm_80] -Xcompiler=-fPIC -MD -MT x.o -MF x.d -x cu -c nvcc_macros.cu -o x.o -lcudart
+// SHOWS: PROVED
+// RUN 0: check %s --device cpu --fn flags -- --compiler-options "'-fPIC'" -gencode arch=compute_100f,code=sm_100f --generate-dependencies-with-compile --dependency-output x.d
+// SHOWS: PROVED
+// RUN 1: check %s --device cpu --fn flags -- -DFAST=1 -Xcompiler -DFAST=0

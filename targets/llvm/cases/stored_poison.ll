@@ -42,3 +42,14 @@ define i32 @overwritten(i32 %a, i32 %b) {
 }
 ; RUN 0: check %s --fn overwritten --type u32
 ; SHOWS: PROVED
+
+define i32 @loaded_as_defined(i32 %a, i32 %b) {
+  %out = alloca [2 x i32]
+  call void @both(i32 %a, i32 %b, ptr %out)
+  %second = getelementptr i32, ptr %out, i64 1
+  %unused = load i32, ptr %second, !noundef !0
+  %r = load i32, ptr %out
+  ret i32 %r
+}
+!0 = !{}
+; RUN 1: check %s --fn loaded_as_defined --type u32

@@ -95,7 +95,13 @@ class PtxBlock {
     for (const auto [input, output] : tied) aliases_[numbered(input)] = numbered(output);
     for (unsigned i = 0; i < call_.arg_size(); ++i)
       write(numbered(outputs + i), call_.getArgOperand(i), true);
+    const std::map<std::string, Register> inputs = registers_;
     for (const std::string& statement : split(without_comments(text), ";")) run(statement);
+    // The compiler takes an input's register for unchanged.
+    for (unsigned i = outputs; i < outputs + call_.arg_size(); ++i) {
+      if (!tied.contains(i) && registers_.at(numbered(i)).bits != inputs.at(numbered(i)).bits)
+        PtxInstruction::fail();
+    }
     if (outputs == 1) return read(numbered(0), type);
     Value* result = llvm::Constant::getNullValue(type);
     for (unsigned i = 0; i < outputs; ++i)
