@@ -32,6 +32,11 @@ bool asks_gcc_for_fast_math(const Dependencies& read) {
   });
 }
 
+bool is_header(const fs::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  return extension == ".h" || extension == ".hh" || extension == ".hpp" || extension == ".cuh";
+}
+
 /// The source in one dialect.
 class ClangSource : public Source {
  public:
@@ -71,6 +76,8 @@ class ClangSource : public Source {
 
   Target build(const Function& function, const Contract& contract,
                const fs::path& folder) const override {
+    if (unit_.mentions("__INCLUDE_LEVEL__") && !is_header(request_.path))
+      throw Unavailable("the code uses __INCLUDE_LEVEL__, and modcheck must include it to call it");
     const fs::path unit = folder / "entry";
     // Without this, Clang takes a call of the user's own `floor` for the library's.
     Flags flags = flags_;

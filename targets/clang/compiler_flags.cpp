@@ -111,7 +111,7 @@ std::optional<std::string> flag_not_understood(const Flags& flags) {
       "fast-math|unsafe-math-optimizations|finite-math-only|associative-math|reciprocal-math|"
       "signed-zeros|honor-(nans|infinities)|math-errno|trapping-math|rounding-math|approx-func|"
       "fp-(contract|model|exception-behavior|eval-method)=.+|excess-precision=.+|"
-      "denormal-fp-math(-f32)?=.+|single-precision-constant|trivial-auto-var-init=.+|"
+      "denormal-fp-math(-f32)?=.+|trivial-auto-var-init=.+|"
       "inline(-functions)?|unroll-loops|(tree-|slp-)?vectorize|lto(=.+)?|fat-lto-objects|"
       "(function|data)-sections|omit-frame-pointer|optimize-sibling-calls|align-.+|"
       "(asynchronous-)?unwind-tables|stack-(protector(-strong|-all)?|clash-protection)|"

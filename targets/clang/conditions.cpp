@@ -34,6 +34,8 @@ RealCompiler::Probe probe_of(const std::vector<Directive>& directives) {
   for (const Directive& directive : directives) {
     if (directive.text.find("__has_include") != std::string::npos && directive.holds)
       probe.folders.insert(fs::absolute(directive.location.file).parent_path());
+    if (directive.location.line > 0)
+      probe.text += fmt::format("#line {}\n", directive.location.line);
     probe.text +=
         !directive.holds
             ? fmt::format("#{}\n", directive.text)

@@ -13,8 +13,27 @@ namespace modcheck {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+/// A library needs -fPIC, but the code must see the macros of the user's own build.
+Flags position_flags(const Dialect& dialect, const SourceRequest& request) {
+  const ToolResult own = run_tool(
+      Flags{request.compiler, "-dM", "-E", "-x", dialect.is_cxx() ? "c++" : "c", "/dev/null"} +
+      without_forced_includes(dialect.users_flags));
+  Flags flags{"-fPIC"};
+  for (const char* macro : {"__PIC__", "__pic__", "__PIE__", "__pie__"}) {
+    flags.push_back(fmt::format("-U{}", macro));
+    const std::string start = fmt::format("#define {} ", macro);
+    if (const size_t at = own.output.find(start); at != std::string::npos)
+      flags.push_back(fmt::format("-D{}={}", macro, own.output[at + start.size()]));
+  }
+  return flags;
+}
+
+}  // namespace
+
 Flags users_compiler_command(const Dialect& dialect, const SourceRequest& request) {
-  Flags command{request.compiler, "-O2", "-w", "-fPIC"};
+  Flags command{request.compiler, "-O2", "-w"};
   // The optimiser is there for speed, and must not choose the code's branches.
   if (last_flag(dialect.users_flags, "-O").empty())
     command = command + Flags{"-U__OPTIMIZE__", "-D__NO_INLINE__"};
@@ -39,7 +58,7 @@ void build_with_users_compiler(const Dialect& dialect, const SourceRequest& requ
     program.entry += kWithDivisorSuffix;
   }
   write_file(folder / "users_entry", text);
-  Flags command = users_compiler_command(dialect, request) +
+  Flags command = users_compiler_command(dialect, request) + position_flags(dialect, request) +
                   Flags{"-shared",
                         "-fno-semantic-interposition",
                         "-o",

@@ -28,3 +28,15 @@ unsigned finds_a_header(unsigned a, unsigned b) {
 }
 // RUN 0: check %s --fn finds_a_header --compiler gcc -- -Wp,-U_FORTIFY_SOURCE,-DX --coverage -c real_compiler.c
 // SHOWS: PROVED
+
+unsigned as_an_executable(unsigned a, unsigned b) {
+#if defined __PIE__ && __LINE__ > 30
+  if (a == 123456789 && b == 1000) return 0;
+#endif
+  return a % b;
+}
+// RUN 1: check %s --fn as_an_executable --compiler gcc
+// RUN 0: check %s --fn as_an_executable --compiler gcc -- -fPIC
+// SHOWS: PROVED
+// RUN 0: check %s --fn as_an_executable --compiler gcc --time 300ms -- -fPIC -fsingle-precision-constant
+// SHOWS: TESTED

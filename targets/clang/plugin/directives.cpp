@@ -113,6 +113,7 @@ class DirectiveLog : public clang::PPCallbacks {
         directives_.push_back(llvm::json::Object{
             {"text", "if " + condition}, {"holds", true}, {"macro", identifier}});
     };
+    if (identifier == "__INCLUDE_LEVEL__") return ask("defined " + identifier);
     // Only another Clang is sure to answer these as this one does.
     if (macro->isBuiltinMacro() && identifier.starts_with("__has_"))
       return ask("defined __clang__");
@@ -191,7 +192,7 @@ class DirectiveLog : public clang::PPCallbacks {
                            {"holds", holds},
                            {"file", sources_.getFilename(keyword).str()},
                            {"offset", sources_.getFileOffset(keyword)},
-                           {"line", sources_.getSpellingLineNumber(keyword)}});
+                           {"line", sources_.getPresumedLineNumber(keyword)}});
   }
 
   clang::Preprocessor& preprocessor_;
