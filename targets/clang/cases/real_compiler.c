@@ -40,3 +40,9 @@ unsigned as_an_executable(unsigned a, unsigned b) {
 // SHOWS: PROVED
 // RUN 0: check %s --fn as_an_executable --compiler gcc --time 300ms -- -fPIC -fsingle-precision-constant
 // SHOWS: TESTED
+
+#ifdef WITH_BANNER
+unsigned by_banner(unsigned a, unsigned b) { return a % b + (__VERSION__[0] < 'A' && a == 123456789); }
+#endif
+// RUN 0: check %s --fn by_banner --compiler gcc --time 300ms -- -DWITH_BANNER
+// SHOWS: uses __VERSION__, which has another value under gcc

@@ -115,7 +115,8 @@ class DirectiveLog : public clang::PPCallbacks {
     };
     if (identifier == "__INCLUDE_LEVEL__") return ask("defined " + identifier);
     // Only another Clang is sure to answer these as this one does.
-    if (macro->isBuiltinMacro() && identifier.starts_with("__has_"))
+    if (identifier == "__VERSION__" ||
+        (macro->isBuiltinMacro() && identifier.starts_with("__has_")))
       return ask("defined __clang__");
     const bool tells_compiler =
         identifier.starts_with("__GNUC") || identifier.starts_with("__clang");
