@@ -14,7 +14,7 @@ namespace {
 using Point = std::vector<BigInt>;
 
 /// Counts, so that the clock has no say in which points are tried.
-constexpr int kSmallPointsBeforeProof = 1024;
+constexpr int kSmallPointsBeforeProof = 128;
 constexpr int kSamplesBeforeProof = 24;
 constexpr int kSmallPointsWithoutProof = 65'536;
 constexpr int kSamplesWithoutProof = 40'000;
