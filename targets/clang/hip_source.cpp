@@ -2,6 +2,7 @@
 
 #include "targets/clang/clang_source.h"
 #include "targets/clang/device_sources.h"
+#include "targets/process/installation.h"
 #include "targets/process/toolchain.h"
 
 namespace modcheck {
@@ -27,16 +28,9 @@ extern "C" __attribute__((device)) _Float16 __llvm_amdgcn_rcp_f16(_Float16);
 extern "C" __attribute__((device)) modcheck_halves __llvm_amdgcn_rcp_2f16(modcheck_halves);
 )";
 
-/// A variable that is set is the only place to look.
 std::optional<fs::path> hip_installation() {
-  std::vector<fs::path> roots{"/opt/rocm", "/usr"};
-  for (const char* variable : {"ROCM_PATH", "HIP_PATH"}) {
-    if (const char* root = std::getenv(variable); root != nullptr && *root != '\0') roots = {root};
-  }
-  for (const fs::path& root : roots) {
-    if (fs::exists(root / "include/hip/hip_runtime.h")) return root;
-  }
-  return std::nullopt;
+  return find_installation({"/opt/rocm", "/usr"}, {"ROCM_PATH", "HIP_PATH"},
+                           "include/hip/hip_runtime.h");
 }
 
 /// Takes the architectures out of the flags.

@@ -6,6 +6,7 @@
 
 #include "oracle/files.h"
 #include "oracle/text.h"
+#include "targets/process/installation.h"
 
 namespace modcheck {
 
@@ -42,14 +43,8 @@ std::vector<std::string> nvrtc_options(const SourceRequest& request, const CudaF
 }  // namespace
 
 std::optional<fs::path> cuda_toolkit() {
-  std::vector<fs::path> roots{"/usr/local/cuda", "/usr/lib/cuda"};
-  for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
-    if (const char* root = std::getenv(variable); root != nullptr && *root != '\0') roots = {root};
-  }
-  for (const fs::path& root : roots) {
-    if (fs::exists(root / "include/cuda_fp16.h")) return root;
-  }
-  return std::nullopt;
+  return find_installation({"/usr/local/cuda", "/usr/lib/cuda"}, {"CUDA_HOME", "CUDA_PATH"},
+                           "include/cuda_fp16.h");
 }
 
 std::optional<fs::path> libdevice() {
