@@ -42,10 +42,10 @@ add_library(modcheck_llvm OBJECT
   llvm/ir_lifter.cpp llvm/ir_locations.cpp llvm/ir_memory.cpp llvm/ir_module.cpp
   llvm/ir_operations.cpp llvm/ir_reach.cpp llvm/ir_source.cpp llvm/ir_state.cpp llvm/ir_target.cpp
   llvm/memory_checks.cpp llvm/native_build.cpp llvm/platform_ir.cpp llvm/poison_rules.cpp
-  llvm/portability.cpp llvm/ptx/nvvm_intrinsics.cpp llvm/ptx/ptx_floats.cpp
-  llvm/ptx/ptx_integers.cpp llvm/ptx/ptx_translator.cpp llvm/shadow.cpp llvm/source_sites.cpp
-  llvm/stored_poison.cpp llvm/ubsan_traps.cpp llvm/undef.cpp
-  mlir/mlir_source.cpp)
+  llvm/portability.cpp llvm/promises.cpp llvm/ptx/nvvm_intrinsics.cpp
+  llvm/ptx/ptx_floats.cpp llvm/ptx/ptx_integers.cpp llvm/ptx/ptx_translator.cpp llvm/shadow.cpp
+  llvm/source_sites.cpp llvm/stored_poison.cpp llvm/ubsan_traps.cpp llvm/undef.cpp
+  mlir/generic_form.cpp mlir/mlir_source.cpp)
 target_include_directories(modcheck_llvm SYSTEM PRIVATE ${llvm_root}/include)
 target_compile_definitions(modcheck_llvm PUBLIC MODCHECK_LLVM_BIN="${llvm_bin}"
                            MODCHECK_CLANG_HEADERS="${clang_resources}/include")

@@ -102,6 +102,7 @@ std::optional<std::string> flag_not_understood(const Flags& flags) {
       "ssse3|avx.*|amx.*|fma4?|f16c|bmi2?|popcnt|lzcnt|adx|aes|sha|pclmul|gfni|mmx|movbe|cx16|"
       "crc32|vaes|vpclmulqdq|red-zone|branch-protection=.+|unsafe-fp-atomics|outline-atomics|omit-"
       "leaf-frame-pointer|wavefrontsize64|cumode))$");
+  // The sanitizers that are left out can stop code whose behaviour is defined.
   static const llvm::Regex kFeature(
       "^-f(no-)?(pic|PIC|pie|PIE|plt|common|exceptions|cxx-exceptions|rtti|wrapv|trapv|"
       "strict-(aliasing|overflow|enums|return|float-cast-overflow)|(un)?signed-char|short-enums|"
@@ -119,7 +120,11 @@ std::optional<std::string> flag_not_understood(const Flags& flags) {
       "max-errors=.+|aligned-(new|allocation)|input-charset=(UTF|utf)-8|ident|debug-types-section|"
       "pch-instantiate-templates|"
       "delete-null-pointer-checks|merge-all-constants|use-ld=.+|standalone-debug|"
-      "sanitize(-recover|-trap)?=.+|(file|debug|macro)-prefix-map=.+|diagnostics-.+|"
+      "sanitize-(recover|trap)(=.+)?|sanitize=(,?(undefined|(hw)?address|memory|thread|leak|"
+      "fuzzer(-no-link)?|alignment|bool|(array-|local-)?bounds|builtin|enum|float-cast-overflow|"
+      "function|integer-divide-by-zero|null|object-size|pointer-overflow|return|shift(-base|-"
+      "exponent)?|signed-integer-overflow|unreachable|vla-bound|vptr))+|"
+      "(file|debug|macro)-prefix-map=.+|diagnostics-.+|"
       "(color|caret)-diagnostics|(error|template-backtrace)-limit=.+|message-length=.+|"
       "(template|constexpr|bracket)-(depth|steps)[-=].+|"
       "gpu-(rdc|flush-denormals-to-zero|approx-transcendentals|default-stream=.+)|"
@@ -127,6 +132,7 @@ std::optional<std::string> flag_not_understood(const Flags& flags) {
       "hip-fp32-correctly-rounded-divide-sqrt)$");
   for (const Flags& group : grouped(flags)) {
     const std::string& flag = group[0];
+    if (flag.starts_with("-fno-sanitize=")) continue;
     const bool is_linked = !flag.starts_with('-') && is_library(flag);
     if (!is_linked && !matches(kGeneral, flag) && !matches(kMachine, flag) &&
         !matches(kFeature, flag))

@@ -67,6 +67,25 @@ Reason why_stateful(const llvm::Function& entry) {
   return std::nullopt;
 }
 
+bool compares_addresses(const Instruction& instruction) {
+  return llvm::isa<llvm::ICmpInst>(instruction) &&
+         llvm::all_of(instruction.operand_values(), [](const llvm::Value* operand) {
+           return operand->getType()->isPtrOrPtrVectorTy() &&
+                  !llvm::isa<llvm::ConstantPointerNull>(operand);
+         });
+}
+
+bool observes_addresses(const llvm::Function& entry) {
+  const auto observes = [](const Instruction& instruction) {
+    return compares_addresses(instruction) || llvm::isa<llvm::PtrToIntInst>(instruction);
+  };
+  return llvm::any_of(reached_from(entry), [&](const llvm::Constant* constant) {
+    const auto* function = dyn_cast<llvm::Function>(constant);
+    return function != nullptr ? llvm::any_of(llvm::instructions(*function), observes)
+                               : llvm::isa<llvm::PtrToIntOperator>(constant);
+  });
+}
+
 Reason why_rounding_varies(const llvm::Module& module) {
   static const llvm::Regex kInexact(
       "^(llvm\\.)?(pow|exp|log[^b]|log$|cbrt|hypot|a?(sin|cos|tan)|x86\\..*(rcp|rsqrt))");

@@ -1,14 +1,15 @@
 #include "targets/llvm/doubts.h"
 
 #include <fmt/format.h>
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/Regex.h>
 #include <llvm/TargetParser/Triple.h>
 
 #include "targets/llvm/ir_reach.h"
+#include "targets/llvm/promises.h"
 
 namespace modcheck {
 
@@ -19,15 +20,7 @@ using llvm::Instruction;
 using llvm::Triple;
 using Reason = std::optional<std::string>;
 
-std::vector<llvm::Function*> definitions_reached_from(const llvm::Function& entry) {
-  std::vector<llvm::Function*> functions;
-  for (const llvm::Constant* constant : reached_from(entry)) {
-    const auto* function = dyn_cast<llvm::Function>(constant);
-    if (function != nullptr && !function->isDeclaration())
-      functions.push_back(const_cast<llvm::Function*>(function));
-  }
-  return functions;
-}
+constexpr auto kOwnBuiltIn = "a back end may call the file's own {} for a built-in operation";
 
 Reason call_own_functions(llvm::Function& function) {
   Reason reason;
@@ -35,7 +28,7 @@ Reason call_own_functions(llvm::Function& function) {
     const std::string name = exact_function_of(instruction);
     llvm::Function* own = name.empty() ? nullptr : function.getParent()->getFunction(name);
     if (own == nullptr || own->isDeclarationForLinker() || own == &function) continue;
-    reason = fmt::format("a back end may call the file's own {} for a built-in operation", name);
+    reason = fmt::format(kOwnBuiltIn, name);
     const auto has_result_type = [&](const llvm::Argument& argument) {
       return argument.getType() == instruction.getType();
     };
@@ -100,19 +93,39 @@ Reason why_calls_mismatch(const llvm::Function& function) {
   return std::nullopt;
 }
 
-/// A caller may drop or reorder a call that promises to write nothing.
-Reason why_promise_doubtful(const llvm::Function& function) {
-  for (const Instruction& instruction : llvm::instructions(function)) {
-    const auto* store = dyn_cast<llvm::StoreInst>(&instruction);
-    if (store == nullptr) continue;
-    const llvm::Value* object = llvm::getUnderlyingObject(store->getPointerOperand());
-    const auto* argument = dyn_cast<llvm::Argument>(object);
-    const bool is_own =
-        llvm::isa<llvm::AllocaInst>(object) || (argument != nullptr && argument->hasByValAttr());
-    if (!is_own &&
-        (function.onlyReadsMemory() || (argument != nullptr && argument->onlyReadsMemory())))
-      return fmt::format("{} promises not to write memory that it may write",
-                         llvm::demangle(function.getName()));
+/// The support routines that a back end may call for this instruction, as a pattern.
+std::string support_routines_of(const Instruction& instruction) {
+  const auto is_soft = [](const llvm::Value* value) {
+    const llvm::Type* type = value->getType()->getScalarType();
+    return type->is16bitFPTy() || type->getScalarSizeInBits() > 64;
+  };
+  if (llvm::isa<llvm::MemIntrinsic>(instruction)) return "mem(cpy|move|set)";
+  const Triple triple(instruction.getModule()->getTargetTriple());
+  const bool needs_help = triple.isArch32Bit() || is_soft(&instruction) ||
+                          llvm::any_of(instruction.operands(), is_soft);
+  if (!needs_help) return {};
+  const auto is_float = [](const llvm::Value* value) {
+    return value->getType()->isFPOrFPVectorTy();
+  };
+  if (is_float(&instruction) || llvm::any_of(instruction.operands(), is_float))
+    return "__([a-z]+[bhstxd]f([sdt]i|[bhstxd]f)?[23]?|gnu_.2._ieee|aeabi_[fdh].+)";
+  const unsigned width = instruction.getType()->getScalarSizeInBits();
+  const char mode = width > 64 ? 't' : width > 32 ? 'd' : 's';
+  return instruction.isIntDivRem() ? fmt::format("__(u?(div|mod)+{}i[34]|aeabi_.*div.*)", mode)
+                                   : "";
+}
+
+Reason why_support_replaced(const llvm::Function& function) {
+  std::set<std::string> patterns;
+  for (const Instruction& instruction : llvm::instructions(function))
+    patterns.insert(support_routines_of(instruction));
+  patterns.erase("");
+  for (const std::string& pattern : patterns) {
+    const llvm::Regex routines("^(" + pattern + ")$");
+    for (const llvm::Function& own : *function.getParent()) {
+      if (!own.isDeclarationForLinker() && routines.match(own.getName()))
+        return fmt::format(kOwnBuiltIn, own.getName().str());
+    }
   }
   return std::nullopt;
 }
@@ -165,10 +178,15 @@ Reason settle_meaning(llvm::Function& entry, bool is_wrapper) {
     note(why_target_unknown(*function, is_wrapper));
     note(why_calls_mismatch(*function));
     note(why_promise_doubtful(*function));
+    note(why_support_replaced(*function));
+    if (function->hasPrologueData() || function->hasFnAttribute(llvm::Attribute::Naked))
+      note(fmt::format("{} has machine code of its own", llvm::demangle(function->getName())));
     if (llvm::GlobalValue::isInterposableLinkage(function->getLinkage()) && !is_named(function))
       note(fmt::format("the linker may replace the weak function {}",
                        llvm::demangle(function->getName())));
   }
+  // The plugin looks for the same in a source, where it can tell more.
+  if (!is_wrapper) note(why_aliasing_doubtful(entry));
   for (llvm::GlobalVariable& global : entry.getParent()->globals()) {
     // The host or the linker may give it another value.
     if (global.isExternallyInitialized() ||

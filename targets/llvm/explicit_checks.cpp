@@ -30,8 +30,9 @@ template <class Holder>
 void drop_assumptions(Holder& holder) {
   using A = llvm::Attribute;
   llvm::AttributeMask mask;
-  for (const A::AttrKind kind : {A::NoUndef, A::Range, A::NoFPClass, A::Returned, A::MustProgress,
-                                 A::WillReturn, A::Memory, A::Speculatable, A::NoSync, A::NoFree}) {
+  for (const A::AttrKind kind :
+       {A::NoUndef, A::Range, A::NoFPClass, A::Returned, A::MustProgress, A::WillReturn, A::Memory,
+        A::Speculatable, A::NoSync, A::NoFree, A::NonNull, A::Dereferenceable}) {
     mask.addAttribute(kind);
   }
   mask.addAttribute("no-nans-fp-math").addAttribute("no-infs-fp-math");

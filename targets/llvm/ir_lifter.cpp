@@ -9,6 +9,7 @@
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "targets/lifting/worklist.h"
+#include "targets/llvm/determinism.h"
 #include "targets/llvm/explicit_checks.h"
 #include "targets/llvm/ir_module.h"
 #include "targets/llvm/ir_state.h"
@@ -225,13 +226,15 @@ class Lifter {
     return result;
   }
 
-  /// Ends the path where an access went astray.
-  void require_access(IrState& state, Term valid) {
+  /// Ends the path where the model does not hold.
+  void require(IrState& state, Term valid, std::string_view otherwise) {
     if (valid.is(1)) return;
-    hazards_.add(
-        state.reached & ~valid,
-        sites_.add(Hazard::Unmodelled, "may access memory outside its variables", *current_));
+    hazards_.add(state.reached & ~valid, sites_.add(Hazard::Unmodelled, otherwise, *current_));
     state.reached = state.reached & valid;
+  }
+
+  void require_access(IrState& state, Term valid) {
+    require(state, valid, "may access memory outside its variables");
   }
 
   void step(Frame& frame, IrState& state, const Instruction& instruction) {
@@ -268,6 +271,13 @@ class Lifter {
     }
     if (const auto* element = dyn_cast<llvm::GEPOperator>(&instruction))
       return {address(state, *element)};
+    if (compares_addresses(instruction) && !instruction.hasMetadata(kAnyLayoutKind)) {
+      require(state,
+              state.can_compare(scalar(state, instruction.getOperand(0)),
+                                scalar(state, instruction.getOperand(1)),
+                                llvm::cast<llvm::ICmpInst>(instruction).isEquality()),
+              "compares the addresses of different objects");
+    }
     std::vector<Lanes> operands;
     for (const llvm::Value* operand : instruction.operands())
       operands.push_back(value(state, operand));

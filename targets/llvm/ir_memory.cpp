@@ -66,6 +66,10 @@ uint64_t AddressSpace::death_mark(uint64_t address) {
   return address - offset_of(address) + (uint64_t{1} << (kOffsetBits - 1));
 }
 
+Term AddressSpace::object_number(Term address) {
+  return bit_field(address, kOffsetBits, kPointerWidth - kOffsetBits);
+}
+
 std::set<uint64_t> AddressSpace::objects_behind(Term address) {
   std::map<uint64_t, bool> bases;
   find_bases(address, kDeepestSearch, bases, true);

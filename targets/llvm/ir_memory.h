@@ -38,6 +38,7 @@ class AddressSpace {
 
   /// Where a state's memory has a byte that is 1 while the object at this address is dead.
   static uint64_t death_mark(uint64_t address);
+  static Term object_number(Term address);
   uint64_t size_of_object(uint64_t address) { return object_at(address)->size; }
   /// The starts of the objects that an address may be built from.
   std::set<uint64_t> objects_behind(Term address);

@@ -29,6 +29,16 @@ llvm::SetVector<const llvm::Constant*> reached_from(const llvm::Function& entry)
   return reached;
 }
 
+std::vector<llvm::Function*> definitions_reached_from(const llvm::Function& entry) {
+  std::vector<llvm::Function*> functions;
+  for (const llvm::Constant* constant : reached_from(entry)) {
+    const auto* function = dyn_cast<llvm::Function>(constant);
+    if (function != nullptr && !function->isDeclaration())
+      functions.push_back(const_cast<llvm::Function*>(function));
+  }
+  return functions;
+}
+
 std::string exact_function_of(const Instruction& instruction) {
   static const llvm::Regex kExact(
       "^(fmod|remainder|fma|floor|ceil|trunc|round|roundeven|rint|nearbyint|fmin|fmax|fabs|"

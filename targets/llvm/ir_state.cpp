@@ -65,6 +65,24 @@ void IrState::absorb(const IrState& other) {
   memory.absorb(other.memory, other.reached);
 }
 
+Term IrState::can_compare(Term one, Term other, bool is_equality) const {
+  const Term in_one_object =
+      eq(AddressSpace::object_number(one), AddressSpace::object_number(other));
+  if (!is_equality) return in_one_object;
+  const auto may_be_constant = [&](Term address) {
+    return !llvm::all_of(space->objects_behind(address),
+                         [&](uint64_t start) { return space->is_writable(start); });
+  };
+  const auto is_inside = [&](Term address) {
+    return is_in_object(address, address, address.like(1), address.like(1));
+  };
+  // Constants may share their bytes, and the end of one object may be the start of another.
+  const Term are_apart = may_be_constant(one) && may_be_constant(other)
+                             ? one.builder().boolean(false)
+                             : is_inside(one) & is_inside(other);
+  return in_one_object | eq(one, 0) | eq(other, 0) | are_apart;
+}
+
 Term IrState::is_in_object(Term base, Term address, Term size, Term alignment) const {
   Term holds = base.builder().boolean(true);
   for (const uint64_t start : space->objects_behind(base)) {

@@ -23,6 +23,8 @@ struct IrState {
   /// False where the access is known to miss the live object that `base` points into, or to be
   /// misaligned in it.
   Term is_in_object(Term base, Term address, Term size, Term alignment) const;
+  /// False where the comparison may depend on where the two objects lie.
+  Term can_compare(Term one, Term other, bool is_equality) const;
   /// Either way, the object's contents are gone.
   void set_alive(uint64_t object, bool is_alive);
 

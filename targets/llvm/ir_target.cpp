@@ -117,7 +117,10 @@ Target build_ir_target(IrRequest request, const Contract& contract, SourceExcerp
       {.cause = "the result depends on uninitialised memory, undef or frozen poison",
        .location = request.location});
 
-  const bool tracks_objects = track_objects(*checked, may_stray(target));
+  const bool strays = may_stray(target);
+  if (strays && observes_addresses(*plain->getFunction(kEntry)))
+    target.why_never_exhausted = "the code may depend on where its objects lie";
+  const bool tracks_objects = track_objects(*checked, strays);
   if (doubt) target.withhold_proof(*doubt);
   if (!request.builds_native_code) return target;
   if (const std::optional<std::string> obstacle =

@@ -84,10 +84,14 @@ void check_overlap(llvm::MemCpyInst& copy, SiteMaker& sites) {
   if (one != other && llvm::isIdentifiedObject(one) && llvm::isIdentifiedObject(other)) return;
   Value* to = builder.CreateAddrSpaceCast(copy.getRawDest(), builder.getPtrTy());
   Value* from = builder.CreateAddrSpaceCast(copy.getRawSource(), builder.getPtrTy());
+  const auto is_below = [&](Value* low, Value* high) {
+    Instruction* test = builder.Insert(new llvm::ICmpInst(llvm::ICmpInst::ICMP_ULT, low, high));
+    test->setMetadata(kAnyLayoutKind, llvm::MDNode::get(copy.getContext(), {}));
+    return test;
+  };
   const auto runs_into = [&](Value* low, Value* high) {
-    return builder.CreateAnd(
-        builder.CreateICmpULT(low, high),
-        builder.CreateICmpULT(high, builder.CreatePtrAdd(low, copy.getLength())));
+    return builder.CreateAnd(is_below(low, high),
+                             is_below(high, builder.CreatePtrAdd(low, copy.getLength())));
   };
   const SiteId site = sites.add(Hazard::Undefined, "a memcpy between places that overlap", copy);
   emit_check(builder,

@@ -3,6 +3,7 @@
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Operator.h>
+#include <llvm/Support/Regex.h>
 
 #include <cmath>
 
@@ -17,6 +18,7 @@ using Rules = std::vector<PoisonRule>;
 using Builder = llvm::IRBuilderBase;
 
 constexpr auto kUnsignedOverflow = "unsigned overflow under nuw";
+constexpr auto kNull = "a null pointer where none is allowed";
 constexpr auto kInexact = "a remainder under exact";
 
 Value* overflows(Builder& builder, Instruction& instruction, llvm::Intrinsic::ID id) {
@@ -58,7 +60,7 @@ Value* out_of_integer_range(Builder& builder, Instruction& conversion) {
   if (x->getType()->getScalarSizeInBits() < 64) {
     x = builder.CreateFPExt(x, x->getType()->getWithNewType(builder.getDoubleTy()));
   }
-  const bool has_sign = conversion.getOpcode() == Instruction::FPToSI;
+  const bool has_sign = conversion.getOpcode() != Instruction::FPToUI;
   const int width = static_cast<int>(conversion.getType()->getScalarSizeInBits());
   const double limit = std::ldexp(1.0, has_sign ? width - 1 : width);
   Value* whole = builder.CreateUnaryIntrinsic(llvm::Intrinsic::trunc, x);
@@ -82,9 +84,15 @@ void add_cast_rules(Builder& builder, Instruction& cast, Rules& rules) {
   if (llvm::isa<llvm::PossiblyNonNegInst>(cast) && cast.hasNonNeg()) {
     rules.push_back({builder.CreateIsNeg(x), "a negative value under nneg"});
   }
-  if (llvm::isa<llvm::FPToSIInst, llvm::FPToUIInst>(cast)) {
-    rules.push_back({out_of_integer_range(builder, cast), kBadConversion});
-  }
+}
+
+bool converts_to_integer(const Instruction& instruction) {
+  static const llvm::Regex kRounds("^(llvm\\.)?ll?(round|rint)([fl]?$|\\.)");
+  const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+  const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+  return llvm::isa<llvm::FPToSIInst, llvm::FPToUIInst>(instruction) ||
+         (callee != nullptr && callee->isDeclaration() && kRounds.match(callee->getName()) &&
+          call->getOperand(0)->getType()->isFPOrFPVectorTy());
 }
 
 /// The flag is cleared here, so that the intrinsic is defined everywhere.
@@ -139,6 +147,8 @@ Rules attribute_rules(Builder& builder, Value* value, llvm::AttributeSet attribu
         {outside(builder, value, attributes.getAttribute(llvm::Attribute::Range).getRange()),
          "a value outside its range attribute"});
   }
+  if (attributes.hasAttribute(llvm::Attribute::NonNull) || attributes.getDereferenceableBytes() > 0)
+    rules.push_back({builder.CreateIsNull(value), kNull});
   if (attributes.getNoFPClass() != llvm::fcNone && value->getType()->isFPOrFPVectorTy()) {
     rules.push_back({builder.createIsFPClass(value, attributes.getNoFPClass()),
                      "a NaN or an infinity under fast-math (nofpclass)"});
@@ -185,11 +195,15 @@ Rules poison_rules(Builder& builder, Instruction& instruction) {
   }
   if (instruction.isShift()) add_shift_rules(builder, instruction, rules);
   if (instruction.isCast()) add_cast_rules(builder, instruction, rules);
+  if (converts_to_integer(instruction))
+    rules.push_back({out_of_integer_range(builder, instruction), kBadConversion});
   if (llvm::isa<llvm::FPMathOperator>(instruction))
     add_fast_math_rules(builder, instruction, rules);
   if (auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction)) {
     add_intrinsic_rules(builder, *call, rules);
   }
+  if (instruction.hasMetadata(llvm::LLVMContext::MD_nonnull))
+    rules.push_back({builder.CreateIsNull(&instruction), kNull});
   if (const llvm::MDNode* range = instruction.getMetadata(llvm::LLVMContext::MD_range)) {
     for (unsigned i = 0; i < range->getNumOperands(); i += 2) {
       const auto bound = [&](unsigned k) {

@@ -2,12 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <regex>
-
 #include "oracle/errors.h"
 #include "oracle/files.h"
 #include "oracle/text.h"
 #include "targets/llvm/ir_source.h"
+#include "targets/mlir/generic_form.h"
 #include "targets/process/child.h"
 #include "targets/process/toolchain.h"
 
@@ -15,55 +14,6 @@ namespace modcheck {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Defines one rounding division in generic form. It is undefined exactly where `divsi` is.
-std::string rounding_division(const std::smatch& op, int number) {
-  const std::string type = op.str(6);
-  const size_t element = type.rfind('x', type.rfind('i', type.size() - 2));
-  const bool is_vector = type.starts_with("vector");
-  const std::string truth = is_vector ? type.substr(0, element) + "xi1>" : "i1";
-  const bool floors = op.str(3) == "floor";
-  constexpr auto kSteps = std::to_array<std::string_view>({
-      "{v}zero = arith.constant {zero} : {type}",
-      "{v}one = arith.constant {one} : {type}",
-      "{v}q = arith.divsi {a}, {b} : {type}",
-      "{v}r = arith.remsi {a}, {b} : {type}",
-      "{v}inexact = arith.cmpi ne, {v}r, {v}zero : {type}",
-      "{v}signs = arith.xori {a}, {b} : {type}",
-      "{v}side = arith.cmpi {side}, {v}signs, {v}zero : {type}",
-      "{v}moves = arith.andi {v}inexact, {v}side : {truth}",
-      "{v}moved = arith.{step} {v}q, {v}one : {type}",
-      "{result} = arith.select {v}moves, {v}moved, {v}q : {truth}, {type}",
-  });
-  std::string text;
-  for (const std::string_view step : kSteps) {
-    text += fmt::format(fmt::runtime(step), fmt::arg("v", fmt::format("%modcheck{}_", number)),
-                        fmt::arg("result", op.str(1)), fmt::arg("a", op.str(4)),
-                        fmt::arg("b", op.str(5)), fmt::arg("type", type), fmt::arg("truth", truth),
-                        fmt::arg("zero", is_vector ? "dense<0>" : "0"),
-                        fmt::arg("one", is_vector ? "dense<1>" : "1"),
-                        fmt::arg("side", floors ? "slt" : "sge"),
-                        fmt::arg("step", floors ? "subi" : "addi"));
-    text += " " + op.str(7) + "\n";
-  }
-  return text;
-}
-
-/// Some releases expand `floordivsi` and `ceildivsi` wrongly, so they get the dialect's meaning
-/// here.
-std::string define_rounding_divisions(const std::string& generic_form) {
-  static const std::regex kOp(
-      R"re(\s*(%\S+) = "(arith|index)\.(floor|ceil)divsi?"\((%\S+), (%\S+)\).* -> (\S+) (loc\(.*))re");
-  constexpr size_t kLongestOp = 2000;
-  std::string text;
-  int count = 0;
-  for (const std::string& line : split_lines(generic_form)) {
-    std::smatch op;
-    const bool matches = line.size() < kLongestOp && std::regex_match(line, op, kOp);
-    text += matches ? rounding_division(op, count++) : line + "\n";
-  }
-  return text;
-}
 
 class Lowerer {
  public:
@@ -76,17 +26,20 @@ class Lowerer {
       write_file(current_ = folder_ / "clean.mlir", clean);
       renamed_ = current_;
     }
-    if (!request_.flags.empty()) optimise(request_.flags);
-    if (const std::string now = read_file(current_);
-        now.find("floordivs") != std::string::npos || now.find("ceildivs") != std::string::npos) {
-      optimise({"--mlir-print-op-generic", "--mlir-print-local-scope"});
-      write_file(current_, define_rounding_divisions(read_file(current_)));
-    }
+    std::vector<std::string> flags = request_.flags;
+    flags.insert(flags.end(), {"--mlir-print-op-generic", "--mlir-print-local-scope"});
+    optimise(flags);
+    edit(add_fold_barriers);
+    edit(define_rounding_divisions);
+    edit(assume_positive_steps);
     // Only this form of the pass reads a module's data layout, which may narrow `index`.
     const bool has_layout = read_file(current_).find("dl_spec") != std::string::npos;
     const char* to_llvm = has_layout ? "--convert-to-llvm=dynamic=true" : "--convert-to-llvm";
     optimise({"--lower-affine", "--convert-scf-to-cf", "--convert-math-to-llvm", "--arith-expand",
-              "--convert-vector-to-llvm", to_llvm, "--reconcile-unrealized-casts",
+              "--convert-vector-to-llvm", to_llvm, "--allow-unregistered-dialect"});
+    edit(remove_fold_barriers);
+    // Once for the barriers, and once for the casts that they kept apart.
+    optimise({"--reconcile-unrealized-casts", "--reconcile-unrealized-casts",
               "--ensure-debug-info-scope-on-llvm-func"});
     if (!renamed_.empty()) write_file(current_, with_users_path(read_file(current_)));
     run("mlir-translate", {"--mlir-to-llvmir"}, "lowered.ll");
@@ -94,6 +47,10 @@ class Lowerer {
   }
 
  private:
+  void edit(std::string (*change)(const std::string&)) const {
+    write_file(current_, change(read_file(current_)));
+  }
+
   void optimise(std::vector<std::string> flags) {
     flags.insert(flags.end(), {"--mlir-print-debuginfo", "--mlir-disable-threading"});
     run("mlir-opt", flags, fmt::format("step{}.mlir", ++steps_));

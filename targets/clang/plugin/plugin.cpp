@@ -3,6 +3,8 @@
 // other end of both.
 
 #include <clang/AST/ASTConsumer.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclFriend.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/Basic/Builtins.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -84,6 +86,21 @@ void drop_needless_checks(clang::CompilerInstance& compiler) {
     language.Sanitize.set(clang::SanitizerKind::FloatCastOverflow, false);
 }
 
+/// An attribute that silences a sanitizer defines nothing.
+void restore_checks(clang::Decl& declaration) {
+  if (auto* pattern = dyn_cast<clang::TemplateDecl>(&declaration);
+      pattern != nullptr && pattern->getTemplatedDecl() != nullptr)
+    restore_checks(*pattern->getTemplatedDecl());
+  if (auto* befriended = dyn_cast<clang::FriendDecl>(&declaration);
+      befriended != nullptr && befriended->getFriendDecl() != nullptr)
+    restore_checks(*befriended->getFriendDecl());
+  declaration.dropAttr<clang::NoSanitizeAttr>();
+  declaration.dropAttr<clang::DisableSanitizerInstrumentationAttr>();
+  if (auto* scope = dyn_cast<clang::DeclContext>(&declaration)) {
+    for (clang::Decl* member : scope->decls()) restore_checks(*member);
+  }
+}
+
 class Reporter : public clang::ASTConsumer {
  public:
   Reporter(clang::CompilerInstance& compiler, std::string file, llvm::json::Object settings)
@@ -96,6 +113,13 @@ class Reporter : public clang::ASTConsumer {
     compiler.getFrontendOpts().SkipFunctionBodies = *settings_.getBoolean("skips_bodies");
     watch_directives(compiler.getPreprocessor(), *settings_.getArray("pins"), own_file_, ownership_,
                      directives_);
+  }
+
+  bool HandleTopLevelDecl(clang::DeclGroupRef declarations) override {
+    for (clang::Decl* declaration : declarations) {
+      if (ownership_.is_users(declaration->getLocation())) restore_checks(*declaration);
+    }
+    return true;
   }
 
   void HandleTranslationUnit(clang::ASTContext& context) override {
@@ -127,13 +151,13 @@ class Reporter : public clang::ASTConsumer {
     return folders;
   }
 
-  void describe_body(const FunctionDecl& function, llvm::json::Object& report) const {
+  void describe_code(const clang::Stmt& code, llvm::json::Object& report) const {
     const clang::LangOptions& language = compiler_.getLangOpts();
-    if (asks_if_constant(function.getBody())) report["has_constant_branch"] = true;
+    if (asks_if_constant(&code)) report["has_constant_branch"] = true;
     // Device code reinterprets numbers freely, as the SDKs' own headers do.
     const bool is_strict =
         !language.CUDA && !language.OpenCL && !compiler_.getCodeGenOpts().RelaxedAliasing;
-    if (const auto fault = find_unseen_fault(function, is_strict)) {
+    if (const auto fault = find_unseen_fault(code, compiler_.getASTContext(), is_strict)) {
       const clang::PresumedLoc place =
           compiler_.getSourceManager().getPresumedLoc(fault->place->getExprLoc());
       report["unseen_fault"] = llvm::json::Object{{"what", fault->what},
@@ -156,8 +180,13 @@ class Reporter : public clang::ASTConsumer {
     llvm::json::Array users_callees;
     bool calls_platform = false;
     for (size_t i = 0; i < reached.size(); ++i) {
-      if (const auto* variable = dyn_cast<clang::VarDecl>(reached[i]))
-        add_named(variable->getAnyInitializer(), reached);
+      if (const auto* variable = dyn_cast<clang::VarDecl>(reached[i])) {
+        const clang::Expr* value = variable->getAnyInitializer();
+        add_named(value, reached);
+        if (value != nullptr && !variable->isLocalVarDeclOrParm() &&
+            ownership_.is_users(variable->getLocation()))
+          describe_code(*value, report);
+      }
       const auto* function = dyn_cast<FunctionDecl>(reached[i]);
       if (function == nullptr) continue;
       const bool has_body = function->hasBody(function);
@@ -170,12 +199,14 @@ class Reporter : public clang::ASTConsumer {
       if (!has_body) continue;
       if (is_users) {
         find_unsequenced(*function, effects, unsequenced);
-        describe_body(*function, report);
+        describe_code(*function->getBody(), report);
       }
       add_named(function->getBody(), reached);
       if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(function)) {
-        for (const clang::CXXCtorInitializer* member : constructor->inits())
+        for (const clang::CXXCtorInitializer* member : constructor->inits()) {
           add_named(member->getInit(), reached);
+          if (is_users && member->isWritten()) describe_code(*member->getInit(), report);
+        }
       }
     }
     report["unsequenced"] = std::move(unsequenced);

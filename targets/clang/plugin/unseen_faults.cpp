@@ -2,7 +2,9 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
-#include <clang/AST/DeclCXX.h>
+#include <clang/AST/ExprCXX.h>
+
+#include "targets/clang/plugin/build_dependence.h"
 
 namespace modcheck::plugin {
 
@@ -113,23 +115,96 @@ bool may_outlive_unmarked(const clang::BinaryOperator& assignment, bool has_labe
           variable->hasLocalStorage());
 }
 
+/// The IR holds an access to the whole object, and not to the array that its pointer came from.
+bool points_into_inner_array(const clang::Expr& code, const clang::ASTContext& context) {
+  const clang::Expr* pointer = &code;
+  const auto* unary = llvm::dyn_cast<clang::UnaryOperator>(&code);
+  if (unary != nullptr && unary->getOpcode() == clang::UO_AddrOf) {
+    const auto* element =
+        llvm::dyn_cast<clang::ArraySubscriptExpr>(unary->getSubExpr()->IgnoreParens());
+    if (element != nullptr) pointer = element->getBase();
+  }
+  const auto* decay = llvm::dyn_cast<clang::CastExpr>(pointer);
+  if (decay == nullptr || decay->getCastKind() != clang::CK_ArrayToPointerDecay) return false;
+  const clang::Expr* array = decay->getSubExpr()->IgnoreParens();
+  const auto* member = llvm::dyn_cast<clang::MemberExpr>(array);
+  if (member == nullptr) return llvm::isa<clang::ArraySubscriptExpr>(array);
+  const QualType base = member->getBase()->getType();
+  return llvm::isa<clang::FieldDecl>(member->getMemberDecl()) &&
+         context.getTypeSize(array->getType()) <
+             context.getTypeSize(member->isArrow() ? base->getPointeeType() : base);
+}
+
+/// The old value is then gone, though it stays in the IR's memory.
+bool ends_lifetime_in_place(const clang::Expr& code) {
+  const auto* call = llvm::dyn_cast<clang::CXXMemberCallExpr>(&code);
+  const auto* made = llvm::dyn_cast<clang::CXXNewExpr>(&code);
+  return llvm::isa<clang::CXXPseudoDestructorExpr>(code) ||
+         (made != nullptr && made->getNumPlacementArgs() > 0) ||
+         (call != nullptr &&
+          llvm::isa_and_nonnull<clang::CXXDestructorDecl>(call->getMethodDecl()));
+}
+
+bool may_leave_enumeration(const clang::Expr& code, const clang::ASTContext& context) {
+  const auto* cast = llvm::dyn_cast<clang::CastExpr>(&code);
+  const auto* type = cast != nullptr ? cast->getType()->getAs<clang::EnumType>() : nullptr;
+  return context.getLangOpts().CPlusPlus && type != nullptr && !type->getDecl()->isFixed() &&
+         (cast->getCastKind() == clang::CK_IntegralCast ||
+          cast->getCastKind() == clang::CK_FloatingToIntegral) &&
+         !cast->isEvaluatable(context);
+}
+
+/// Clang drops `restrict` from all but parameters.
+bool is_restricted_by_itself(const clang::Expr& code) {
+  const auto* name = llvm::dyn_cast<clang::DeclRefExpr>(&code);
+  return code.getType().isRestrictQualified() &&
+         (llvm::isa<clang::MemberExpr>(code) ||
+          (name != nullptr && !llvm::isa<clang::ParmVarDecl>(name->getDecl())));
+}
+
+/// Clang drops an assumption that may have side effects, such as any call.
+const clang::Expr* dropped_assumption(const clang::Stmt& code, const clang::ASTContext& context) {
+  const auto* statement = llvm::dyn_cast<clang::AttributedStmt>(&code);
+  if (statement == nullptr) return nullptr;
+  for (const clang::Attr* attribute : statement->getAttrs()) {
+    const auto* assumption = llvm::dyn_cast<clang::CXXAssumeAttr>(attribute);
+    if (assumption != nullptr && assumption->getAssumption()->HasSideEffects(context))
+      return assumption->getAssumption();
+  }
+  return nullptr;
+}
+
 struct Finder {
-  std::optional<UnseenFault> find(const clang::Stmt& code) const {
+  const char* fault_of(const clang::Expr& code, bool is_subscripted) const {
     if (const auto* cast = llvm::dyn_cast<clang::ExplicitCastExpr>(&code)) {
       const std::optional<View> view = view_of(*cast);
       if (view && has_strict_aliasing && is_pun(*view, context))
-        return {{cast,
-                 "uses an object through a pointer of another type, which only "
-                 "-fno-strict-aliasing defines"}};
+        return "uses an object through a pointer of another type, which only "
+               "-fno-strict-aliasing defines";
       if (view && needs_more_alignment(*view, context))
-        return {{cast, "casts a pointer to a type for which it may be misaligned"}};
-      if (unlocks_constant(*cast, context)) return {{cast, "may change a constant"}};
+        return "casts a pointer to a type for which it may be misaligned";
+      if (unlocks_constant(*cast, context)) return "may change a constant";
     }
     const auto* binary = llvm::dyn_cast<clang::BinaryOperator>(&code);
     if (binary != nullptr && may_outlive_unmarked(*binary, has_labels))
-      return {{binary, "may use an object after its block"}};
+      return "may use an object after its block";
+    if (!is_subscripted && points_into_inner_array(code, context))
+      return "may use a pointer past an array that is part of a larger object";
+    if (ends_lifetime_in_place(code)) return "ends an object's life by hand";
+    if (may_leave_enumeration(code, context)) return "may give an enum a value outside its range";
+    if (is_restricted_by_itself(code)) return "uses a restricted pointer that is no parameter";
+    return build_dependence(code, context);
+  }
+
+  std::optional<UnseenFault> find(const clang::Stmt& code, bool is_subscripted = false) const {
+    const auto* expression = llvm::dyn_cast<clang::Expr>(&code);
+    if (const char* what = expression != nullptr ? fault_of(*expression, is_subscripted) : nullptr)
+      return {{expression, what}};
+    if (const clang::Expr* assumption = dropped_assumption(code, context))
+      return {{assumption, "has an assumption that Clang does not check"}};
+    const bool subscripts = llvm::isa<clang::ArraySubscriptExpr>(code);
     for (const clang::Stmt* part : code.children()) {
-      if (const auto found = part != nullptr ? find(*part) : std::nullopt) return found;
+      if (const auto found = part != nullptr ? find(*part, subscripts) : std::nullopt) return found;
     }
     return std::nullopt;
   }
@@ -141,10 +216,10 @@ struct Finder {
 
 }  // namespace
 
-std::optional<UnseenFault> find_unseen_fault(const clang::FunctionDecl& function,
+std::optional<UnseenFault> find_unseen_fault(const clang::Stmt& code,
+                                             const clang::ASTContext& context,
                                              bool has_strict_aliasing) {
-  return Finder{function.getASTContext(), has_strict_aliasing, has_label(function.getBody())}.find(
-      *function.getBody());
+  return Finder{context, has_strict_aliasing, has_label(&code)}.find(code);
 }
 
 }  // namespace modcheck::plugin

@@ -6,15 +6,16 @@
 
 namespace modcheck::plugin {
 
-/// Code that may be undefined, though Clang's IR gives it a meaning.
+/// Code that may be undefined or differ between builds, though Clang's IR gives it a meaning.
 struct UnseenFault {
   const clang::Expr* place = nullptr;
   /// Completes "the code ...".
   const char* what = nullptr;
 };
 
-/// The first one in the function's body.
-std::optional<UnseenFault> find_unseen_fault(const clang::FunctionDecl& function,
+/// The first one in a function's body or an initialiser.
+std::optional<UnseenFault> find_unseen_fault(const clang::Stmt& code,
+                                             const clang::ASTContext& context,
                                              bool has_strict_aliasing);
 
 }  // namespace modcheck::plugin

@@ -1,0 +1,69 @@
+#include "targets/clang/plugin/build_dependence.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/Basic/SourceManager.h>
+#include <clang/Lex/Lexer.h>
+
+namespace modcheck::plugin {
+
+namespace {
+
+using llvm::dyn_cast;
+
+bool describes_compilation(const clang::Expr& code, const clang::ASTContext& context) {
+  const auto* text = dyn_cast<clang::StringLiteral>(&code);
+  const auto is_predefined = [&](clang::SourceLocation token) {
+    constexpr std::array kMacros{"__DATE__", "__TIME__", "__TIMESTAMP__", "__BASE_FILE__"};
+    const clang::SourceManager& sources = context.getSourceManager();
+    while (sources.isMacroArgExpansion(token)) token = sources.getImmediateSpellingLoc(token);
+    return token.isMacroID() &&
+           llvm::is_contained(
+               kMacros, clang::Lexer::getImmediateMacroName(token, sources, context.getLangOpts()));
+  };
+  return text != nullptr && std::any_of(text->tokloc_begin(), text->tokloc_end(), is_predefined);
+}
+
+/// In C, GCC computes with such a field at the field's own width.
+bool computes_with_wide_field(const clang::Expr& code, const clang::ASTContext& context) {
+  const auto is_wide_field = [&](const clang::Stmt* operand) {
+    const clang::FieldDecl* field = llvm::cast<clang::Expr>(operand)->getSourceBitField();
+    if (field == nullptr) return false;
+    const llvm::APSInt width = field->getBitWidth()->EvaluateKnownConstInt(context);
+    return width > context.getIntWidth(context.IntTy) &&
+           width < context.getIntWidth(field->getType());
+  };
+  const auto* binary = dyn_cast<clang::BinaryOperator>(&code);
+  const auto* unary = dyn_cast<clang::UnaryOperator>(&code);
+  const bool can_overflow =
+      (unary != nullptr && unary->isArithmeticOp()) ||
+      (binary != nullptr && (binary->isAdditiveOp() || binary->getOpcode() == clang::BO_Mul ||
+                             binary->getOpcode() == clang::BO_Shl));
+  return can_overflow && llvm::any_of(code.children(), is_wide_field);
+}
+
+/// In C, Clang fills the rest with zeros, and GCC need not.
+bool fills_part_of_union(const clang::Expr& code, const clang::ASTContext& context) {
+  const auto* list = dyn_cast<clang::InitListExpr>(&code);
+  const clang::FieldDecl* member = list != nullptr ? list->getInitializedFieldInUnion() : nullptr;
+  return member != nullptr && list->getNumInits() > 0 &&
+         context.getTypeSize(member->getType()) < context.getTypeSize(list->getType());
+}
+
+bool has_variants(const clang::Expr& code) {
+  const auto* name = dyn_cast<clang::DeclRefExpr>(&code);
+  return name != nullptr && name->getDecl()->hasAttr<clang::OMPDeclareVariantAttr>();
+}
+
+}  // namespace
+
+const char* build_dependence(const clang::Expr& code, const clang::ASTContext& context) {
+  if (describes_compilation(code, context)) return "uses the time or the file of its compilation";
+  if (has_variants(code)) return "calls a function of which OpenMP may choose a variant";
+  if (context.getLangOpts().CPlusPlus) return nullptr;
+  if (computes_with_wide_field(code, context))
+    return "computes with a wide bit-field, whose type depends on the compiler";
+  return fills_part_of_union(code, context) ? "sets only part of a union" : nullptr;
+}
+
+}  // namespace modcheck::plugin
