@@ -69,15 +69,15 @@ Reason why_stateful(const llvm::Function& entry) {
 
 bool compares_addresses(const Instruction& instruction) {
   return llvm::isa<llvm::ICmpInst>(instruction) &&
-         llvm::all_of(instruction.operand_values(), [](const llvm::Value* operand) {
-           return operand->getType()->isPtrOrPtrVectorTy() &&
-                  !llvm::isa<llvm::ConstantPointerNull>(operand);
-         });
+         instruction.getOperand(0)->getType()->isPtrOrPtrVectorTy();
 }
 
 bool observes_addresses(const llvm::Function& entry) {
   const auto observes = [](const Instruction& instruction) {
-    return compares_addresses(instruction) || llvm::isa<llvm::PtrToIntInst>(instruction);
+    return (compares_addresses(instruction) &&
+            llvm::none_of(instruction.operand_values(),
+                          llvm::IsaPred<llvm::ConstantPointerNull>)) ||
+           llvm::isa<llvm::PtrToIntInst>(instruction);
   };
   return llvm::any_of(reached_from(entry), [&](const llvm::Constant* constant) {
     const auto* function = dyn_cast<llvm::Function>(constant);

@@ -12,7 +12,6 @@ namespace modcheck {
 /// Set if a run of `entry` may depend on more than its operands.
 std::optional<std::string> why_stateful(const llvm::Function& entry);
 
-/// Other than with null.
 bool compares_addresses(const llvm::Instruction& instruction);
 /// True if the code can tell where its objects lie.
 bool observes_addresses(const llvm::Function& entry);

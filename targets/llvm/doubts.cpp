@@ -26,9 +26,11 @@ Reason call_own_functions(llvm::Function& function) {
   Reason reason;
   for (Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
     const std::string name = exact_function_of(instruction);
-    llvm::Function* own = name.empty() ? nullptr : function.getParent()->getFunction(name);
-    if (own == nullptr || own->isDeclarationForLinker() || own == &function) continue;
+    llvm::GlobalValue* named = name.empty() ? nullptr : function.getParent()->getNamedValue(name);
+    if (named == nullptr || named->isDeclarationForLinker() || named == &function) continue;
     reason = fmt::format(kOwnBuiltIn, name);
+    auto* own = dyn_cast<llvm::Function>(named);
+    if (own == nullptr) continue;
     const auto has_result_type = [&](const llvm::Argument& argument) {
       return argument.getType() == instruction.getType();
     };
@@ -86,7 +88,13 @@ Reason why_calls_mismatch(const llvm::Function& function) {
   for (const Instruction& instruction : llvm::instructions(function)) {
     const auto* call = dyn_cast<llvm::CallBase>(&instruction);
     const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
-    if (callee != nullptr && callee->getCallingConv() != call->getCallingConv())
+    if (callee == nullptr) continue;
+    const auto is_extended_both_ways = [&](const llvm::Argument& argument) {
+      return call->paramHasAttr(argument.getArgNo(), llvm::Attribute::SExt) &&
+             call->paramHasAttr(argument.getArgNo(), llvm::Attribute::ZExt);
+    };
+    if (callee->getCallingConv() != call->getCallingConv() ||
+        llvm::any_of(callee->args(), is_extended_both_ways))
       return fmt::format("a call of {} has another calling convention",
                          llvm::demangle(callee->getName()));
   }
@@ -101,7 +109,7 @@ std::string support_routines_of(const Instruction& instruction) {
   };
   if (llvm::isa<llvm::MemIntrinsic>(instruction)) return "mem(cpy|move|set)";
   const Triple triple(instruction.getModule()->getTargetTriple());
-  const bool needs_help = triple.isArch32Bit() || is_soft(&instruction) ||
+  const bool needs_help = triple.isArch32Bit() || triple.isRISCV() || is_soft(&instruction) ||
                           llvm::any_of(instruction.operands(), is_soft);
   if (!needs_help) return {};
   const auto is_float = [](const llvm::Value* value) {
@@ -122,7 +130,7 @@ Reason why_support_replaced(const llvm::Function& function) {
   patterns.erase("");
   for (const std::string& pattern : patterns) {
     const llvm::Regex routines("^(" + pattern + ")$");
-    for (const llvm::Function& own : *function.getParent()) {
+    for (const llvm::GlobalValue& own : function.getParent()->global_values()) {
       if (!own.isDeclarationForLinker() && routines.match(own.getName()))
         return fmt::format(kOwnBuiltIn, own.getName().str());
     }

@@ -231,13 +231,17 @@ class FunctionChecker : public llvm::InstVisitor<FunctionChecker, Value*> {
   }
 
   Value* visitBranchInst(llvm::BranchInst& branch) {
-    if (branch.isConditional()) check(operand_shadow(0));
+    if (branch.isConditional()) {
+      check(operand_shadow(0));
+      require_set(0);
+    }
     branch.setMetadata(llvm::LLVMContext::MD_loop, nullptr);
     return nullptr;
   }
 
   Value* visitSwitchInst(llvm::SwitchInst& /*instruction*/) {
     check(operand_shadow(0));
+    require_set(0);
     return nullptr;
   }
 
@@ -257,6 +261,8 @@ class FunctionChecker : public llvm::InstVisitor<FunctionChecker, Value*> {
     }
     const llvm::AttributeSet attributes = function_.getAttributes().getRetAttrs();
     Value* shadow = with_rules(operand_shadow(0), attribute_rules(builder_, value, attributes));
+    if (attributes.hasAttribute(llvm::Attribute::NoUndef) && function_.getName() != kEntry)
+      require_set(0);
     if (function_.getName() == kEntry || !passes_poison(function_, attributes)) {
       check(shadow);
     } else {
@@ -293,6 +299,7 @@ class FunctionChecker : public llvm::InstVisitor<FunctionChecker, Value*> {
       const llvm::AttributeSet attributes = call.getAttributes().getParamAttrs(i);
       Value* shadow =
           with_rules(shadow_of(argument), attribute_rules(builder_, argument, attributes));
+      if (attributes.hasAttribute(llvm::Attribute::NoUndef)) require_set(i);
       if (memory_ && call.isByValArgument(i))
         check(memory_->load(argument, call.getParamByValType(i)));
       if (callee != nullptr && i < callee->arg_size() && passes_poison(*callee, attributes)) {
@@ -311,6 +318,13 @@ class FunctionChecker : public llvm::InstVisitor<FunctionChecker, Value*> {
   }
 
   void check(Value* shadow) { emit_check(builder_, shadows_.any(shadow)); }
+
+  void require_set(unsigned operand) {
+    llvm::MDNode* number = llvm::MDNode::get(
+        function_.getContext(), llvm::ConstantAsMetadata::get(builder_.getInt32(operand)));
+    current_->setMetadata(kMustBeSet,
+                          llvm::MDNode::concatenate(current_->getMetadata(kMustBeSet), number));
+  }
 
   /// An undef or poison constant is replaced by zeros here, and lives on in the shadow.
   Value* shadow_of(llvm::Use& use) {

@@ -9,6 +9,8 @@ namespace modcheck {
 
 /// `void check(i32 site)`: the run ends at that site, unless it is 0.
 constexpr auto kCheckFunction = "modcheck.check";
+/// Metadata that numbers the operands which must not come from memory that was never set.
+constexpr auto kMustBeSet = "modcheck.must_be_set";
 /// Starts the names of the globals that carry poison through calls and memory.
 constexpr auto kPoisonGlobalPrefix = "modcheck.poison";
 

@@ -9,7 +9,6 @@
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "targets/lifting/worklist.h"
-#include "targets/llvm/determinism.h"
 #include "targets/llvm/explicit_checks.h"
 #include "targets/llvm/ir_module.h"
 #include "targets/llvm/ir_state.h"
@@ -100,6 +99,7 @@ class Lifter {
         if (++steps_ > kMaxLiftingSteps || builder_.size() > kMaxLiftedNodes) {
           throw Unmodelled("is too large once its loops and calls are unrolled");
         }
+        require_set_operands(state, instruction);
         if (!instruction.isTerminator() || llvm::isa<llvm::InvokeInst>(instruction)) {
           step(frame, state, instruction);
         }
@@ -237,6 +237,18 @@ class Lifter {
     require(state, valid, "may access memory outside its variables");
   }
 
+  void require_set_operands(IrState& state, const Instruction& instruction) {
+    const llvm::MDNode* numbers = instruction.getMetadata(kMustBeSet);
+    if (numbers == nullptr) return;
+    for (const llvm::MDOperand& number : numbers->operands()) {
+      const uint64_t i = llvm::mdconst::extract<llvm::ConstantInt>(number)->getZExtValue();
+      const llvm::Value* operand = instruction.getOperand(i);
+      if (llvm::isa<llvm::Constant>(operand)) continue;
+      for (const Term lane : value(state, operand))
+        require(state, space_.is_set(lane), "may use memory that was never set");
+    }
+  }
+
   void step(Frame& frame, IrState& state, const Instruction& instruction) {
     if (llvm::isa<llvm::PHINode>(instruction)) {
       if (!llvm::isa<llvm::FPMathOperator>(instruction)) return;
@@ -258,6 +270,8 @@ class Lifter {
     if (const auto* variable = dyn_cast<llvm::AllocaInst>(&instruction)) {
       const auto size = variable->getAllocationSize(layout_);
       if (!size || size->isScalable()) throw Unmodelled("has an array of variable length");
+      constexpr uint64_t kLargestVariable = 1 << 16;
+      if (*size > kLargestVariable) throw Unmodelled("has a variable that may overflow a stack");
       return {allocate(frame, *size)};
     }
     if (const auto* load = dyn_cast<llvm::LoadInst>(&instruction)) {
@@ -271,12 +285,12 @@ class Lifter {
     }
     if (const auto* element = dyn_cast<llvm::GEPOperator>(&instruction))
       return {address(state, *element)};
-    if (compares_addresses(instruction) && !instruction.hasMetadata(kAnyLayoutKind)) {
+    if (instruction.hasMetadata(kComparesAddresses)) {
       require(state,
               state.can_compare(scalar(state, instruction.getOperand(0)),
                                 scalar(state, instruction.getOperand(1)),
                                 llvm::cast<llvm::ICmpInst>(instruction).isEquality()),
-              "compares the addresses of different objects");
+              "compares addresses that are not in one object");
     }
     std::vector<Lanes> operands;
     for (const llvm::Value* operand : instruction.operands())

@@ -105,7 +105,10 @@ Term AddressSpace::initial_byte(uint64_t address) {
   const llvm::GlobalVariable* global = object_at(address)->global;
   if (global == nullptr) {
     const auto [place, is_new] = open_bytes_.try_emplace(address);
-    if (is_new) place->second = builder_.input(8);
+    if (is_new) {
+      place->second = builder_.input(8);
+      zeroed_[place->second.ref()] = builder_.constant(8, 0);
+    }
     return place->second;
   }
   const auto* byte = llvm::dyn_cast_or_null<llvm::ConstantInt>(llvm::ConstantFoldLoadFromConst(
@@ -113,6 +116,45 @@ Term AddressSpace::initial_byte(uint64_t address) {
       llvm::Type::getInt8Ty(global->getContext()), llvm::APInt(64, offset_of(address)), layout_));
   if (byte == nullptr) throw Unmodelled("reads a constant that is not made of numbers");
   return builder_.constant(8, byte->getZExtValue());
+}
+
+Term AddressSpace::is_set(Term value) {
+  if (open_bytes_.empty()) return builder_.boolean(true);
+  for (std::vector pending{value}; !pending.empty();) {
+    const Term term = pending.back();
+    const Node node = term.node();
+    std::vector<Term> operands;
+    bool is_changed = false;
+    for (int i = 0; i < arity(node.op) && !zeroed_.contains(term.ref()); ++i) {
+      const auto known = zeroed_.find(node.args[i]);
+      if (known == zeroed_.end()) {
+        pending.push_back(term.operand(i));
+      } else {
+        operands.push_back(known->second);
+        is_changed = is_changed || known->second != term.operand(i);
+      }
+    }
+    if (pending.back() != term) continue;
+    zeroed_.try_emplace(
+        term.ref(),
+        is_changed ? builder_.make(node.op, node.width, operands, node.from, node.to) : term);
+    pending.pop_back();
+  }
+  const Term zeroed = zeroed_.at(value.ref());
+  return zeroed == value ? builder_.boolean(true) : eq(value, zeroed);
+}
+
+void AddressSpace::note_pointer(Term address, uint64_t size) {
+  for (const Place& place : resolve(address, size)) {
+    for (uint64_t i = 0; i < size; ++i) pointer_bytes_.insert(place.address + i);
+  }
+}
+
+bool AddressSpace::may_hold_pointer(Term address, uint64_t size) {
+  return !pointer_bytes_.empty() && llvm::any_of(resolve(address, size), [&](const Place& place) {
+    const auto byte = pointer_bytes_.lower_bound(place.address);
+    return byte != pointer_bytes_.end() && *byte < place.address + size;
+  });
 }
 
 Term Memory::load(uint64_t address, uint64_t size) const {

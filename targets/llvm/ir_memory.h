@@ -46,6 +46,12 @@ class AddressSpace {
   /// What a byte holds before anything is stored in it.
   Term initial_byte(uint64_t address);
   bool is_writable(uint64_t address);
+  /// False where the value would change if the bytes that were never set were zeros.
+  Term is_set(Term value);
+
+  /// An address's bits here are not those of a real run, so no number may be made of them.
+  void note_pointer(Term address, uint64_t size);
+  bool may_hold_pointer(Term address, uint64_t size);
 
  private:
   struct Object {
@@ -61,6 +67,9 @@ class AddressSpace {
   std::vector<Object> objects_;
   std::map<const llvm::GlobalVariable*, Term> globals_;
   std::map<uint64_t, Term> open_bytes_;
+  /// By node: the same, with zeros for the open bytes.
+  std::map<Ref, Term> zeroed_;
+  std::set<uint64_t> pointer_bytes_;
 };
 
 /// What has been stored along one path, as whole values where that is possible.

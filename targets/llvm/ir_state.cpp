@@ -3,6 +3,7 @@
 #include <llvm/IR/DerivedTypes.h>
 
 #include "targets/lifting/hazard_log.h"
+#include "targets/llvm/ir_lifter.h"
 
 namespace modcheck {
 namespace {
@@ -12,6 +13,7 @@ constexpr uint64_t kLargestTransfer = 4096;
 struct Field {
   uint64_t offset = 0;
   int width = 0;
+  bool is_pointer = false;
 
   uint64_t size() const { return (width + 7) / 8; }
 };
@@ -35,9 +37,9 @@ void add_fields(const llvm::DataLayout& layout, llvm::Type* type, uint64_t offse
     const int width = scalar_width(type);
     if (width % 8 != 0) throw Unmodelled("keeps a vector of bits in memory");
     for (uint64_t i = 0; i < vector->getNumElements(); ++i)
-      fields.push_back({offset + i * width / 8, width});
+      fields.push_back({offset + i * width / 8, width, type->isPtrOrPtrVectorTy()});
   } else {
-    fields.push_back({offset, scalar_width(type)});
+    fields.push_back({offset, scalar_width(type), type->isPointerTy()});
   }
 }
 
@@ -66,21 +68,27 @@ void IrState::absorb(const IrState& other) {
 }
 
 Term IrState::can_compare(Term one, Term other, bool is_equality) const {
-  const Term in_one_object =
-      eq(AddressSpace::object_number(one), AddressSpace::object_number(other));
-  if (!is_equality) return in_one_object;
+  const auto both_leave_room = [&](int bytes) {
+    return is_in_object(one, one, one.like(bytes), one.like(1)) &
+           is_in_object(other, other, one.like(bytes), one.like(1));
+  };
+  const auto is_in_own_object = [&](Term address) {
+    Term holds = eq(address, 0);
+    for (const uint64_t start : space->objects_behind(address))
+      holds = holds | eq(AddressSpace::object_number(address),
+                         AddressSpace::object_number(one.like(start)));
+    return holds;
+  };
   const auto may_be_constant = [&](Term address) {
     return !llvm::all_of(space->objects_behind(address),
                          [&](uint64_t start) { return space->is_writable(start); });
   };
-  const auto is_inside = [&](Term address) {
-    return is_in_object(address, address, address.like(1), address.like(1));
-  };
+  Term is_settled = eq(AddressSpace::object_number(one), AddressSpace::object_number(other));
+  if (is_equality) is_settled = is_settled | eq(one, 0) | eq(other, 0);
   // Constants may share their bytes, and the end of one object may be the start of another.
-  const Term are_apart = may_be_constant(one) && may_be_constant(other)
-                             ? one.builder().boolean(false)
-                             : is_inside(one) & is_inside(other);
-  return in_one_object | eq(one, 0) | eq(other, 0) | are_apart;
+  if (is_equality && !(may_be_constant(one) && may_be_constant(other)))
+    is_settled = is_settled | both_leave_room(1);
+  return is_settled & both_leave_room(0) & is_in_own_object(one) & is_in_own_object(other);
 }
 
 Term IrState::is_in_object(Term base, Term address, Term size, Term alignment) const {
@@ -130,8 +138,11 @@ Term IrState::store_bytes(Term address, Term value) {
 Term IrState::load(Term address, llvm::Type* type, Lanes& lanes) const {
   Term valid = address.builder().boolean(true);
   for (const Field& field : fields_of(space->layout(), type)) {
+    const Term place = address + address.like(field.offset);
+    if (!field.is_pointer && space->may_hold_pointer(place, field.size()))
+      throw Unmodelled(kReadsAddress);
     Term bytes;
-    valid = valid & load_bytes(address + address.like(field.offset), field.size(), bytes);
+    valid = valid & load_bytes(place, field.size(), bytes);
     lanes.push_back(trunc(bytes, field.width));
   }
   return valid;
@@ -141,8 +152,9 @@ Term IrState::store(Term address, llvm::Type* type, std::span<const Term> lanes)
   Term valid = address.builder().boolean(true);
   auto lane = lanes.begin();
   for (const Field& field : fields_of(space->layout(), type)) {
-    valid = valid & store_bytes(address + address.like(field.offset),
-                                zext(*lane++, static_cast<int>(8 * field.size())));
+    const Term place = address + address.like(field.offset);
+    if (field.is_pointer) space->note_pointer(place, field.size());
+    valid = valid & store_bytes(place, zext(*lane++, static_cast<int>(8 * field.size())));
   }
   return valid;
 }
@@ -155,9 +167,11 @@ Term IrState::copy(Term destination, Term source, Term size) {
     const Term from = source + source.like(offset);
     const uint64_t whole = before.memory.piece_size(from.constant().value_or(0).get_ui());
     const uint64_t piece = std::min(whole, total - offset);
+    const Term to = destination + source.like(offset);
+    if (space->may_hold_pointer(from, piece)) space->note_pointer(to, piece);
     Term bytes;
     valid = valid & before.load_bytes(from, piece, bytes);
-    valid = valid & store_bytes(destination + source.like(offset), bytes);
+    valid = valid & store_bytes(to, bytes);
     offset += piece;
   }
   return valid;

@@ -46,13 +46,16 @@ Function describe(const llvm::Function& function) {
   return result;
 }
 
+bool formula_has(const Target& target, llvm::function_ref<bool(const Site&)> is_wanted) {
+  return target.formula && llvm::any_of(target.formula->constants, [&](const BigInt& number) {
+           return number >= 1 && number <= target.sites.last() &&
+                  is_wanted(target.sites[number.get_ui()]);
+         });
+}
+
 /// Without a formula that follows every access, the monitor has to.
 bool may_stray(const Target& target) {
-  if (!target.formula) return true;
-  const Formula& formula = *target.formula;
-  return llvm::any_of(formula.constants, [&](const BigInt& number) {
-    if (number < 1 || number > target.sites.last()) return false;
-    const Site& site = target.sites[number.get_ui()];
+  return !target.formula || formula_has(target, [](const Site& site) {
     return site.hazard == Hazard::Unmodelled || site.cause.starts_with(kStrayAccess);
   });
 }
@@ -118,7 +121,8 @@ Target build_ir_target(IrRequest request, const Contract& contract, SourceExcerp
        .location = request.location});
 
   const bool strays = may_stray(target);
-  if (strays && observes_addresses(*plain->getFunction(kEntry)))
+  if ((strays && observes_addresses(*plain->getFunction(kEntry))) ||
+      formula_has(target, [](const Site& site) { return site.cause.starts_with(kReadsAddress); }))
     target.why_never_exhausted = "the code may depend on where its objects lie";
   const bool tracks_objects = track_objects(*checked, strays);
   if (doubt) target.withhold_proof(*doubt);

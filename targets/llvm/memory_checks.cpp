@@ -7,6 +7,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
+#include "targets/llvm/determinism.h"
 #include "targets/llvm/explicit_checks.h"
 #include "targets/llvm/ir_module.h"
 
@@ -84,14 +85,10 @@ void check_overlap(llvm::MemCpyInst& copy, SiteMaker& sites) {
   if (one != other && llvm::isIdentifiedObject(one) && llvm::isIdentifiedObject(other)) return;
   Value* to = builder.CreateAddrSpaceCast(copy.getRawDest(), builder.getPtrTy());
   Value* from = builder.CreateAddrSpaceCast(copy.getRawSource(), builder.getPtrTy());
-  const auto is_below = [&](Value* low, Value* high) {
-    Instruction* test = builder.Insert(new llvm::ICmpInst(llvm::ICmpInst::ICMP_ULT, low, high));
-    test->setMetadata(kAnyLayoutKind, llvm::MDNode::get(copy.getContext(), {}));
-    return test;
-  };
   const auto runs_into = [&](Value* low, Value* high) {
-    return builder.CreateAnd(is_below(low, high),
-                             is_below(high, builder.CreatePtrAdd(low, copy.getLength())));
+    return builder.CreateAnd(
+        builder.CreateICmpULT(low, high),
+        builder.CreateICmpULT(high, builder.CreatePtrAdd(low, copy.getLength())));
   };
   const SiteId site = sites.add(Hazard::Undefined, "a memcpy between places that overlap", copy);
   emit_check(builder,
@@ -213,6 +210,8 @@ void add_memory_checks(llvm::Module& module, bool is_from_clang, SiteMaker& site
   for (llvm::Function& function : module) {
     for (Instruction& instruction : llvm::instructions(function)) {
       check_accesses(instruction, is_from_clang, sites);
+      if (compares_addresses(instruction))
+        instruction.setMetadata(kComparesAddresses, llvm::MDNode::get(module.getContext(), {}));
       if (auto* copy = dyn_cast<llvm::MemCpyInst>(&instruction)) check_overlap(*copy, sites);
       // An array's operands may be one and the same, and are only read.
       auto* call = dyn_cast<llvm::CallBase>(&instruction);

@@ -14,8 +14,8 @@ namespace modcheck {
 constexpr auto kInObjectFunction = "modcheck_in_object";
 constexpr auto kStrayAccess =
     "an access that is misaligned, outside an object, or after its lifetime";
-/// Marks a comparison of addresses whose use does not depend on where their objects lie.
-constexpr auto kAnyLayoutKind = "modcheck.any_layout";
+/// Marks the user's comparisons of addresses, which may depend on where the objects lie.
+constexpr auto kComparesAddresses = "modcheck.compares_addresses";
 
 /// Adds a site before each access through a pointer. In Clang's own output, a variable that is used
 /// by name is in scope.

@@ -24,6 +24,10 @@ using llvm::MemoryLocation;
 using llvm::Value;
 using Reason = std::optional<std::string>;
 
+constexpr std::array kMemoryPromises{llvm::Attribute::Memory, llvm::Attribute::ReadNone,
+                                     llvm::Attribute::ReadOnly, llvm::Attribute::WriteOnly,
+                                     llvm::Attribute::Initializes};
+
 struct Access {
   const Instruction* instruction;
   MemoryLocation place;
@@ -56,28 +60,35 @@ std::vector<Access> accesses_reached_from(const llvm::Function& entry) {
   return accesses;
 }
 
-/// What the function promises not to do with the memory that it is given, yet may do.
-const char* broken_memory_promise(const llvm::Function& function) {
-  const auto is_given = [](const llvm::Argument& argument) {
-    return argument.getType()->isPointerTy() && !argument.hasByValAttr();
+/// What `promises` say that the function does not do with the memory that it is given, yet it may.
+const char* broken_memory_promise(const llvm::Function& function, llvm::AttributeList promises) {
+  using A = llvm::Attribute;
+  const auto may_point = [](const llvm::Argument& argument) {
+    return argument.getType()->isPtrOrPtrVectorTy() || argument.getType()->isAggregateType();
   };
-  if (llvm::none_of(function.args(), is_given)) return nullptr;
+  const auto is_promise = [](llvm::AttributeSet attributes) {
+    return llvm::any_of(kMemoryPromises, [&](auto kind) { return attributes.hasAttribute(kind); });
+  };
+  if (llvm::none_of(function.args(), may_point) || llvm::none_of(promises, is_promise))
+    return nullptr;
+  const llvm::MemoryEffects effects = promises.getMemoryEffects();
   for (const Access& access : accesses_reached_from(function)) {
     const auto* argument = dyn_cast<llvm::Argument>(access.object());
     if (llvm::isa<llvm::AllocaInst>(access.object()) ||
-        (argument != nullptr && !is_given(*argument)))
+        (argument != nullptr && argument->hasByValAttr()))
       continue;
-    const auto says = [&](llvm::Attribute::AttrKind kind) {
-      return argument != nullptr && argument->hasAttribute(kind);
+    const bool is_given = argument != nullptr && argument->getParent() == &function;
+    // A pointer whose origin is not plain may be any argument, or none.
+    const auto says = [&](A::AttrKind kind) {
+      return is_given ? promises.hasParamAttr(argument->getArgNo(), kind)
+                      : promises.hasAttrSomewhere(kind);
     };
-    const llvm::ModRefInfo allowed =
-        function.getMemoryEffects().getModRef(llvm::IRMemLocation::ArgMem);
-    const bool is_untouched = says(llvm::Attribute::ReadNone);
-    if (access.writes &&
-        (!llvm::isModSet(allowed) || is_untouched || says(llvm::Attribute::ReadOnly)))
+    llvm::ModRefInfo allowed = effects.getModRef(llvm::IRMemLocation::ArgMem);
+    if (!is_given) allowed &= effects.getModRef(llvm::IRMemLocation::Other);
+    if (access.writes && (!llvm::isModSet(allowed) || says(A::ReadNone) || says(A::ReadOnly)))
       return "write memory";
-    if (!access.writes &&
-        (!llvm::isRefSet(allowed) || is_untouched || says(llvm::Attribute::WriteOnly)))
+    if (!access.writes && (!llvm::isRefSet(allowed) || says(A::ReadNone) || says(A::WriteOnly) ||
+                           says(A::Initializes)))
       return "read memory";
   }
   return nullptr;
@@ -112,7 +123,12 @@ const char* broken_promise(const llvm::Function& function) {
   if (function.doesNotRecurse() && recurses(function)) return "recurse";
   if (function.isSpeculatable() && llvm::any_of(llvm::instructions(function), may_trap))
     return "be undefined";
-  return broken_memory_promise(function);
+  for (const llvm::User* user : function.users()) {
+    const auto* call = dyn_cast<llvm::CallBase>(user);
+    if (call == nullptr || call->getCalledFunction() != &function) continue;
+    if (const char* deed = broken_memory_promise(function, call->getAttributes())) return deed;
+  }
+  return broken_memory_promise(function, function.getAttributes());
 }
 
 Reason why_instruction_doubtful(const Instruction& instruction) {
@@ -133,6 +149,13 @@ Reason why_instruction_doubtful(const Instruction& instruction) {
   if (load != nullptr && load->hasMetadata(llvm::LLVMContext::MD_invariant_load) &&
       !is_constant(llvm::getUnderlyingObject(load->getPointerOperand())))
     return "an invariant load reads memory that may change";
+  if (const Value* address = llvm::getLoadStorePointerOperand(&instruction)) {
+    const Value* object = llvm::getUnderlyingObject(address);
+    if (llvm::isa<llvm::AllocaInst, llvm::GlobalVariable>(object) &&
+        object->getPointerAlignment(instruction.getModule()->getDataLayout()) <
+            llvm::getLoadStoreAlignment(const_cast<Instruction*>(&instruction)))
+      return "an access needs more alignment than its variable has";
+  }
   const auto* call = dyn_cast<llvm::CallInst>(&instruction);
   const auto is_callers = [&](const llvm::Use& argument) {
     return llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(argument)) &&

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <regex>
 
 #include "oracle/text.h"
@@ -13,13 +14,42 @@ namespace {
 
 constexpr auto kBarrier = R"("modcheck.barrier")";
 
+/// One line, as `result = "name"(operands) properties : (from) -> to place`.
+struct Operation {
+  std::string result, name, operands, properties, from, to, place;
+};
+
+/// Empty for an operation with regions, or with no result.
+std::optional<Operation> parse_operation(const std::string& line) {
+  // Strings may hold any punctuation.
+  std::string plain = line;
+  bool is_quoted = false;
+  for (size_t i = 0; i < plain.size(); ++i) {
+    is_quoted ^= line[i] == '"';
+    if (is_quoted && line[i] != '"') plain[i] = '_';
+  }
+  const size_t equals = plain.find(" = \"");
+  const size_t open = plain.find("\"(", equals);
+  const size_t close = plain.find(')', open);
+  const size_t colon = plain.rfind(" : (");
+  const size_t arrow = plain.find(") -> ", colon);
+  const size_t place = plain.find(" loc(", arrow);
+  if (!trim(line).starts_with('%') || place == std::string::npos || close > colon)
+    return std::nullopt;
+  const auto part = [&](size_t begin, size_t end) { return line.substr(begin, end - begin); };
+  return {{std::string(trim(part(0, equals))), part(equals + 4, open), part(open + 2, close),
+           part(close + 1, colon), part(colon + 4, arrow), part(arrow + 5, place),
+           line.substr(place + 1)}};
+}
+
 /// Defines one rounding division in generic form. It is undefined exactly where `divsi` is.
-std::string rounding_division(const std::smatch& op, int number) {
-  const std::string type = op.str(6);
+std::string rounding_division(const Operation& op, int number) {
+  const std::string& type = op.to;
+  const size_t comma = op.operands.find(',');
   const size_t element = type.rfind('x', type.rfind('i', type.size() - 2));
   const bool is_vector = type.starts_with("vector");
   const std::string truth = is_vector ? type.substr(0, element) + "xi1>" : "i1";
-  const bool floors = op.str(3) == "floor";
+  const bool floors = op.name.find("floor") != std::string::npos;
   constexpr auto kSteps = std::to_array<std::string_view>({
       "{v}zero = arith.constant {zero} : {type}",
       "{v}one = arith.constant {one} : {type}",
@@ -35,40 +65,49 @@ std::string rounding_division(const std::smatch& op, int number) {
   std::string text;
   for (const std::string_view step : kSteps) {
     text += fmt::format(fmt::runtime(step), fmt::arg("v", fmt::format("%modcheck{}_", number)),
-                        fmt::arg("result", op.str(1)), fmt::arg("a", op.str(4)),
-                        fmt::arg("b", op.str(5)), fmt::arg("type", type), fmt::arg("truth", truth),
-                        fmt::arg("zero", is_vector ? "dense<0>" : "0"),
+                        fmt::arg("result", op.result), fmt::arg("a", op.operands.substr(0, comma)),
+                        fmt::arg("b", op.operands.substr(comma + 1)), fmt::arg("type", type),
+                        fmt::arg("truth", truth), fmt::arg("zero", is_vector ? "dense<0>" : "0"),
                         fmt::arg("one", is_vector ? "dense<1>" : "1"),
                         fmt::arg("side", floors ? "slt" : "sge"),
                         fmt::arg("step", floors ? "subi" : "addi"));
-    text += " " + op.str(7) + "\n";
+    text += " " + op.place + "\n";
   }
   return text;
 }
 
 /// The result keeps its name, and gets one more use, so that it is never dead.
-std::string behind_barriers(const std::smatch& op, int number) {
-  const auto count = std::ranges::count(op.str(4), '%');
-  std::vector<std::string> operands;
-  operands.reserve(count);
-  for (int i = 0; i < count; ++i) operands.push_back(fmt::format("%hidden{}#{}", number, i));
-  const std::string hide = fmt::format("%hidden{0}:{1} = {2}({3}) : {4} -> {4} {5}\n", number,
-                                       count, kBarrier, op.str(4), op.str(6), op.str(8));
-  const std::string use = fmt::format("%used{0} = {1}({2}) : ({3}) -> {3} {4}\n", number, kBarrier,
-                                      op.str(1), op.str(7), op.str(8));
-  return hide + std::string(op[0].first, op[4].first) + join(operands, ", ") +
-         std::string(op[4].second, op[0].second) + "\n" + (op[2].matched ? "" : use);
+std::string behind_barriers(const Operation& op, int number) {
+  const auto count = std::ranges::count(op.operands, '%');
+  std::vector<std::string> hidden;
+  hidden.reserve(count);
+  for (int i = 0; i < count; ++i) hidden.push_back(fmt::format("%hidden{}#{}", number, i));
+  std::string text = fmt::format("%hidden{0}:{1} = {2}({3}) : ({4}) -> ({4}) {5}\n", number, count,
+                                 kBarrier, op.operands, op.from, op.place);
+  text += fmt::format("{} = \"{}\"({}){} : ({}) -> {} {}\n", op.result, op.name, join(hidden, ", "),
+                      op.properties, op.from, op.to, op.place);
+  if (op.result.find(':') != std::string::npos) return text;
+  return text + fmt::format("%used{0} = {1}({2}) : ({3}) -> {3} {4}\n", number, kBarrier, op.result,
+                            op.to, op.place);
 }
 
+/// The translation to LLVM IR folds constants too, whatever their operation's flags say.
+std::string frozen_constant(const Operation& op, int number) {
+  return fmt::format(
+      "%constant{0} = \"{1}\"(){2} : () -> {3} {4}\n"
+      "{5} = \"llvm.freeze\"(%constant{0}) : ({3}) -> {3} {4}\n",
+      number, op.name, op.properties, op.to, op.place, op.result);
+}
+
+/// `rewrite` gives the new text of an operation, or nothing to keep it.
 template <class Rewrite>
-std::string rewrite_lines(const std::string& text, const std::regex& pattern, Rewrite rewrite) {
-  constexpr size_t kLongestOp = 8000;
+std::string rewrite_operations(const std::string& text, Rewrite rewrite) {
   std::string rewritten;
-  int count = 0;
+  int number = 0;
   for (const std::string& line : split_lines(text)) {
-    std::smatch op;
-    const bool matches = line.size() < kLongestOp && std::regex_match(line, op, pattern);
-    rewritten += matches ? rewrite(op, count++) : line + "\n";
+    const std::optional<Operation> op = parse_operation(line);
+    const std::string replacement = op ? rewrite(*op, number++) : "";
+    rewritten += replacement.empty() ? line + "\n" : replacement;
   }
   return rewritten;
 }
@@ -76,9 +115,10 @@ std::string rewrite_lines(const std::string& text, const std::regex& pattern, Re
 }  // namespace
 
 std::string define_rounding_divisions(const std::string& text) {
-  static const std::regex kOp(
-      R"re(\s*(%\S+) = "(arith|index)\.(floor|ceil)divsi?"\((%\S+), (%\S+)\).* -> (\S+) (loc\(.*))re");
-  return rewrite_lines(text, kOp, rounding_division);
+  static const std::regex kRounds(R"((arith|index)\.(floor|ceil)divsi?)");
+  return rewrite_operations(text, [](const Operation& op, int number) {
+    return std::regex_match(op.name, kRounds) ? rounding_division(op, number) : "";
+  });
 }
 
 std::string assume_positive_steps(const std::string& text) {
@@ -106,9 +146,17 @@ std::string assume_positive_steps(const std::string& text) {
 }
 
 std::string add_fold_barriers(const std::string& text) {
-  static const std::regex kOp(
-      R"re(\s*(%\w+)(:\d+)? = ("(?:arith|index|math)\.\w+")\((%[^)]+)\)(.*?) : (\([^)]+\)) -> (.+?) (loc\(.*))re");
-  return rewrite_lines(text, kOp, behind_barriers);
+  static const std::regex kComputes(
+      R"((arith|index|math)\..+|vector\.(extract|insert)(element)?|)"
+      R"(llvm\.([su](div|rem)|add|sub|mul|shl|[al]shr|and|or|xor|trunc|[sz]ext|icmp|select|f[a-z]+))");
+  static const std::regex kInteger(R"(i\d+)");
+  return rewrite_operations(text, [](const Operation& op, int number) {
+    if (op.name.ends_with(".constant"))
+      return std::regex_match(op.to, kInteger) ? frozen_constant(op, number) : "";
+    return !op.operands.empty() && std::regex_match(op.name, kComputes)
+               ? behind_barriers(op, number)
+               : "";
+  });
 }
 
 std::string remove_fold_barriers(const std::string& text) {

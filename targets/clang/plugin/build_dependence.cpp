@@ -24,22 +24,28 @@ bool describes_compilation(const clang::Expr& code, const clang::ASTContext& con
   return text != nullptr && std::any_of(text->tokloc_begin(), text->tokloc_end(), is_predefined);
 }
 
-/// In C, GCC computes with such a field at the field's own width.
+/// In C, GCC computes with such a field, and with what is made of it, at the field's own width.
+bool has_width_of_field(const clang::Stmt* code, const clang::ASTContext& context) {
+  const auto* value = llvm::dyn_cast_or_null<clang::Expr>(code);
+  if (value == nullptr || llvm::isa<clang::ExplicitCastExpr, clang::CallExpr>(value)) return false;
+  const clang::FieldDecl* field = value->getSourceBitField();
+  if (field == nullptr) {
+    return llvm::any_of(value->children(),
+                        [&](const clang::Stmt* part) { return has_width_of_field(part, context); });
+  }
+  const llvm::APSInt width = field->getBitWidth()->EvaluateKnownConstInt(context);
+  return width > context.getIntWidth(context.IntTy) &&
+         width < context.getIntWidth(field->getType());
+}
+
 bool computes_with_wide_field(const clang::Expr& code, const clang::ASTContext& context) {
-  const auto is_wide_field = [&](const clang::Stmt* operand) {
-    const clang::FieldDecl* field = llvm::cast<clang::Expr>(operand)->getSourceBitField();
-    if (field == nullptr) return false;
-    const llvm::APSInt width = field->getBitWidth()->EvaluateKnownConstInt(context);
-    return width > context.getIntWidth(context.IntTy) &&
-           width < context.getIntWidth(field->getType());
-  };
   const auto* binary = dyn_cast<clang::BinaryOperator>(&code);
   const auto* unary = dyn_cast<clang::UnaryOperator>(&code);
   const bool can_overflow =
       (unary != nullptr && unary->isArithmeticOp()) ||
       (binary != nullptr && (binary->isAdditiveOp() || binary->getOpcode() == clang::BO_Mul ||
                              binary->getOpcode() == clang::BO_Shl));
-  return can_overflow && llvm::any_of(code.children(), is_wide_field);
+  return can_overflow && has_width_of_field(&code, context);
 }
 
 /// In C, Clang fills the rest with zeros, and GCC need not.

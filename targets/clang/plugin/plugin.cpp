@@ -52,6 +52,15 @@ void add_named(const clang::Stmt* code, Reached& reached) {
   for (const clang::Stmt* part : code->children()) add_named(part, reached);
 }
 
+const clang::Expr* initialiser_of(const clang::ValueDecl& named) {
+  if (const auto* constant = dyn_cast<clang::EnumConstantDecl>(&named))
+    return constant->getInitExpr();
+  if (const auto* member = dyn_cast<clang::FieldDecl>(&named))
+    return member->getInClassInitializer();
+  const auto* variable = dyn_cast<clang::VarDecl>(&named);
+  return variable != nullptr ? variable->getAnyInitializer() : nullptr;
+}
+
 /// True if the code does something else where the compiler evaluates it.
 bool asks_if_constant(const clang::Stmt* code) {
   if (code == nullptr) return false;
@@ -159,7 +168,7 @@ class Reporter : public clang::ASTConsumer {
         !language.CUDA && !language.OpenCL && !compiler_.getCodeGenOpts().RelaxedAliasing;
     if (const auto fault = find_unseen_fault(code, compiler_.getASTContext(), is_strict)) {
       const clang::PresumedLoc place =
-          compiler_.getSourceManager().getPresumedLoc(fault->place->getExprLoc());
+          compiler_.getSourceManager().getPresumedLoc(fault->place->getBeginLoc());
       report["unseen_fault"] = llvm::json::Object{{"what", fault->what},
                                                   {"file", std::string(place.getFilename())},
                                                   {"line", place.getLine()}};
@@ -180,12 +189,9 @@ class Reporter : public clang::ASTConsumer {
     llvm::json::Array users_callees;
     bool calls_platform = false;
     for (size_t i = 0; i < reached.size(); ++i) {
-      if (const auto* variable = dyn_cast<clang::VarDecl>(reached[i])) {
-        const clang::Expr* value = variable->getAnyInitializer();
+      if (const clang::Expr* value = initialiser_of(*reached[i])) {
         add_named(value, reached);
-        if (value != nullptr && !variable->isLocalVarDeclOrParm() &&
-            ownership_.is_users(variable->getLocation()))
-          describe_code(*value, report);
+        if (ownership_.is_users(reached[i]->getLocation())) describe_code(*value, report);
       }
       const auto* function = dyn_cast<FunctionDecl>(reached[i]);
       if (function == nullptr) continue;

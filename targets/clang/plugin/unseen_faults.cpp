@@ -5,6 +5,7 @@
 #include <clang/AST/ExprCXX.h>
 
 #include "targets/clang/plugin/build_dependence.h"
+#include "targets/clang/plugin/casts.h"
 
 namespace modcheck::plugin {
 
@@ -12,90 +13,24 @@ namespace {
 
 using clang::QualType;
 
-bool may_alias_anything(QualType type) {
-  for (const auto* name = type->getAs<clang::TypedefType>(); name != nullptr;
-       name = name->desugar()->getAs<clang::TypedefType>()) {
-    if (name->getDecl()->hasAttr<clang::MayAliasAttr>()) return true;
-  }
-  return type->isCharType();
-}
-
-/// True if an object of the outer type is one of the inner type, or has one as a part.
-bool holds(QualType outer, QualType inner, const clang::ASTContext& context) {
-  const auto plain = [&](QualType type) {
-    type = context.getBaseElementType(type).getCanonicalType().getUnqualifiedType();
-    if (const auto* vector = type->getAs<clang::VectorType>()) type = vector->getElementType();
-    if (type->isPointerType()) return QualType(context.VoidPtrTy);
-    return type->isSignedIntegerType() && type->isBuiltinType()
-               ? context.getCorrespondingUnsignedType(type)
-               : type;
+/// One member may be read for another only through the union itself.
+bool exposes_union_member(const clang::Stmt& code) {
+  const auto is_member = [](const clang::Stmt* part) {
+    const auto* value = llvm::dyn_cast_or_null<clang::Expr>(part);
+    for (const clang::CastExpr* cast = nullptr;
+         (cast = llvm::dyn_cast_or_null<clang::CastExpr>(value)) != nullptr &&
+         cast->getCastKind() == clang::CK_NoOp;)
+      value = cast->getSubExpr();
+    const auto* member =
+        llvm::dyn_cast_or_null<clang::MemberExpr>(value != nullptr ? value->IgnoreParens() : value);
+    const auto* field =
+        member != nullptr ? llvm::dyn_cast<clang::FieldDecl>(member->getMemberDecl()) : nullptr;
+    return field != nullptr && field->getParent()->isUnion() && member->isGLValue();
   };
-  if (plain(outer) == plain(inner)) return true;
-  const clang::RecordDecl* record = plain(outer)->getAsRecordDecl();
-  if (record == nullptr) return false;
-  const auto part_holds = [&](QualType part) { return holds(part, inner, context); };
-  const auto* derived = llvm::dyn_cast<clang::CXXRecordDecl>(record);
-  return llvm::any_of(
-             record->fields(),
-             [&](const clang::FieldDecl* field) { return part_holds(field->getType()); }) ||
-         (derived != nullptr && llvm::any_of(derived->bases(), [&](const auto& base) {
-            return part_holds(base.getType());
-          }));
-}
-
-/// A cast that views an object of one type as one of another.
-struct View {
-  QualType from, to;
-};
-
-std::optional<View> view_of(const clang::ExplicitCastExpr& cast) {
-  const bool is_reference = cast.getCastKind() == clang::CK_LValueBitCast;
-  if (!is_reference && !cast.getType()->isPointerType()) return std::nullopt;
-  if (cast.getCastKind() == clang::CK_BaseToDerived) return std::nullopt;
-  // A pointer may go by way of `void*` or `char*`.
-  const clang::Expr* source = cast.getSubExpr()->IgnoreParens();
-  while (llvm::isa<clang::CastExpr>(source) && !is_reference &&
-         llvm::cast<clang::CastExpr>(source)->getSubExpr()->getType()->isPointerType())
-    source = llvm::cast<clang::CastExpr>(source)->getSubExpr()->IgnoreParens();
-  const View view{is_reference ? source->getType() : source->getType()->getPointeeType(),
-                  cast.getTypeAsWritten()->getPointeeType()};
-  const auto is_object = [](QualType type) {
-    return !type.isNull() && type->isObjectType() && !type->isIncompleteType();
-  };
-  return is_object(view.from) && is_object(view.to) ? std::optional(view) : std::nullopt;
-}
-
-bool is_pun(const View& view, const clang::ASTContext& context) {
-  return !may_alias_anything(view.to) && !holds(view.from, view.to, context) &&
-         !holds(view.to, view.from, context);
-}
-
-/// Where Clang can tell that such an access is misaligned, it emits one that needs no alignment.
-bool needs_more_alignment(const View& view, const clang::ASTContext& context) {
-  return context.getTypeAlign(view.to) > context.getTypeAlign(view.from);
-}
-
-/// The object that a pointer plainly points into, or that an lvalue is a part of.
-const clang::Expr* object_of(const clang::Expr* code) {
-  code = code->IgnoreParens();
-  const auto* cast = llvm::dyn_cast<clang::CastExpr>(code);
-  const auto* unary = llvm::dyn_cast<clang::UnaryOperator>(code);
-  const auto* member = llvm::dyn_cast<clang::MemberExpr>(code);
-  if (cast != nullptr)
-    return cast->getCastKind() == clang::CK_LValueToRValue ? nullptr
-                                                           : object_of(cast->getSubExpr());
-  if (unary != nullptr && unary->getOpcode() == clang::UO_AddrOf)
-    return object_of(unary->getSubExpr());
-  if (const auto* element = llvm::dyn_cast<clang::ArraySubscriptExpr>(code))
-    return object_of(element->getBase());
-  return member != nullptr && !member->isArrow() ? object_of(member->getBase()) : code;
-}
-
-bool unlocks_constant(const clang::ExplicitCastExpr& cast, const clang::ASTContext& context) {
-  const QualType to = cast.getTypeAsWritten()->getPointeeType();
-  const auto* name = llvm::dyn_cast_or_null<clang::DeclRefExpr>(object_of(&cast));
-  return !to.isNull() && !to.isConstQualified() && name != nullptr &&
-         name->getDecl()->getType().isConstant(context);
+  const auto* unary = llvm::dyn_cast<clang::UnaryOperator>(&code);
+  return (llvm::isa<clang::CallExpr, clang::CXXConstructExpr, clang::DeclStmt>(code) ||
+          (unary != nullptr && unary->getOpcode() == clang::UO_AddrOf)) &&
+         llvm::any_of(code.children(), is_member);
 }
 
 bool has_label(const clang::Stmt* code) {
@@ -145,15 +80,6 @@ bool ends_lifetime_in_place(const clang::Expr& code) {
           llvm::isa_and_nonnull<clang::CXXDestructorDecl>(call->getMethodDecl()));
 }
 
-bool may_leave_enumeration(const clang::Expr& code, const clang::ASTContext& context) {
-  const auto* cast = llvm::dyn_cast<clang::CastExpr>(&code);
-  const auto* type = cast != nullptr ? cast->getType()->getAs<clang::EnumType>() : nullptr;
-  return context.getLangOpts().CPlusPlus && type != nullptr && !type->getDecl()->isFixed() &&
-         (cast->getCastKind() == clang::CK_IntegralCast ||
-          cast->getCastKind() == clang::CK_FloatingToIntegral) &&
-         !cast->isEvaluatable(context);
-}
-
 /// Clang drops `restrict` from all but parameters.
 bool is_restricted_by_itself(const clang::Expr& code) {
   const auto* name = llvm::dyn_cast<clang::DeclRefExpr>(&code);
@@ -176,22 +102,16 @@ const clang::Expr* dropped_assumption(const clang::Stmt& code, const clang::ASTC
 
 struct Finder {
   const char* fault_of(const clang::Expr& code, bool is_subscripted) const {
-    if (const auto* cast = llvm::dyn_cast<clang::ExplicitCastExpr>(&code)) {
-      const std::optional<View> view = view_of(*cast);
-      if (view && has_strict_aliasing && is_pun(*view, context))
-        return "uses an object through a pointer of another type, which only "
-               "-fno-strict-aliasing defines";
-      if (view && needs_more_alignment(*view, context))
-        return "casts a pointer to a type for which it may be misaligned";
-      if (unlocks_constant(*cast, context)) return "may change a constant";
-    }
+    const auto* cast = llvm::dyn_cast<clang::CastExpr>(&code);
+    if (const char* what =
+            cast != nullptr ? fault_of_cast(*cast, context, has_strict_aliasing) : nullptr)
+      return what;
     const auto* binary = llvm::dyn_cast<clang::BinaryOperator>(&code);
     if (binary != nullptr && may_outlive_unmarked(*binary, has_labels))
       return "may use an object after its block";
     if (!is_subscripted && points_into_inner_array(code, context))
       return "may use a pointer past an array that is part of a larger object";
     if (ends_lifetime_in_place(code)) return "ends an object's life by hand";
-    if (may_leave_enumeration(code, context)) return "may give an enum a value outside its range";
     if (is_restricted_by_itself(code)) return "uses a restricted pointer that is no parameter";
     return build_dependence(code, context);
   }
@@ -202,6 +122,8 @@ struct Finder {
       return {{expression, what}};
     if (const clang::Expr* assumption = dropped_assumption(code, context))
       return {{assumption, "has an assumption that Clang does not check"}};
+    if (has_strict_aliasing && exposes_union_member(code))
+      return {{&code, "points to a member of a union, which may then be read for another"}};
     const bool subscripts = llvm::isa<clang::ArraySubscriptExpr>(code);
     for (const clang::Stmt* part : code.children()) {
       if (const auto found = part != nullptr ? find(*part, subscripts) : std::nullopt) return found;

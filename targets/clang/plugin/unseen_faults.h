@@ -8,7 +8,7 @@ namespace modcheck::plugin {
 
 /// Code that may be undefined or differ between builds, though Clang's IR gives it a meaning.
 struct UnseenFault {
-  const clang::Expr* place = nullptr;
+  const clang::Stmt* place = nullptr;
   /// Completes "the code ...".
   const char* what = nullptr;
 };
