@@ -126,3 +126,55 @@ unsigned char past_a_table(unsigned char a, unsigned char b) {
 }
 // RUN 1: check %s --fn past_a_table
 // SHOWS: a = 200
+
+unsigned past_a_member(unsigned a, unsigned b) {
+  struct { unsigned v[2], next; } s = {{a, a}, a};
+  const unsigned* p = s.v;
+  return p[2] % b;
+}
+// RUN 0: check %s --fn past_a_member --time 300ms
+// SHOWS: past an array that is part of a larger object
+
+unsigned by_way_of_void(unsigned a, unsigned b) {
+  float carrier;
+  void* place = &carrier;
+  unsigned* p = place;
+  *p = a;
+  return *p % b;
+}
+// RUN 0: check %s --fn by_way_of_void --time 300ms
+// SHOWS: a type that its object may not have
+
+unsigned out_of_a_union(unsigned a, unsigned b) {
+  union { int one; unsigned other; } u = {a};
+  const unsigned* p = &u.other;
+  return *p % b;
+}
+// RUN 0: check %s --fn out_of_a_union --time 300ms
+// SHOWS: points to a member of a union
+
+unsigned restricted_variable(unsigned a, unsigned b) {
+  unsigned* restrict p = &a;
+  *p %= b;
+  return a;
+}
+// RUN 0: check %s --fn restricted_variable --time 300ms
+// SHOWS: a restricted pointer that is no parameter
+
+__attribute__((no_sanitize("undefined"))) unsigned silenced(unsigned a, unsigned b) {
+  struct { unsigned v[2], next; } s = {{a, a}, a};
+  return s.v[a == 777 ? 2 : 0] % b;
+}
+// RUN 1: check %s --fn silenced
+// SHOWS: array index out of bounds
+
+static unsigned read(const unsigned* p) { return *p; }
+__attribute__((const)) static unsigned peeks(const unsigned* p) { return read(p); }
+unsigned not_constant(unsigned a, unsigned b) { return (a == 12345 ? peeks(&a) : a) % b; }
+// RUN 0: check %s --fn not_constant --time 300ms
+// SHOWS: promises not to read
+
+long lround(double);
+unsigned char rounds_too_far(unsigned char a, unsigned char b) { return lround(a * 1e30) <= 0 ? a % b : 0; }
+// RUN 1: check %s --fn rounds_too_far
+// SHOWS: float out of the integer type's range
