@@ -51,6 +51,8 @@ class Lifter {
     const Term b = builder_.input(type);
     const IrState end = call(entry, {{a}, {b}}, IrState(builder_.boolean(true), space_));
     const Term value = end.reached.is(0) ? a.like(0) : end.registers.lookup(&entry).front();
+    // A result that is itself made of such memory is a finding, which that doubt must not hide.
+    hazards_.add(space_.is_set(value), unset_uses_.first());
     return builder_.extract({value, hazards_.first()});
   }
 
@@ -244,8 +246,13 @@ class Lifter {
       const uint64_t i = llvm::mdconst::extract<llvm::ConstantInt>(number)->getZExtValue();
       const llvm::Value* operand = instruction.getOperand(i);
       if (llvm::isa<llvm::Constant>(operand)) continue;
-      for (const Term lane : value(state, operand))
-        require(state, space_.is_set(lane), "may use memory that was never set");
+      for (const Term lane : value(state, operand)) {
+        const Term is_set = space_.is_set(lane);
+        if (is_set.is(1)) continue;
+        unset_uses_.add(
+            state.reached & ~is_set,
+            sites_.add(Hazard::Unmodelled, "may use memory that was never set", instruction));
+      }
     }
   }
 
@@ -355,12 +362,12 @@ class Lifter {
           invocation.getArgOperand(invocation.arg_size() - 1)->stripPointerCasts();
       const auto* variable = dyn_cast<llvm::AllocaInst>(object);
       if (variable == nullptr) throw Unmodelled("marks the lifetime of what is no variable");
+      const uint64_t address = scalar(state, variable).constant().value().get_ui();
+      const bool starts = invocation.getIntrinsicID() == llvm::Intrinsic::lifetime_start;
       if (!llvm::isAllocaPromotable(variable)) {
-        state.set_alive(scalar(state, invocation.getArgOperand(invocation.arg_size() - 1))
-                            .constant()
-                            .value()
-                            .get_ui(),
-                        invocation.getIntrinsicID() == llvm::Intrinsic::lifetime_start);
+        state.set_alive(address, starts);
+      } else if (!starts && variable->getAllocatedType()->isPointerTy()) {
+        state.memory.erase(address, space_.size_of_object(address));
       }
       return {};
     }
@@ -411,6 +418,7 @@ class Lifter {
   SiteMaker& sites_;
   Builder builder_;
   HazardLog hazards_{builder_};
+  HazardLog unset_uses_{builder_};
   AddressSpace space_;
   const Instruction* current_ = nullptr;
   size_t steps_ = 0;

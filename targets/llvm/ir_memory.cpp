@@ -193,6 +193,13 @@ void Memory::erase(uint64_t address, uint64_t size) {
   cells_.erase(cells_.lower_bound(address), cells_.lower_bound(address + size));
 }
 
+bool Memory::may_point_into(uint64_t object) const {
+  return llvm::any_of(llvm::make_second_range(cells_), [&](Term value) {
+    return value.width() == AddressSpace::kPointerWidth &&
+           space_->objects_behind(value).contains(object);
+  });
+}
+
 void Memory::store(uint64_t address, Term value) {
   erase(address, size_of(value));
   cells_[address] = value;

@@ -82,6 +82,7 @@ class Memory {
   /// The size of the value that was stored at exactly this address, or 1.
   uint64_t piece_size(uint64_t address) const;
   void erase(uint64_t address, uint64_t size);
+  bool may_point_into(uint64_t object) const;
 
   /// Takes the other memory's contents where `condition` holds.
   void absorb(const Memory& other, Term condition);

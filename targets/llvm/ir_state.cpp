@@ -107,6 +107,10 @@ Term IrState::is_in_object(Term base, Term address, Term size, Term alignment) c
 }
 
 void IrState::set_alive(uint64_t object, bool is_alive) {
+  const bool was_dead = !memory.load(AddressSpace::death_mark(object), 1).is(0);
+  // The new object has the old one's address, so such a pointer would pass for a good one.
+  if (is_alive && was_dead && memory.may_point_into(object))
+    throw Unmodelled("keeps a pointer to a variable from an earlier pass through its block");
   memory.erase(object, space->size_of_object(object));
   memory.store(AddressSpace::death_mark(object), reached.builder().constant(8, is_alive ? 0 : 1));
 }

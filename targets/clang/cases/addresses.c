@@ -38,7 +38,7 @@ unsigned null(unsigned a, unsigned b) { return or_else(a * 2654435761u == 12345 
 unsigned branches_on_unset(unsigned a, unsigned b) {
   unsigned v[2];
   v[0] = a;
-  return a * 2654435761u == 12345 && v[1] ? a % b : v[0] % b;
+  return a == 12345 && v[1] ? a % b : v[0] % b;
 }
 // RUN 0: check %s --fn branches_on_unset --time 300ms
 // SHOWS: may use memory that was never set

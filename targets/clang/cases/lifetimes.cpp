@@ -70,3 +70,25 @@ unsigned emptied(unsigned a, unsigned b) {
 }
 // RUN 1: check %s --fn emptied
 // SHOWS: undefined  a broken precondition
+
+unsigned from_the_last_pass(unsigned a, unsigned b) {
+  const unsigned* last = &a;
+  for (int i = 0; i < 2; ++i) {
+    const unsigned copy = a;
+    if (i == 1) return *last % b;
+    last = &copy;
+  }
+}
+// RUN 0: check %s --fn from_the_last_pass --time 300ms
+// SHOWS: a variable from an earlier pass
+
+unsigned anew_in_each_pass(unsigned a, unsigned b) {
+  for (int i = 0; i < 2; ++i) {
+    const unsigned values[] = {a, a};
+    const std::pair<const unsigned*, int> first{values, i};
+    for (const unsigned& value : values) a = std::min(value, *first.first);
+  }
+  return a % b;
+}
+// RUN 0: check %s --fn anew_in_each_pass
+// SHOWS: PROVED

@@ -12,6 +12,9 @@ namespace {
 using clang::SourceLocation;
 using clang::Token;
 
+/// A feature that modcheck's build has, and the user's may not.
+constexpr auto kOurChecks = "undefined_behavior_sanitizer";
+
 class DirectiveLog : public clang::PPCallbacks {
  public:
   DirectiveLog(clang::Preprocessor& preprocessor, clang::OptionalFileEntryRef own_file,
@@ -109,11 +112,15 @@ class DirectiveLog : public clang::PPCallbacks {
       return;
     const std::string identifier = name.getIdentifierInfo()->getName().str();
     const auto ask = [&](const std::string& condition) {
-      if (used_.insert(identifier).second)
+      if (used_.insert(condition + identifier).second)
         directives_.push_back(llvm::json::Object{
             {"text", "if " + condition}, {"holds", true}, {"macro", identifier}});
     };
     if (identifier == "__INCLUDE_LEVEL__") return ask("defined " + identifier);
+    if (macro->isBuiltinMacro() &&
+        (identifier == "__has_feature" || identifier == "__has_extension") &&
+        may_name_our_checks(name.getLocation()))
+      return ask(identifier + "(" + kOurChecks + ")");
     // Only another Clang is sure to answer these as this one does.
     if (identifier == "__VERSION__" ||
         (macro->isBuiltinMacro() && identifier.starts_with("__has_")))
@@ -155,6 +162,13 @@ class DirectiveLog : public clang::PPCallbacks {
   }
 
  private:
+  /// The operand of a built-in macro is not yet read. It comes from a macro, or from this file.
+  bool may_name_our_checks(SourceLocation macro) const {
+    const clang::IdentifierTable& seen = preprocessor_.getIdentifierTable();
+    const clang::FileID file = sources_.getFileID(sources_.getExpansionLoc(macro));
+    return seen.find(kOurChecks) != seen.end() || sources_.getBufferData(file).contains(kOurChecks);
+  }
+
   /// The rest of a directive without its comments, and the offset at which its last token ends.
   std::pair<std::string, size_t> read_line(llvm::StringRef text, size_t offset) const {
     clang::Lexer lexer(SourceLocation(), preprocessor_.getLangOpts(), text.begin(),

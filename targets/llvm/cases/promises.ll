@@ -73,7 +73,7 @@ define i32 @prologue(i32 %a, i32 %b) prologue i8 144 {
   %r = urem i32 %a, %b
   ret i32 %r
 }
-; RUN 0: check %s --fn prologue --type u32 --device none --time 300ms
+; RUN 0: check %s --fn prologue --type u32 --time 300ms
 ; SHOWS: has machine code of its own
 
 !0 = !{!"root"}
