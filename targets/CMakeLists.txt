@@ -38,11 +38,12 @@ add_library(modcheck_llvm OBJECT
   clang/cuda_source.cpp clang/device_sources.cpp clang/dialect.cpp clang/entry_source.cpp
   clang/hip_source.cpp clang/nvcc.cpp clang/opencl_source.cpp clang/unit_report.cpp
   clang/users_compiler.cpp cpu/library_source.cpp
+  llvm/accesses.cpp llvm/aliasing.cpp llvm/ir_doubts.cpp
   llvm/determinism.cpp llvm/device_ir.cpp llvm/doubts.cpp llvm/explicit_checks.cpp llvm/ir_calls.cpp
   llvm/ir_lifter.cpp llvm/ir_locations.cpp llvm/ir_memory.cpp llvm/ir_module.cpp
   llvm/ir_operations.cpp llvm/ir_reach.cpp llvm/ir_source.cpp llvm/ir_state.cpp llvm/ir_target.cpp
   llvm/memory_checks.cpp llvm/native_build.cpp llvm/platform_ir.cpp llvm/poison_rules.cpp
-  llvm/portability.cpp llvm/promises.cpp llvm/ptx/nvvm_intrinsics.cpp
+  llvm/pointer_origins.cpp llvm/portability.cpp llvm/promises.cpp llvm/ptx/nvvm_intrinsics.cpp
   llvm/ptx/ptx_floats.cpp llvm/ptx/ptx_integers.cpp llvm/ptx/ptx_translator.cpp llvm/shadow.cpp
   llvm/source_sites.cpp llvm/stored_poison.cpp llvm/ubsan_traps.cpp llvm/undef.cpp
   mlir/generic_form.cpp mlir/mlir_source.cpp)

@@ -48,6 +48,23 @@ TEST(Evaluator, AgreesWithBigIntegersAndWithFolding) {
   }
 }
 
+TEST(Evaluator, TakesPackedValuesApartAsMachineWordsDo) {
+  const Batch batch = sample_batch(Type::U8, 20);
+  for (int shift = 0; shift < 32; ++shift) {
+    for (int low = 0; low < 32; ++low) {
+      Builder builder;
+      const Term a = zext(builder.input(Type::U8), 32);
+      const Term word = apply(Op::Shl, a, a.like(shift)) + zext(builder.input(Type::U8), 32);
+      Column values(Type::U8);
+      Evaluator(builder.extract({bit_field(word, low, 8)})).run({&batch.a, &batch.b}, {&values});
+      for (size_t i = 0; i < batch.size(); ++i) {
+        const uint32_t packed = (batch.a[i] << shift) + batch.b[i];
+        ASSERT_EQ(values[i], packed >> low & 0xff) << shift << " " << low;
+      }
+    }
+  }
+}
+
 }  // namespace
 
 }  // namespace modcheck

@@ -71,9 +71,42 @@ Simpler simplify_select(Term condition, Term x, Term y) {
   return std::nullopt;
 }
 
+/// Two values side by side in one word, as when a struct is returned in a register.
+struct Packed {
+  Term high, low;
+  int shift = 0;
+};
+
+std::optional<Packed> unpack(Term word) {
+  if (!is_op(word, Op::Add) && !is_op(word, Op::Or)) return std::nullopt;
+  for (const int side : {0, 1}) {
+    const Term moved = word.operand(side);
+    const Term low = word.operand(1 - side);
+    if (!is_op(moved, Op::Shl) || !is_op(moved.operand(0), Op::ZeroExtend) ||
+        !is_op(low, Op::ZeroExtend))
+      continue;
+    const Term high = moved.operand(0).operand(0);
+    const std::optional<BigInt> shift = moved.operand(1).constant();
+    if (shift && *shift >= low.operand(0).width() && *shift + high.width() <= word.width())
+      return Packed{high, low, static_cast<int>(shift->get_si())};
+  }
+  return std::nullopt;
+}
+
+Simpler simplify_right_shift(Term x, Term y) {
+  if (y.is(0)) return x;
+  const std::optional<Packed> parts = unpack(x);
+  const std::optional<BigInt> count = y.constant();
+  if (!parts || !count || *count < parts->shift || *count >= parts->shift + parts->high.width())
+    return std::nullopt;
+  return zext(apply(Op::LShr, parts->high, parts->high.like(*count - parts->shift)), x.width());
+}
+
 Simpler simplify_resize(Op op, int width, Term x) {
   if (x.width() == width) return x;
   if (op == Op::Truncate && is_op(x, Op::Truncate)) return trunc(x.operand(0), width);
+  const std::optional<Packed> parts = op == Op::Truncate ? unpack(x) : std::nullopt;
+  if (parts && width <= parts->shift) return trunc(parts->low, width);
   if (!is_extension(x)) return std::nullopt;
   const Term narrow = x.operand(0);
   if (op == Op::Truncate && width <= narrow.width()) return trunc(narrow, width);
@@ -100,8 +133,8 @@ std::optional<Term> Builder::simplify(const Node& node) {
   switch (node.op) {
     case Op::Add:
     case Op::Shl:
-    case Op::LShr:
     case Op::AShr: return y.is(0) ? Simpler(x) : std::nullopt;
+    case Op::LShr: return simplify_right_shift(x, y);
     case Op::Sub:
       if (x == y) return x.like(0);
       return y.is(0) ? Simpler(x) : std::nullopt;

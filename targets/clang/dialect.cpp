@@ -48,6 +48,7 @@ Flags clang_flags(const Dialect& dialect) {
   const std::string level = last_flag(dialect.flags + dialect.users_flags, "-O");
   const bool optimises = !level.empty() && level != "-O0";
   const bool has_libstdcxx = dialect.language == Language::Cxx;
+  // Without -fstrict-flex-arrays, no array that ends a struct has its bounds checked.
   // The driver offers no sanitizer for a device, but the front end has them all.
   return dialect.flags + (has_libstdcxx ? Flags{std::string("-D") + kLibraryChecks} : Flags{}) +
          (optimises ? Flags{} : Flags{"-U__OPTIMIZE__", "-D__NO_INLINE__"}) + dialect.users_flags +
@@ -57,6 +58,7 @@ Flags clang_flags(const Dialect& dialect) {
                "-fno-crash-diagnostics",
                "-gline-tables-only",
                "-gcolumn-info",
+               "-fstrict-flex-arrays=2",
                "-fno-sanitize=all",
                "-Xclang",
                "-disable-llvm-passes",

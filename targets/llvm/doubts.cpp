@@ -8,6 +8,7 @@
 #include <llvm/Support/Regex.h>
 #include <llvm/TargetParser/Triple.h>
 
+#include "targets/llvm/aliasing.h"
 #include "targets/llvm/ir_reach.h"
 #include "targets/llvm/promises.h"
 
@@ -93,7 +94,15 @@ Reason why_calls_mismatch(const llvm::Function& function) {
       return call->paramHasAttr(argument.getArgNo(), llvm::Attribute::SExt) &&
              call->paramHasAttr(argument.getArgNo(), llvm::Attribute::ZExt);
     };
+    const auto is_passed_two_ways = [&](const llvm::Argument& argument) {
+      using A = llvm::Attribute;
+      return llvm::any_of(std::array{A::ByVal, A::InReg, A::StructRet}, [&](A::AttrKind kind) {
+        return argument.hasAttribute(kind) !=
+               call->getAttributes().hasParamAttr(argument.getArgNo(), kind);
+      });
+    };
     if (callee->getCallingConv() != call->getCallingConv() ||
+        llvm::any_of(callee->args(), is_passed_two_ways) ||
         llvm::any_of(callee->args(), is_extended_both_ways))
       return fmt::format("a call of {} has another calling convention",
                          llvm::demangle(callee->getName()));
@@ -193,8 +202,7 @@ Reason settle_meaning(llvm::Function& entry, bool is_wrapper) {
       note(fmt::format("the linker may replace the weak function {}",
                        llvm::demangle(function->getName())));
   }
-  // The plugin looks for the same in a source, where it can tell more.
-  if (!is_wrapper) note(why_aliasing_doubtful(entry));
+  note(why_aliasing_doubtful(entry, is_wrapper));
   for (llvm::GlobalVariable& global : entry.getParent()->globals()) {
     // The host or the linker may give it another value.
     if (global.isExternallyInitialized() ||

@@ -10,6 +10,7 @@
 
 #include "targets/lifting/worklist.h"
 #include "targets/llvm/explicit_checks.h"
+#include "targets/llvm/ir_doubts.h"
 #include "targets/llvm/ir_module.h"
 #include "targets/llvm/ir_state.h"
 #include "targets/llvm/memory_checks.h"
@@ -43,17 +44,20 @@ std::ptrdiff_t first_lane(llvm::Type* type, llvm::ArrayRef<unsigned> indices) {
 
 class Lifter {
  public:
-  Lifter(const llvm::Module& module, SiteMaker& sites)
-      : layout_(module.getDataLayout()), sites_(sites), space_(builder_, layout_) {}
+  Lifter(const llvm::Module& module, SiteMaker& sites, bool checks_types)
+      : layout_(module.getDataLayout()),
+        sites_(sites),
+        space_(builder_, layout_),
+        doubts_(builder_, module, sites, checks_types) {}
 
-  Formula lift(const llvm::Function& entry, Type type) {
+  LiftedIr lift(const llvm::Function& entry, Type type) {
     const Term a = builder_.input(type);
     const Term b = builder_.input(type);
     const IrState end = call(entry, {{a}, {b}}, IrState(builder_.boolean(true), space_));
     const Term value = end.reached.is(0) ? a.like(0) : end.registers.lookup(&entry).front();
-    // A result that is itself made of such memory is a finding, which that doubt must not hide.
-    hazards_.add(space_.is_set(value), unset_uses_.first());
-    return builder_.extract({value, hazards_.first()});
+    // A result that is made of memory that was never set is a finding, which no doubt may hide.
+    hazards_.add(space_.is_set(value), doubts_.first());
+    return {builder_.extract({value, hazards_.first()}), doubts_.some_cause()};
   }
 
  private:
@@ -76,7 +80,14 @@ class Lifter {
       frame.blocks.push_back(block);
     }
     for (const llvm::Argument& argument : function.args()) {
-      state.registers[&argument] = arguments[argument.getArgNo()];
+      Lanes given = arguments[argument.getArgNo()];
+      if (argument.hasByValAttr()) {
+        const uint64_t size = layout_.getTypeAllocSize(argument.getParamByValType());
+        const Term copy = allocate(frame, size, argument.getPointerAlignment(layout_));
+        require_access(state, state.copy(copy, given[0], copy.like(size)));
+        given = {copy};
+      }
+      state.registers[&argument] = std::move(given);
     }
     frame.worklist.send(0, std::move(state));
     while (auto item = frame.worklist.take()) run_block(frame, *item);
@@ -246,13 +257,7 @@ class Lifter {
       const uint64_t i = llvm::mdconst::extract<llvm::ConstantInt>(number)->getZExtValue();
       const llvm::Value* operand = instruction.getOperand(i);
       if (llvm::isa<llvm::Constant>(operand)) continue;
-      for (const Term lane : value(state, operand)) {
-        const Term is_set = space_.is_set(lane);
-        if (is_set.is(1)) continue;
-        unset_uses_.add(
-            state.reached & ~is_set,
-            sites_.add(Hazard::Unmodelled, "may use memory that was never set", instruction));
-      }
+      for (const Term lane : value(state, operand)) doubts_.use(state, instruction, lane);
     }
   }
 
@@ -261,6 +266,7 @@ class Lifter {
       if (!llvm::isa<llvm::FPMathOperator>(instruction)) return;
       for (Term& lane : state.registers[&instruction]) lane = loosen_if_allowed(instruction, lane);
     } else if (const auto* store = dyn_cast<llvm::StoreInst>(&instruction)) {
+      doubts_.access(state, instruction, scalar(state, store->getPointerOperand()));
       require_access(state, state.store(scalar(state, store->getPointerOperand()),
                                         store->getValueOperand()->getType(),
                                         value(state, store->getValueOperand())));
@@ -272,26 +278,30 @@ class Lifter {
 
   Lanes compute(Frame& frame, IrState& state, const Instruction& instruction) {
     if (const auto* invocation = dyn_cast<llvm::CallBase>(&instruction)) {
-      return compute_call(frame, state, *invocation);
+      return compute_call(state, *invocation);
     }
     if (const auto* variable = dyn_cast<llvm::AllocaInst>(&instruction)) {
       const auto size = variable->getAllocationSize(layout_);
       if (!size || size->isScalable()) throw Unmodelled("has an array of variable length");
       constexpr uint64_t kLargestVariable = 1 << 16;
       if (*size > kLargestVariable) throw Unmodelled("has a variable that may overflow a stack");
-      return {allocate(frame, *size)};
+      return {allocate(frame, *size, variable->getAlign())};
     }
     if (const auto* load = dyn_cast<llvm::LoadInst>(&instruction)) {
       if (load->isVolatile() &&
           llvm::isa<llvm::GlobalVariable>(llvm::getUnderlyingObject(load->getPointerOperand())))
         throw Unmodelled("reads a volatile global");
+      doubts_.access(state, instruction, scalar(state, load->getPointerOperand()));
       Lanes lanes;
       require_access(state,
                      state.load(scalar(state, load->getPointerOperand()), load->getType(), lanes));
       return lanes;
     }
-    if (const auto* element = dyn_cast<llvm::GEPOperator>(&instruction))
-      return {address(state, *element)};
+    if (const auto* element = dyn_cast<llvm::GEPOperator>(&instruction)) {
+      const Term result = address(state, *element);
+      doubts_.step(state, instruction, scalar(state, element->getPointerOperand()), result);
+      return {result};
+    }
     if (instruction.hasMetadata(kComparesAddresses)) {
       require(state,
               state.can_compare(scalar(state, instruction.getOperand(0)),
@@ -306,8 +316,8 @@ class Lifter {
     return lift_operation(instruction, operands);
   }
 
-  Term allocate(Frame& frame, uint64_t size) {
-    return frame.variables.emplace_back(space_.allocate(size), size).first;
+  Term allocate(Frame& frame, uint64_t size, llvm::Align alignment) {
+    return frame.variables.emplace_back(space_.allocate(size, alignment.value()), size).first;
   }
 
   /// The instructions that only move lanes about.
@@ -345,7 +355,18 @@ class Lifter {
     return result;
   }
 
-  Lanes compute_call(Frame& frame, IrState& state, const llvm::CallBase& invocation) {
+  /// The callee promises to write these bytes first, so what they held need not be kept.
+  void forget_initialised(IrState& state, Term pointer, llvm::Attribute promise) {
+    if (!promise.isValid()) return;
+    for (const llvm::ConstantRange& bytes : promise.getInitializes()) {
+      require_access(
+          state,
+          state.fill(pointer + pointer.like(bytes.getLower().getZExtValue()), builder_.input(8),
+                     pointer.like((bytes.getUpper() - bytes.getLower()).getZExtValue())));
+    }
+  }
+
+  Lanes compute_call(IrState& state, const llvm::CallBase& invocation) {
     const llvm::Function* callee = invocation.getCalledFunction();
     if (callee == nullptr) throw Unmodelled("uses inline assembly or calls through a pointer");
     if (callee->getName() == kCheckFunction) {
@@ -394,20 +415,25 @@ class Lifter {
           state.is_in_object(arguments[0][0], arguments[1][0], arguments[2][0], arguments[3][0])};
     if (callee->isDeclaration()) return lift_known_call(invocation, arguments);
 
-    for (unsigned i = 0; i < arguments.size(); ++i) {
-      if (!invocation.isByValArgument(i)) continue;
-      const uint64_t size = layout_.getTypeAllocSize(invocation.getParamByValType(i));
-      const Term copy = allocate(frame, size);
-      require_access(state, state.copy(copy, arguments[i][0], copy.like(size)));
-      arguments[i] = {copy};
+    for (unsigned i = 0; i < callee->arg_size(); ++i) {
+      if (!callee->getArg(i)->getType()->isPointerTy() || invocation.isByValArgument(i)) continue;
+      for (const llvm::AttributeList list : {invocation.getAttributes(), callee->getAttributes()}) {
+        doubts_.pass(state, invocation, arguments[i][0], list.getParamAttrs(i));
+        forget_initialised(state, arguments[i][0],
+                           list.getParamAttr(i, llvm::Attribute::Initializes));
+      }
     }
     IrState start(state.reached, space_);
     start.memory = state.memory;
     IrState end = call(*callee, arguments, std::move(start));
     state.reached = end.reached;
     state.memory = std::move(end.memory);
-    // A call's fast-math flags may pick another version of a library's function.
     Lanes result = end.registers[callee];
+    if (invocation.getType()->isPointerTy() && !result.empty()) {
+      for (const llvm::AttributeList list : {invocation.getAttributes(), callee->getAttributes()})
+        doubts_.pass(state, invocation, result[0], list.getRetAttrs());
+    }
+    // A call's fast-math flags may pick another version of a library's function.
     if (llvm::isa<llvm::FPMathOperator>(invocation) && invocation.arg_size() > 0) {
       for (Term& lane : result) lane = loosen_if_allowed(invocation, lane);
     }
@@ -418,8 +444,8 @@ class Lifter {
   SiteMaker& sites_;
   Builder builder_;
   HazardLog hazards_{builder_};
-  HazardLog unset_uses_{builder_};
   AddressSpace space_;
+  PathDoubts doubts_;
   const Instruction* current_ = nullptr;
   size_t steps_ = 0;
   int depth_ = 0;
@@ -427,8 +453,8 @@ class Lifter {
 
 }  // namespace
 
-Formula lift_ir(const llvm::Module& module, Type type, SiteMaker& sites) {
-  return Lifter(module, sites).lift(*module.getFunction(kEntry), type);
+LiftedIr lift_ir(const llvm::Module& module, Type type, SiteMaker& sites, bool checks_types) {
+  return Lifter(module, sites, checks_types).lift(*module.getFunction(kEntry), type);
 }
 
 }  // namespace modcheck

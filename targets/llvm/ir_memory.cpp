@@ -24,9 +24,9 @@ bool carries_poison(const llvm::GlobalVariable& global) {
 
 }  // namespace
 
-Term AddressSpace::allocate(uint64_t size) {
+Term AddressSpace::allocate(uint64_t size, uint64_t alignment) {
   if (size >> (kOffsetBits - 1) != 0) throw Unmodelled("has a very large variable");
-  objects_.push_back({size});
+  objects_.push_back({size, alignment});
   return builder_.constant(kPointerWidth, objects_.size() << kOffsetBits);
 }
 
@@ -35,7 +35,8 @@ Term AddressSpace::address_of(const llvm::GlobalVariable& global) {
   if (!(global.isConstant() || carries_poison(global)) || !global.hasInitializer()) {
     throw Unmodelled("uses the global variable " + global.getName().str());
   }
-  const Term address = allocate(layout_.getTypeAllocSize(global.getValueType()));
+  const Term address = allocate(layout_.getTypeAllocSize(global.getValueType()),
+                                global.getPointerAlignment(layout_).value());
   objects_.back().global = &global;
   return globals_[&global] = address;
 }

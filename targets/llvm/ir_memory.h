@@ -26,7 +26,7 @@ class AddressSpace {
 
   const llvm::DataLayout& layout() const { return layout_; }
 
-  Term allocate(uint64_t size);
+  Term allocate(uint64_t size, uint64_t alignment);
   /// Throws Unmodelled for a global that may change between calls.
   Term address_of(const llvm::GlobalVariable& global);
   /// Ends the life of the object at this address.
@@ -40,6 +40,7 @@ class AddressSpace {
   static uint64_t death_mark(uint64_t address);
   static Term object_number(Term address);
   uint64_t size_of_object(uint64_t address) { return object_at(address)->size; }
+  uint64_t alignment_of_object(uint64_t address) { return object_at(address)->alignment; }
   /// The starts of the objects that an address may be built from.
   std::set<uint64_t> objects_behind(Term address);
 
@@ -56,6 +57,7 @@ class AddressSpace {
  private:
   struct Object {
     uint64_t size = 0;
+    uint64_t alignment = 1;
     const llvm::GlobalVariable* global = nullptr;
   };
 

@@ -114,7 +114,10 @@ Target build_ir_target(IrRequest request, const Contract& contract, SourceExcerp
   if (is_array_form(*checked->getFunction(kEntry))) {
     target.why_no_formula = "it is in array form";
   } else {
-    target.formula = lift_ir(*checked, contract.type, sites);
+    // Device code reinterprets numbers freely, as the SDKs' own headers do.
+    LiftedIr lifted = lift_ir(*checked, contract.type, sites, request.platform == Platform::Cpu);
+    target.formula = std::move(lifted.formula);
+    if (!lifted.doubt.empty()) target.why_never_exhausted = "the code " + lifted.doubt;
   }
   target.open_bits_site = target.sites.add(
       {.cause = "the result depends on uninitialised memory, undef or frozen poison",

@@ -50,6 +50,26 @@ Value* in_object(llvm::IRBuilder<>& builder, Value* address, Value* size, llvm::
        builder.CreateZExt(size, builder.getInt64Ty()), builder.getInt64(alignment.value())});
 }
 
+/// The pointers that it passes or returns, each with the bytes that an attribute promises there.
+std::vector<std::pair<Value*, uint64_t>> dereferenceable_operands(const Instruction& instruction) {
+  std::vector<std::pair<Value*, uint64_t>> pointers;
+  const auto add = [&](Value* pointer, llvm::AttributeSet attributes) {
+    const uint64_t bytes =
+        std::max(attributes.getDereferenceableBytes(), attributes.getDereferenceableOrNullBytes());
+    if (bytes > 0) pointers.emplace_back(pointer, bytes);
+  };
+  if (const auto* exit = dyn_cast<llvm::ReturnInst>(&instruction))
+    add(exit->getReturnValue(), exit->getFunction()->getAttributes().getRetAttrs());
+  const auto* call = dyn_cast<llvm::CallBase>(&instruction);
+  if (call == nullptr || call->getCalledFunction() == nullptr) return pointers;
+  for (const llvm::AttributeList list :
+       {call->getAttributes(), call->getCalledFunction()->getAttributes()}) {
+    for (unsigned i = 0; i < call->arg_size(); ++i)
+      add(call->getArgOperand(i), list.getParamAttrs(i));
+  }
+  return pointers;
+}
+
 void check_accesses(Instruction& instruction, bool is_from_clang, SiteMaker& sites) {
   llvm::IRBuilder<> builder(&instruction);
   const auto check = [&](Value* address, Value* size, Value* is_empty, llvm::Align alignment = {}) {
@@ -64,6 +84,11 @@ void check_accesses(Instruction& instruction, bool is_from_clang, SiteMaker& sit
     check(fill->getRawDest(), fill->getLength(), is_empty);
     if (auto* copy = dyn_cast<llvm::MemTransferInst>(fill))
       check(copy->getRawSource(), copy->getLength(), is_empty);
+  }
+  // Clang says the same of every reference, also of one that is never used.
+  if (!is_from_clang) {
+    for (const auto& [pointer, bytes] : dereferenceable_operands(instruction))
+      check(pointer, builder.getInt64(bytes), builder.CreateIsNull(pointer));
   }
   Value* address = llvm::getLoadStorePointerOperand(&instruction);
   if (address == nullptr) return;
@@ -94,26 +119,6 @@ void check_overlap(llvm::MemCpyInst& copy, SiteMaker& sites) {
   emit_check(builder,
              builder.CreateSelect(builder.CreateOr(runs_into(to, from), runs_into(from, to)),
                                   builder.getInt32(site), builder.getInt32(0)));
-}
-
-/// Whether two restricted pointers to one place conflict depends on what the callee does with them.
-void check_restricted(llvm::CallBase& call, SiteMaker& sites) {
-  const llvm::Function* callee = call.getCalledFunction();
-  if (callee == nullptr || callee->isDeclaration()) return;
-  llvm::IRBuilder<> builder(&call);
-  for (const llvm::Argument& one : callee->args()) {
-    for (const llvm::Argument& other : callee->args()) {
-      if (&one == &other || !one.hasNoAliasAttr() || one.hasStructRetAttr() ||
-          one.getType() != other.getType())
-        continue;
-      Value* is_shared = builder.CreateICmpEQ(call.getArgOperand(one.getArgNo()),
-                                              call.getArgOperand(other.getArgNo()));
-      const SiteId site =
-          sites.add(Hazard::Unmodelled, "gives a restricted pointer an alias", call);
-      emit_check(builder,
-                 builder.CreateSelect(is_shared, builder.getInt32(site), builder.getInt32(0)));
-    }
-  }
 }
 
 /// A read of what was never set then gives a wrong result, and not an earlier run's right one.
@@ -206,16 +211,12 @@ void track_variables(llvm::Function& function, bool keeps_table) {
 }  // namespace
 
 void add_memory_checks(llvm::Module& module, bool is_from_clang, SiteMaker& sites) {
-  const bool has_arrays = is_array_form(*module.getFunction(kEntry));
   for (llvm::Function& function : module) {
     for (Instruction& instruction : llvm::instructions(function)) {
       check_accesses(instruction, is_from_clang, sites);
       if (compares_addresses(instruction))
         instruction.setMetadata(kComparesAddresses, llvm::MDNode::get(module.getContext(), {}));
       if (auto* copy = dyn_cast<llvm::MemCpyInst>(&instruction)) check_overlap(*copy, sites);
-      // An array's operands may be one and the same, and are only read.
-      auto* call = dyn_cast<llvm::CallBase>(&instruction);
-      if (call != nullptr && !has_arrays) check_restricted(*call, sites);
     }
   }
 }

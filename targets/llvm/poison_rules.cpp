@@ -1,5 +1,6 @@
 #include "targets/llvm/poison_rules.h"
 
+#include <llvm/Analysis/Utils/Local.h>
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Operator.h>
@@ -192,6 +193,12 @@ Rules poison_rules(Builder& builder, Instruction& instruction) {
       }
       break;
     default: break;
+  }
+  // No object is so large that a negative offset would not wrap.
+  if (const auto* step = llvm::dyn_cast<llvm::GEPOperator>(&instruction);
+      step != nullptr && step->hasNoUnsignedWrap() && !step->hasAllZeroIndices()) {
+    Value* offset = llvm::emitGEPOffset(&builder, instruction.getDataLayout(), &instruction, true);
+    rules.push_back({builder.CreateIsNeg(offset), kUnsignedOverflow});
   }
   if (instruction.isShift()) add_shift_rules(builder, instruction, rules);
   if (instruction.isCast()) add_cast_rules(builder, instruction, rules);

@@ -6,6 +6,8 @@
 #include <array>
 #include <optional>
 #include <regex>
+#include <set>
+#include <utility>
 
 #include "oracle/text.h"
 
@@ -17,6 +19,11 @@ constexpr auto kBarrier = R"("modcheck.barrier")";
 /// One line, as `result = "name"(operands) properties : (from) -> to place`.
 struct Operation {
   std::string result, name, operands, properties, from, to, place;
+
+  std::string with_operands(const std::string& others) const {
+    return fmt::format("{} = \"{}\"({}){} : ({}) -> {} {}\n", result, name, others, properties,
+                       from, to, place);
+  }
 };
 
 /// Empty for an operation with regions, or with no result.
@@ -76,27 +83,50 @@ std::string rounding_division(const Operation& op, int number) {
   return text;
 }
 
-/// The result keeps its name, and gets one more use, so that it is never dead.
-std::string behind_barriers(const Operation& op, int number) {
-  const auto count = std::ranges::count(op.operands, '%');
-  std::vector<std::string> hidden;
-  hidden.reserve(count);
-  for (int i = 0; i < count; ++i) hidden.push_back(fmt::format("%hidden{}#{}", number, i));
-  std::string text = fmt::format("%hidden{0}:{1} = {2}({3}) : ({4}) -> ({4}) {5}\n", number, count,
-                                 kBarrier, op.operands, op.from, op.place);
-  text += fmt::format("{} = \"{}\"({}){} : ({}) -> {} {}\n", op.result, op.name, join(hidden, ", "),
-                      op.properties, op.from, op.to, op.place);
-  if (op.result.find(':') != std::string::npos) return text;
-  return text + fmt::format("%used{0} = {1}({2}) : ({3}) -> {3} {4}\n", number, kBarrier, op.result,
-                            op.to, op.place);
+std::vector<std::string> items_of(const std::string& list) {
+  static const std::regex kComma(", ");
+  return {std::sregex_token_iterator(list.begin(), list.end(), kComma, -1), {}};
 }
 
-/// The translation to LLVM IR folds constants too, whatever their operation's flags say.
-std::string frozen_constant(const Operation& op, int number) {
-  return fmt::format(
-      "%constant{0} = \"{1}\"(){2} : () -> {3} {4}\n"
-      "{5} = \"llvm.freeze\"(%constant{0}) : ({3}) -> {3} {4}\n",
-      number, op.name, op.properties, op.to, op.place, op.result);
+/// How many of the first operands to hide. Lowering must know the indices of a vector's rows, and
+/// where an affine map's operands come from.
+size_t operands_to_hide(const Operation& op) {
+  if (op.name.starts_with("affine.")) return 0;
+  if (op.name.starts_with("vector.")) return op.name.starts_with("vector.insert") ? 2 : 1;
+  return std::ranges::count(op.operands, '%');
+}
+
+/// The result keeps its name, and gets one more use, so that it is never dead.
+std::string behind_barriers(const Operation& op, int number) {
+  std::vector<std::string> operands = items_of(op.operands);
+  const std::vector<std::string> types = items_of(op.from);
+  std::string text;
+  const auto pass = [&](const std::string& result, const std::string& value,
+                        const std::string& type) {
+    text +=
+        fmt::format("{0} = {1}({2}) : ({3}) -> {3} {4}\n", result, kBarrier, value, type, op.place);
+  };
+  // A type with a comma in it is no number.
+  for (size_t i = 0; i < operands_to_hide(op) && types.size() == operands.size(); ++i) {
+    const std::string hidden = fmt::format("%hidden{}_{}", number, i);
+    pass(hidden, std::exchange(operands.at(i), hidden), types[i]);
+  }
+  text += op.with_operands(join(operands, ", "));
+  if (op.result.find(':') == std::string::npos)
+    pass(fmt::format("%used{}", number), op.result, op.to);
+  return text;
+}
+
+/// The steps of the loop that starts on this line, if one does.
+std::vector<std::string> steps_of(const std::string& line) {
+  static const std::regex kLoop(
+      R"re("scf\.(for|forall|parallel)"\(([^)]*)\)(.*operandSegmentSizes = array<i32: (\d+), (\d+), (\d+))?)re");
+  std::smatch loop;
+  if (line.find("\"scf.") == std::string::npos || !std::regex_search(line, loop, kLoop)) return {};
+  const std::vector<std::string> operands = items_of(loop.str(2));
+  if (loop[1] == "for") return {operands.at(2)};
+  const auto first = operands.begin() + std::stoi(loop[4]) + std::stoi(loop[5]);
+  return {first, first + std::stoi(loop[6])};
 }
 
 /// `rewrite` gives the new text of an operation, or nothing to keep it.
@@ -123,22 +153,20 @@ std::string define_rounding_divisions(const std::string& text) {
 
 std::string assume_positive_steps(const std::string& text) {
   // The loop's first block takes the counter, whose type is the step's.
-  static const std::regex kLoop(R"re(.*"scf\.for"\(%\S+, %\S+, (%[^,)]+).*)re");
   static const std::regex kBlock(R"re(\s*\^bb\d+\(%\w+: (\w+) (loc\("[^"]*":\d+:\d+\))?.*)re");
   const std::vector<std::string> lines = split_lines(text);
   std::string rewritten;
+  int number = 0;
   for (size_t i = 0; i < lines.size(); ++i) {
-    std::smatch loop;
-    std::smatch block;
-    if (lines[i].find("\"scf.for\"") != std::string::npos &&
-        std::regex_match(lines[i], loop, kLoop) &&
-        std::regex_match(lines.at(i + 1), block, kBlock)) {
+    for (const std::string& step : steps_of(lines[i])) {
+      std::smatch block;
+      std::regex_match(lines.at(i + 1), block, kBlock);
       const bool is_unsigned = lines[i].find("unsignedCmp") != std::string::npos;
       rewritten += fmt::format(
           "%zero{0} = arith.constant 0 : {1} {2}\n"
           "%positive{0} = arith.cmpi {3}, {4}, %zero{0} : {1} {2}\n"
           "llvm.intr.assume %positive{0} : i1 {2}\n",
-          i, block.str(1), block.str(2), is_unsigned ? "ugt" : "sgt", loop.str(1));
+          number++, block.str(1), block.str(2), is_unsigned ? "ugt" : "sgt", step);
     }
     rewritten += lines[i] + "\n";
   }
@@ -147,16 +175,41 @@ std::string assume_positive_steps(const std::string& text) {
 
 std::string add_fold_barriers(const std::string& text) {
   static const std::regex kComputes(
-      R"((arith|index|math)\..+|vector\.(extract|insert)(element)?|)"
+      R"((arith|index|math)\..+|affine\.(apply|min|max)|vector\.(extract|insert)(element)?|)"
       R"(llvm\.([su](div|rem)|add|sub|mul|shl|[al]shr|and|or|xor|trunc|[sz]ext|icmp|select|f[a-z]+))");
-  static const std::regex kInteger(R"(i\d+)");
   return rewrite_operations(text, [](const Operation& op, int number) {
-    if (op.name.ends_with(".constant"))
-      return std::regex_match(op.to, kInteger) ? frozen_constant(op, number) : "";
     return !op.operands.empty() && std::regex_match(op.name, kComputes)
                ? behind_barriers(op, number)
                : "";
   });
+}
+
+std::string freeze_constants(const std::string& text) {
+  std::string rewritten;
+  bool is_in_function = false;
+  std::set<std::string> frozen;
+  for (const std::string& line : split_lines(text)) {
+    if (trim(line).starts_with(R"("llvm.func")") ||
+        trim(line).starts_with(R"("llvm.mlir.global")")) {
+      is_in_function = trim(line).starts_with(R"("llvm.func")");
+      frozen.clear();
+    }
+    const auto plain = [](const std::string& name) { return "%constant" + name.substr(1); };
+    std::optional<Operation> op = is_in_function ? parse_operation(line) : std::nullopt;
+    if (op && (op->name == "llvm.mlir.constant" || op->name == "llvm.mlir.zero") &&
+        !op->to.starts_with("!llvm.ptr")) {
+      const std::string name = *frozen.insert(op->result).first;
+      op->result = plain(name);
+      rewritten +=
+          op->with_operands("") + fmt::format("{0} = \"llvm.freeze\"({1}) : ({2}) -> {2} {3}\n",
+                                              name, op->result, op->to, op->place);
+    } else if (op && op->name == "llvm.alloca" && frozen.contains(op->operands)) {
+      rewritten += op->with_operands(plain(op->operands));
+    } else {
+      rewritten += line + "\n";
+    }
+  }
+  return rewritten;
 }
 
 std::string remove_fold_barriers(const std::string& text) {

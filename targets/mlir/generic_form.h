@@ -10,7 +10,7 @@ namespace modcheck {
 /// Some releases expand `floordivsi` and `ceildivsi` wrongly, so they get the dialect's meaning.
 std::string define_rounding_divisions(const std::string& text);
 
-/// States that the step of each `scf.for` is positive.
+/// States that the step of each loop is positive.
 std::string assume_positive_steps(const std::string& text);
 
 /// Lowering folds what it can, and may so erase undefined behaviour. This passes the operands and
@@ -18,5 +18,8 @@ std::string assume_positive_steps(const std::string& text);
 std::string add_fold_barriers(const std::string& text);
 /// Leaves casts, for `--reconcile-unrealized-casts` to remove.
 std::string remove_fold_barriers(const std::string& text);
+
+/// The translation of the llvm dialect folds constants too, whatever their operation's flags say.
+std::string freeze_constants(const std::string& text);
 
 }  // namespace modcheck

@@ -35,12 +35,14 @@ class Lowerer {
     // Only this form of the pass reads a module's data layout, which may narrow `index`.
     const bool has_layout = read_file(current_).find("dl_spec") != std::string::npos;
     const char* to_llvm = has_layout ? "--convert-to-llvm=dynamic=true" : "--convert-to-llvm";
-    optimise({"--lower-affine", "--convert-scf-to-cf", "--convert-math-to-llvm", "--arith-expand",
-              "--convert-vector-to-llvm", to_llvm, "--allow-unregistered-dialect"});
+    optimise({"--lower-affine", "--generate-runtime-verification", "--convert-scf-to-cf",
+              "--convert-math-to-llvm", "--arith-expand", "--convert-vector-to-llvm", to_llvm,
+              "--allow-unregistered-dialect"});
     edit(remove_fold_barriers);
     // Once for the barriers, and once for the casts that they kept apart.
     optimise({"--reconcile-unrealized-casts", "--reconcile-unrealized-casts",
-              "--ensure-debug-info-scope-on-llvm-func"});
+              "--ensure-debug-info-scope-on-llvm-func", "--mlir-print-op-generic"});
+    edit(freeze_constants);
     if (!renamed_.empty()) write_file(current_, with_users_path(read_file(current_)));
     run("mlir-translate", {"--mlir-to-llvmir"}, "lowered.ll");
     return current_;

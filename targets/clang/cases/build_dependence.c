@@ -30,3 +30,11 @@ static unsigned base(unsigned a, unsigned b) { return a % b; }
 unsigned variant(unsigned a, unsigned b) { return base(a, b); }
 // RUN 0: check %s --fn variant --time 300ms -- -fopenmp
 // SHOWS: OpenMP may choose a variant
+
+// GCC converts -1 to 40 bits.
+unsigned compares_a_wide_field(unsigned a, unsigned b) {
+  const struct { unsigned long bits : 40; } x = {0xffffffffff};
+  return x.bits == -1 ? 0 : a % b;
+}
+// RUN 0: check %s --fn compares_a_wide_field --time 300ms
+// SHOWS: a wide bit-field

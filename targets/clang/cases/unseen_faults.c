@@ -21,8 +21,8 @@ unsigned aliased(unsigned a, unsigned b) {
   reduce(&a, &a, b);
   return a;
 }
-// RUN 3: check %s --fn aliased --time 300ms
-// SHOWS: gives a restricted pointer an alias
+// RUN 0: check %s --fn aliased --time 300ms
+// SHOWS: may have an alias
 unsigned apart(unsigned a, unsigned b) {
   unsigned r;
   reduce(&r, &a, b);
@@ -133,7 +133,7 @@ unsigned past_a_member(unsigned a, unsigned b) {
   return p[2] % b;
 }
 // RUN 0: check %s --fn past_a_member --time 300ms
-// SHOWS: past an array that is part of a larger object
+// SHOWS: out of a part of a larger object
 
 unsigned by_way_of_void(unsigned a, unsigned b) {
   float carrier;

@@ -1,4 +1,6 @@
 #include <new>
+#include <optional>
+#include <utility>
 
 struct Base {
   unsigned value;
@@ -55,3 +57,44 @@ unsigned assumes(unsigned a, unsigned b) {
 }
 // RUN 0: check %s --fn assumes --time 300ms -- -std=c++23
 // SHOWS: an assumption that Clang does not check
+
+unsigned outlives_a_reset(unsigned a, unsigned b) {
+  std::optional<unsigned> r = a % b;
+  const unsigned& value = *r;
+  r.reset();
+  return value;
+}
+// RUN 0: check %s --fn outlives_a_reset --time 300ms
+// SHOWS: ends an object's life by hand
+
+unsigned generic_lambda(unsigned a, unsigned b) {
+  const auto read = [](auto x) { return *static_cast<const decltype(x)*>(&x); };
+  return read(a) % b;
+}
+// RUN 0: check %s --fn generic_lambda
+// SHOWS: PROVED
+
+[[gnu::pure]] static unsigned swapped(const unsigned& a, const unsigned& b) {
+  unsigned x = a, y = b;
+  std::swap(x, y);
+  return y % x;
+}
+unsigned writes_only_its_own(unsigned a, unsigned b) { return swapped(a, b); }
+// RUN 0: check %s --fn writes_only_its_own
+// SHOWS: PROVED
+
+unsigned by_a_choice(unsigned a, unsigned b) {
+  union { int one; unsigned other; } u{int(a)};
+  const unsigned& value = a < b ? u.other : a;
+  return value % b;
+}
+// RUN 0: check %s --fn by_a_choice --time 300ms
+// SHOWS: points to a member of a union
+
+struct Large {
+  unsigned v[8];
+};
+static const unsigned* start_of(Large copy) { return copy.v; }
+unsigned into_an_argument(unsigned a, unsigned b) { return *start_of(Large{{a}}) % b; }
+// RUN 1: check %s --fn into_an_argument
+// SHOWS: after its lifetime

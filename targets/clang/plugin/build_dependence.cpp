@@ -41,11 +41,11 @@ bool has_width_of_field(const clang::Stmt* code, const clang::ASTContext& contex
 bool computes_with_wide_field(const clang::Expr& code, const clang::ASTContext& context) {
   const auto* binary = dyn_cast<clang::BinaryOperator>(&code);
   const auto* unary = dyn_cast<clang::UnaryOperator>(&code);
-  const bool can_overflow =
-      (unary != nullptr && unary->isArithmeticOp()) ||
-      (binary != nullptr && (binary->isAdditiveOp() || binary->getOpcode() == clang::BO_Mul ||
-                             binary->getOpcode() == clang::BO_Shl));
-  return can_overflow && has_width_of_field(&code, context);
+  const bool converts = llvm::isa<clang::ConditionalOperator>(code) ||
+                        (unary != nullptr && unary->isArithmeticOp()) ||
+                        (binary != nullptr && binary->getOpcode() != clang::BO_Assign &&
+                         !binary->isCommaOp() && !binary->isLogicalOp());
+  return converts && has_width_of_field(&code, context);
 }
 
 /// In C, Clang fills the rest with zeros, and GCC need not.

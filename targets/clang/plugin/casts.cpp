@@ -18,7 +18,7 @@ bool may_alias_anything(QualType type) {
   return type->isCharType();
 }
 
-/// True if an object of the outer type is one of the inner type, or has one as a part.
+/// True if an object of the outer type is one of the inner type, or starts with one.
 bool holds(QualType outer, QualType inner, const clang::ASTContext& context) {
   const auto plain = [&](QualType type) {
     type = context.getBaseElementType(type).getCanonicalType().getUnqualifiedType();
@@ -31,14 +31,11 @@ bool holds(QualType outer, QualType inner, const clang::ASTContext& context) {
   if (plain(outer) == plain(inner)) return true;
   const clang::RecordDecl* record = plain(outer)->getAsRecordDecl();
   if (record == nullptr) return false;
-  const auto part_holds = [&](QualType part) { return holds(part, inner, context); };
   const auto* derived = llvm::dyn_cast<clang::CXXRecordDecl>(record);
-  return llvm::any_of(
-             record->fields(),
-             [&](const clang::FieldDecl* field) { return part_holds(field->getType()); }) ||
-         (derived != nullptr && llvm::any_of(derived->bases(), [&](const auto& base) {
-            return part_holds(base.getType());
-          }));
+  if (derived != nullptr && derived->getNumBases() > 0)
+    return holds(derived->bases_begin()->getType(), inner, context);
+  return !record->isUnion() && !record->field_empty() &&
+         holds(record->field_begin()->getType(), inner, context);
 }
 
 /// A cast that views an object of one type as one of another.
@@ -66,20 +63,12 @@ std::optional<View> view_of(const clang::CastExpr& cast) {
 }
 
 bool is_pun(const View& view, const clang::ASTContext& context) {
-  return !may_alias_anything(view.to) && !holds(view.from, view.to, context) &&
-         !holds(view.to, view.from, context);
+  return !may_alias_anything(view.to) && !holds(view.from, view.to, context);
 }
 
 /// Where Clang can tell that such an access is misaligned, it emits one that needs no alignment.
 bool needs_more_alignment(const View& view, const clang::ASTContext& context) {
   return context.getTypeAlign(view.to) > context.getTypeAlign(view.from);
-}
-
-bool unlocks_constant(const clang::ExplicitCastExpr& cast, const clang::ASTContext& context) {
-  const QualType to = cast.getTypeAsWritten()->getPointeeType();
-  const auto* name = llvm::dyn_cast_or_null<clang::DeclRefExpr>(object_of(&cast));
-  return !to.isNull() && !to.isConstQualified() && name != nullptr &&
-         name->getDecl()->getType().isConstant(context);
 }
 
 /// Where the pointer came from, and so what it may point to, is not seen.
@@ -97,8 +86,8 @@ bool drops_const(const clang::CastExpr& cast) {
   };
   const QualType from = seen(cast.getSubExpr());
   const QualType to = seen(&cast);
-  return !from.isNull() && !to.isNull() && !to->isVoidType() && from.isConstQualified() &&
-         !to.isConstQualified() && !cast.getType()->isArrayType() &&
+  return !from.isNull() && !to.isNull() && from.isConstQualified() && !to.isConstQualified() &&
+         !cast.getType()->isArrayType() &&
          (cast.getCastKind() == clang::CK_NoOp || cast.getCastKind() == clang::CK_BitCast ||
           cast.getCastKind() == clang::CK_LValueBitCast);
 }
@@ -121,21 +110,6 @@ bool may_leave_enumeration(const clang::CastExpr& cast, const clang::ASTContext&
 
 }  // namespace
 
-const clang::Expr* object_of(const clang::Expr* code) {
-  code = code->IgnoreParens();
-  const auto* cast = llvm::dyn_cast<clang::CastExpr>(code);
-  const auto* unary = llvm::dyn_cast<clang::UnaryOperator>(code);
-  const auto* member = llvm::dyn_cast<clang::MemberExpr>(code);
-  if (cast != nullptr)
-    return cast->getCastKind() == clang::CK_LValueToRValue ? nullptr
-                                                           : object_of(cast->getSubExpr());
-  if (unary != nullptr && unary->getOpcode() == clang::UO_AddrOf)
-    return object_of(unary->getSubExpr());
-  if (const auto* element = llvm::dyn_cast<clang::ArraySubscriptExpr>(code))
-    return object_of(element->getBase());
-  return member != nullptr && !member->isArrow() ? object_of(member->getBase()) : code;
-}
-
 const char* fault_of_cast(const clang::CastExpr& cast, const clang::ASTContext& context,
                           bool has_strict_aliasing) {
   // The SDKs' own headers cast freely.
@@ -148,10 +122,7 @@ const char* fault_of_cast(const clang::CastExpr& cast, const clang::ASTContext& 
     return "casts a pointer to a type for which it may be misaligned";
   if (is_on_cpu && restores_erased_type(cast))
     return "gives a `void*` a type that its object may not have";
-  const auto* written = llvm::dyn_cast<clang::ExplicitCastExpr>(&cast);
-  if (written != nullptr &&
-      (unlocks_constant(*written, context) || (is_on_cpu && drops_const(cast))))
-    return "may change a constant";
+  if (drops_const(cast)) return "may change a constant";
   if (may_miss_derived(cast)) return "casts to a derived class that its object may not have";
   return may_leave_enumeration(cast, context) ? "may give an enum a value outside its range"
                                               : nullptr;

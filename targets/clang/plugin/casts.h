@@ -9,7 +9,4 @@ namespace modcheck::plugin {
 const char* fault_of_cast(const clang::CastExpr& cast, const clang::ASTContext& context,
                           bool has_strict_aliasing);
 
-/// The object that a pointer plainly points into, or that an lvalue is a part of.
-const clang::Expr* object_of(const clang::Expr* code);
-
 }  // namespace modcheck::plugin

@@ -166,13 +166,16 @@ class Reporter : public clang::ASTConsumer {
     // Device code reinterprets numbers freely, as the SDKs' own headers do.
     const bool is_strict =
         !language.CUDA && !language.OpenCL && !compiler_.getCodeGenOpts().RelaxedAliasing;
-    if (const auto fault = find_unseen_fault(code, compiler_.getASTContext(), is_strict)) {
-      const clang::PresumedLoc place =
-          compiler_.getSourceManager().getPresumedLoc(fault->place->getBeginLoc());
-      report["unseen_fault"] = llvm::json::Object{{"what", fault->what},
-                                                  {"file", std::string(place.getFilename())},
-                                                  {"line", place.getLine()}};
-    }
+    describe_fault(find_unseen_fault(code, compiler_.getASTContext(), is_strict), report);
+  }
+
+  void describe_fault(const std::optional<UnseenFault>& fault, llvm::json::Object& report) const {
+    if (!fault) return;
+    const clang::PresumedLoc place =
+        compiler_.getSourceManager().getPresumedLoc(fault->place->getBeginLoc());
+    report["unseen_fault"] = llvm::json::Object{{"what", fault->what},
+                                                {"file", std::string(place.getFilename())},
+                                                {"line", place.getLine()}};
   }
 
   void describe_entry(const FunctionDecl& entry, llvm::json::Object& report) const {
@@ -206,6 +209,8 @@ class Reporter : public clang::ASTConsumer {
       if (is_users) {
         find_unsequenced(*function, effects, unsequenced);
         describe_code(*function->getBody(), report);
+      } else if (function->getBody() != nullptr) {
+        describe_fault(find_unseen_fault_in_library(*function->getBody()), report);
       }
       add_named(function->getBody(), reached);
       if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(function)) {

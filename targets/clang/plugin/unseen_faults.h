@@ -18,4 +18,7 @@ std::optional<UnseenFault> find_unseen_fault(const clang::Stmt& code,
                                              const clang::ASTContext& context,
                                              bool has_strict_aliasing);
 
+/// A library's own code is trusted, but the user may keep a reference to what it destroys.
+std::optional<UnseenFault> find_unseen_fault_in_library(const clang::Stmt& code);
+
 }  // namespace modcheck::plugin

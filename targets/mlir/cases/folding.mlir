@@ -58,3 +58,83 @@ func.func @punctuation(%a: i32, %b: i32) -> i32 {
 }
 // RUN 0: check %s --fn punctuation --type u32
 // SHOWS: PROVED
+
+func.func @index_constants(%a: i32, %b: i32) -> i32 {
+  %zero = arith.constant 0 : index
+  %q = index.divu %zero, %zero
+  %r = arith.remui %a, %b : i32
+  return %r : i32
+}
+// RUN 1: check %s --fn index_constants --type u32
+// SHOWS: division by zero
+
+func.func @vector_constants(%a: i32, %b: i32) -> i32 {
+  %least = arith.constant dense<-2147483648> : vector<2xi32>
+  %zeros = arith.addi %least, %least overflow<nsw> : vector<2xi32>
+  %zero = vector.extract %zeros[0] : i32 from vector<2xi32>
+  %q = arith.addi %a, %zero : i32
+  return %q : i32
+}
+// RUN 1: check %s --fn vector_constants --op floordiv --divisor 1
+// SHOWS: signed overflow in `%zeros
+
+func.func @unused_map(%a: i32, %b: i32) -> i32 {
+  %x = arith.index_castui %a : i32 to index
+  %m = affine.apply affine_map<()[s0] -> (7 mod s0)>()[%x]
+  %r = arith.remui %a, %b : i32
+  return %r : i32
+}
+// RUN 1: check %s --fn unused_map --type u32
+// SHOWS: division by zero
+
+func.func @parallel_step(%a: i32, %b: i32) -> i32 {
+  %zero = arith.constant 0 : index
+  %step = arith.index_castui %a : i32 to index
+  scf.parallel (%i) = (%zero) to (%zero) step (%step) {
+    scf.reduce
+  }
+  %r = arith.remui %a, %b : i32
+  return %r : i32
+}
+// RUN 1: check %s --fn parallel_step --type u32
+// SHOWS: a false assumption
+
+func.func @float_constants(%a: i32, %b: i32) -> i32 {
+  %r = arith.remui %a, %b : i32
+  %infinity = arith.constant 0x7F800000 : f32
+  %sum = arith.addf %infinity, %infinity fastmath<ninf> : f32
+  %same = arith.cmpf oeq, %sum, %infinity : f32
+  %result = arith.select %same, %r, %b : i32
+  return %result : i32
+}
+// RUN 1: check %s --fn float_constants --type u32
+// SHOWS: under fast-math
+
+func.func @next_row(%a: i32, %b: i32) -> i32 {
+  %rows = memref.alloca() : memref<2x2xi32>
+  %zero = arith.constant 0 : index
+  %two = arith.constant 2 : index
+  memref.store %a, %rows[%zero, %two] : memref<2x2xi32>
+  %r = arith.remui %a, %b : i32
+  return %r : i32
+}
+// RUN 1: check %s --fn next_row --type u32
+
+// What must stay constant still does.
+llvm.mlir.global internal constant @bias() : i32 {
+  %zero = llvm.mlir.constant(0 : i32) : i32
+  llvm.return %zero : i32
+}
+func.func @needs_constants(%a: i32, %b: i32) -> i32 {
+  %one = llvm.mlir.constant(1 : i32) : i32
+  %place = llvm.alloca %one x i32 : (i32) -> !llvm.ptr
+  llvm.store %a, %place : i32, !llvm.ptr
+  %x = llvm.load %place : !llvm.ptr -> i32
+  %rows = vector.broadcast %x : i32 to vector<2x2xi32>
+  %row = arith.constant 1 : index
+  %y = vector.extract %rows[%row, 0] : i32 from vector<2x2xi32>
+  %r = arith.remui %y, %b : i32
+  return %r : i32
+}
+// RUN 0: check %s --fn needs_constants --type u32
+// SHOWS: PROVED
