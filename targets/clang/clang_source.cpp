@@ -23,13 +23,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// By a pragma or an attribute, of which Clang keeps no trace.
-bool asks_gcc_for_fast_math(const Dependencies& read) {
-  static const llvm::Regex kRequest(R"(optimize_*[ (]*"[^)]*(Ofast|-math|fp-contract))",
-                                    llvm::Regex::Newline);
-  return std::ranges::any_of(read.files, [](const std::string& file) {
-    return !is_installed(file) && !is_library(file) && kRequest.match(read_file(file));
-  });
+/// What a pragma or an attribute asks of GCC, if it changes the meaning. Clang keeps no trace of
+/// it.
+const char* request_to_gcc(const Target& target) {
+  static const llvm::Regex kFastMath(R"(optimize_*[ (]*"[^)]*(Ofast|-math|fp-contract))",
+                                     llvm::Regex::Newline);
+  static const llvm::Regex kByteOrder(R"(scalar_storage_order_*[ ("]*big)");
+  for (const std::string& file : target.dependencies.files) {
+    if (is_installed(file) || is_library(file)) continue;
+    const std::string text = read_file(file);
+    if (target.formula && target.formula->has_floats() && kFastMath.match(text)) return "fast-math";
+    if (kByteOrder.match(text)) return "another byte order";
+  }
+  return nullptr;
 }
 
 bool is_header(const fs::path& path) {
@@ -114,9 +120,8 @@ class ClangSource : public Source {
     target.language = dialect_.language;
     target.dependencies.add(dependencies(report, folder));
     add_assumptions(report, target);
-    if (target.formula && target.formula->has_floats() &&
-        asks_gcc_for_fast_math(target.dependencies))
-      target.withhold_proof("the code asks GCC for fast-math, which Clang ignores");
+    if (const char* request = request_to_gcc(target))
+      target.withhold_proof(fmt::format("the code asks GCC for {}, which Clang ignores", request));
     if (!request_.compiler.empty())
       build_with_users_compiler(dialect_, request_, function, contract, folder, target);
     if (!unit_.doubt.empty()) distrust_clangs_build(target);

@@ -112,6 +112,10 @@ Reason why_metadata_doubtful(const llvm::Function& entry, const PointerOrigins& 
 
 }  // namespace
 
+Reason why_types_doubtful(const llvm::Function& entry) {
+  return why_metadata_doubtful(entry, PointerOrigins(entry));
+}
+
 Reason why_aliasing_doubtful(const llvm::Function& entry, bool is_from_clang) {
   const PointerOrigins origins(entry);
   for (const llvm::Function* function : definitions_reached_from(entry)) {

@@ -12,4 +12,7 @@ namespace modcheck {
 /// the lifetime that its pointer is for.
 std::optional<std::string> why_aliasing_doubtful(const llvm::Function& entry, bool is_from_clang);
 
+/// The same for a source's types, where the lifter cannot follow every path and so tell more.
+std::optional<std::string> why_types_doubtful(const llvm::Function& entry);
+
 }  // namespace modcheck

@@ -22,6 +22,15 @@ void PathDoubts::step(const IrState& state, const llvm::Instruction& element, Te
   require(state, element, stays | eq(from, to), "may compute an address outside its object");
 }
 
+void PathDoubts::index(const IrState& state, const llvm::Instruction& element, Term index,
+                       uint64_t length, Term to) {
+  const Term wide = resize(index, to.width(), true);
+  // The end of a whole object is no way into a neighbour.
+  require(state, element,
+          ult(wide, wide.like(length)) | ~state.is_in_object(to, to, to.like(1), to.like(1)),
+          "may point past an array, into the rest of a larger object");
+}
+
 void PathDoubts::access(const IrState& state, const llvm::Instruction& load_or_store,
                         Term address) {
   const Access access{llvm::MemoryLocation::get(&load_or_store),

@@ -17,6 +17,9 @@ class PathDoubts {
   /// For an operand that must not come from memory that was never set.
   void use(const IrState& state, const llvm::Instruction& user, Term value);
   void step(const IrState& state, const llvm::Instruction& element, Term from, Term to);
+  /// For an index into an array of this length, where the whole step has led to `to`.
+  void index(const IrState& state, const llvm::Instruction& element, Term index, uint64_t length,
+             Term to);
   void access(const IrState& state, const llvm::Instruction& load_or_store, Term address);
   /// For an argument or a result.
   void pass(const IrState& state, const llvm::Instruction& call, Term pointer,

@@ -239,6 +239,16 @@ class Lifter {
     return result;
   }
 
+  Term checked_address(const IrState& state, const llvm::GetElementPtrInst& element) {
+    const Term result = address(state, llvm::cast<llvm::GEPOperator>(element));
+    doubts_.step(state, element, scalar(state, element.getPointerOperand()), result);
+    const auto* array = dyn_cast<llvm::ArrayType>(element.getSourceElementType());
+    if (array != nullptr && array->getNumElements() > 0 && element.getNumIndices() > 1)
+      doubts_.index(state, element, scalar(state, element.getOperand(2)), array->getNumElements(),
+                    result);
+    return result;
+  }
+
   /// Ends the path where the model does not hold.
   void require(IrState& state, Term valid, std::string_view otherwise) {
     if (valid.is(1)) return;
@@ -297,11 +307,8 @@ class Lifter {
                      state.load(scalar(state, load->getPointerOperand()), load->getType(), lanes));
       return lanes;
     }
-    if (const auto* element = dyn_cast<llvm::GEPOperator>(&instruction)) {
-      const Term result = address(state, *element);
-      doubts_.step(state, instruction, scalar(state, element->getPointerOperand()), result);
-      return {result};
-    }
+    if (const auto* element = dyn_cast<llvm::GetElementPtrInst>(&instruction))
+      return {checked_address(state, *element)};
     if (instruction.hasMetadata(kComparesAddresses)) {
       require(state,
               state.can_compare(scalar(state, instruction.getOperand(0)),

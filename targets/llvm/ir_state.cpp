@@ -158,7 +158,11 @@ Term IrState::store(Term address, llvm::Type* type, std::span<const Term> lanes)
   for (const Field& field : fields_of(space->layout(), type)) {
     const Term place = address + address.like(field.offset);
     if (field.is_pointer) space->note_pointer(place, field.size());
-    valid = valid & store_bytes(place, zext(*lane++, static_cast<int>(8 * field.size())));
+    Term value = *lane++;
+    // What fills the last byte is unspecified.
+    if (const int spare = static_cast<int>(8 * field.size()) - field.width; spare > 0)
+      value = concatenate(address.builder().input(spare), value);
+    valid = valid & store_bytes(place, value);
   }
   return valid;
 }

@@ -7,6 +7,7 @@
 
 #include "oracle/errors.h"
 #include "targets/front_ends.h"
+#include "targets/llvm/aliasing.h"
 #include "targets/llvm/determinism.h"
 #include "targets/llvm/device_ir.h"
 #include "targets/llvm/doubts.h"
@@ -111,11 +112,12 @@ Target build_ir_target(IrRequest request, const Contract& contract, SourceExcerp
   if (request.needs_positive_divisor) check_divisors(*checked, request, sites);
   add_memory_checks(*checked, request.is_from_clang, sites);
   make_checks_explicit(*checked, request, sites);
+  // Device code reinterprets numbers freely, as the SDKs' own headers do.
+  const bool checks_types = request.platform == Platform::Cpu;
   if (is_array_form(*checked->getFunction(kEntry))) {
     target.why_no_formula = "it is in array form";
   } else {
-    // Device code reinterprets numbers freely, as the SDKs' own headers do.
-    LiftedIr lifted = lift_ir(*checked, contract.type, sites, request.platform == Platform::Cpu);
+    LiftedIr lifted = lift_ir(*checked, contract.type, sites, checks_types);
     target.formula = std::move(lifted.formula);
     if (!lifted.doubt.empty()) target.why_never_exhausted = "the code " + lifted.doubt;
   }
@@ -127,6 +129,8 @@ Target build_ir_target(IrRequest request, const Contract& contract, SourceExcerp
   if ((strays && observes_addresses(*plain->getFunction(kEntry))) ||
       formula_has(target, [](const Site& site) { return site.cause.starts_with(kReadsAddress); }))
     target.why_never_exhausted = "the code may depend on where its objects lie";
+  if (strays && checks_types && target.why_never_exhausted.empty())
+    target.why_never_exhausted = why_types_doubtful(*plain->getFunction(kEntry)).value_or("");
   const bool tracks_objects = track_objects(*checked, strays);
   if (doubt) target.withhold_proof(*doubt);
   if (!request.builds_native_code) return target;

@@ -3,3 +3,5 @@ unsigned f(unsigned a, unsigned b) { return __has_feature(undefined_behavior_san
 // SHOWS: uses __has_feature
 // RUN 0: check %s -- -fsanitize=undefined
 // SHOWS: PROVED
+// RUN 3: check %s -- -fsanitize=undefined,address
+// SHOWS: uses __has_feature

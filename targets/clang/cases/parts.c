@@ -118,3 +118,21 @@ unsigned kept_by_a_call(unsigned a, unsigned b) {
 }
 // RUN 0: check %s --fn kept_by_a_call --time 300ms
 // SHOWS: may use an object after its block
+
+unsigned address_of_the_end(unsigned a, unsigned b) {
+  struct { unsigned v[1], next; } s = {{a}, a};
+  const unsigned* p = &s.v[a == 777];
+  return *p % b;
+}
+// RUN 0: check %s --fn address_of_the_end --time 300ms
+// SHOWS: may point past an array
+
+long lround(double);
+unsigned char puns_where_no_formula_goes(unsigned char a, unsigned char b) {
+  float zero = lround(0), *from = &zero;
+  unsigned* to;
+  __builtin_memcpy(&to, &from, sizeof to);
+  return a % b + *to;
+}
+// RUN 0: check %s --fn puns_where_no_formula_goes --time 300ms
+// SHOWS: TESTED

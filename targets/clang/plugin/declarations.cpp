@@ -14,10 +14,11 @@ using clang::FunctionDecl;
 using clang::QualType;
 using Functions = llvm::SetVector<const FunctionDecl*>;
 
-/// The type of the value that is passed, even if by constant reference.
+/// The type of the value that is passed, even if by a constant or an rvalue reference.
 QualType value_type(QualType type) {
   type = type.getCanonicalType();
-  if (type->isLValueReferenceType() && type->getPointeeType().isConstQualified())
+  if ((type->isLValueReferenceType() && type->getPointeeType().isConstQualified()) ||
+      (type->isRValueReferenceType() && !type->isDependentType()))
     type = type->getPointeeType();
   return type.getUnqualifiedType();
 }

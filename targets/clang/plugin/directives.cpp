@@ -2,6 +2,7 @@
 
 #include <clang/Lex/Lexer.h>
 
+#include <array>
 #include <map>
 #include <set>
 
@@ -14,6 +15,8 @@ using clang::Token;
 
 /// A feature that modcheck's build has, and the user's may not.
 constexpr auto kOurChecks = "undefined_behavior_sanitizer";
+/// And the reverse.
+constexpr std::array kOtherSanitizers{"address", "hwaddress", "memory", "thread", "leak"};
 
 class DirectiveLog : public clang::PPCallbacks {
  public:
@@ -118,9 +121,10 @@ class DirectiveLog : public clang::PPCallbacks {
     };
     if (identifier == "__INCLUDE_LEVEL__") return ask("defined " + identifier);
     if (macro->isBuiltinMacro() &&
-        (identifier == "__has_feature" || identifier == "__has_extension") &&
-        may_name_our_checks(name.getLocation()))
-      return ask(identifier + "(" + kOurChecks + ")");
+        (identifier == "__has_feature" || identifier == "__has_extension")) {
+      if (may_name_our_checks(name.getLocation())) ask(identifier + "(" + kOurChecks + ")");
+      for (const char* kind : kOtherSanitizers) ask("!" + identifier + "(" + kind + "_sanitizer)");
+    }
     // Only another Clang is sure to answer these as this one does.
     if (identifier == "__VERSION__" ||
         (macro->isBuiltinMacro() && identifier.starts_with("__has_")))

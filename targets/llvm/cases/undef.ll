@@ -44,3 +44,15 @@ define i16 @poison_lane(i16 %a, i16 %b) {
   ret i16 %t
 }
 ; RUN 1: check %s --fn poison_lane --type u16
+
+define i32 @spare_bits(i32 %a, i32 %b) {
+  %place = alloca i8
+  store i1 false, ptr %place
+  %byte = load i8, ptr %place
+  %bias = zext i8 %byte to i32
+  %r = urem i32 %a, %b
+  %sum = add i32 %r, %bias
+  ret i32 %sum
+}
+; RUN 1: check %s --fn spare_bits --type u32
+; SHOWS: uninitialised memory
