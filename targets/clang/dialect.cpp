@@ -51,14 +51,14 @@ Flags clang_flags(const Dialect& dialect) {
   // Without -fstrict-flex-arrays, no array that ends a struct has its bounds checked.
   // The driver offers no sanitizer for a device, but the front end has them all.
   return dialect.flags + (has_libstdcxx ? Flags{std::string("-D") + kLibraryChecks} : Flags{}) +
-         (optimises ? Flags{} : Flags{"-U__OPTIMIZE__", "-D__NO_INLINE__"}) + dialect.users_flags +
+         (optimises ? Flags{} : Flags{"-U__OPTIMIZE__", "-D__NO_INLINE__"}) +
+         Flags{"-fstrict-flex-arrays=2"} + dialect.users_flags +
          (optimises ? Flags{} : Flags{"-O1"}) +
          Flags{"-w",
                "-ferror-limit=5",
                "-fno-crash-diagnostics",
                "-gline-tables-only",
                "-gcolumn-info",
-               "-fstrict-flex-arrays=2",
                "-fno-sanitize=all",
                "-Xclang",
                "-disable-llvm-passes",
