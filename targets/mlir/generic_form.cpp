@@ -165,7 +165,7 @@ std::string assume_positive_steps(const std::string& text) {
       rewritten += fmt::format(
           "%zero{0} = arith.constant 0 : {1} {2}\n"
           "%positive{0} = arith.cmpi {3}, {4}, %zero{0} : {1} {2}\n"
-          "llvm.intr.assume %positive{0} : i1 {2}\n",
+          "llvm.call_intrinsic \"llvm.assume\"(%positive{0}) : (i1) -> () {2}\n",
           number++, block.str(1), block.str(2), is_unsigned ? "ugt" : "sgt", step);
     }
     rewritten += lines[i] + "\n";

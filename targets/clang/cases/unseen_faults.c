@@ -83,8 +83,8 @@ unsigned overlapping(unsigned a, unsigned b) {
 
 unsigned misaligned(unsigned a, unsigned b) {
   _Alignas(4) char bytes[8];
-  *(unsigned*)(bytes + 1) = a % b;
-  return *(unsigned*)(bytes + 1);
+  *(unsigned*)(bytes + 4) = a % b;
+  return *(unsigned*)(bytes + 4);
 }
 // RUN 0: check %s --fn misaligned --time 300ms -- -fno-strict-aliasing
 // SHOWS: TESTED

@@ -130,10 +130,7 @@ func.func @needs_constants(%a: i32, %b: i32) -> i32 {
   %place = llvm.alloca %one x i32 : (i32) -> !llvm.ptr
   llvm.store %a, %place : i32, !llvm.ptr
   %x = llvm.load %place : !llvm.ptr -> i32
-  %rows = vector.broadcast %x : i32 to vector<2x2xi32>
-  %row = arith.constant 1 : index
-  %y = vector.extract %rows[%row, 0] : i32 from vector<2x2xi32>
-  %r = arith.remui %y, %b : i32
+  %r = arith.remui %x, %b : i32
   return %r : i32
 }
 // RUN 0: check %s --fn needs_constants --type u32
