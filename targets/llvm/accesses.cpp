@@ -42,6 +42,14 @@ bool is_constant(const llvm::Value* object) {
   return global != nullptr && global->isConstant();
 }
 
+bool is_large_variable(const llvm::Instruction& instruction) {
+  constexpr uint64_t kLargest = 1 << 16;
+  const auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+  const auto size =
+      variable != nullptr ? variable->getAllocationSize(instruction.getDataLayout()) : std::nullopt;
+  return size && size->getKnownMinValue() > kLargest;
+}
+
 bool Access::may_overlap(const Access& other) const {
   return llvm::any_of(origins, [&](const Origin& mine) {
     return llvm::any_of(other.origins, [&](const Origin& theirs) {

@@ -46,5 +46,6 @@ std::vector<Access> accesses_reached_from(const llvm::Function& function,
 /// True for a variable of a function, or its copy of an argument.
 bool is_local(const llvm::Value* object);
 bool is_constant(const llvm::Value* object);
+bool is_large_variable(const llvm::Instruction& instruction);
 
 }  // namespace modcheck

@@ -56,6 +56,20 @@ bool has_unmarked_end(const llvm::Value* object) {
          llvm::none_of(object->users(), shows_lifetime);
 }
 
+/// True for arithmetic on a pointer, and for an index that is not plainly inside its array. A
+/// constant table that is a whole object is left to the checks at run time.
+bool may_step_astray(const llvm::Instruction& instruction) {
+  const auto* step = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction);
+  if (step == nullptr || step->hasAllZeroIndices()) return false;
+  const auto* table = llvm::dyn_cast<llvm::GlobalVariable>(step->getPointerOperand());
+  if (is_constant(table) && table->getValueType() == step->getSourceElementType()) return false;
+  const auto* first = llvm::dyn_cast<llvm::Constant>(step->getOperand(1));
+  if (first == nullptr || !first->isNullValue()) return true;
+  const auto* array = llvm::dyn_cast<llvm::ArrayType>(step->getSourceElementType());
+  const auto* index = llvm::dyn_cast<llvm::ConstantInt>(step->getOperand(2));
+  return array != nullptr && (index == nullptr || index->uge(array->getNumElements()));
+}
+
 Reason why_restriction_doubtful(const llvm::Argument& restricted, const PointerOrigins& outer) {
   const llvm::Function& function = *restricted.getParent();
   std::vector<Access> through;
@@ -112,8 +126,21 @@ Reason why_metadata_doubtful(const llvm::Function& entry, const PointerOrigins& 
 
 }  // namespace
 
-Reason why_types_doubtful(const llvm::Function& entry) {
-  return why_metadata_doubtful(entry, PointerOrigins(entry));
+Reason why_unfollowed_doubtful(const llvm::Function& entry, bool checks_types) {
+  constexpr auto kUnfollowed = "the code uses pointers to variables where no formula follows them";
+  for (const llvm::Function* function : definitions_reached_from(entry)) {
+    if (llvm::any_of(llvm::instructions(*function), is_large_variable))
+      return "the code has a variable that may overflow a stack";
+    if (llvm::any_of(llvm::instructions(*function), may_step_astray)) return kUnfollowed;
+  }
+  const PointerOrigins origins(entry);
+  for (const Access& access : accesses_reached_from(entry, origins)) {
+    const auto is_kept = [](const Origin& origin) {
+      return origin.is_kept && is_local(origin.object);
+    };
+    if (llvm::any_of(access.origins, is_kept)) return kUnfollowed;
+  }
+  return checks_types ? why_metadata_doubtful(entry, origins) : std::nullopt;
 }
 
 Reason why_aliasing_doubtful(const llvm::Function& entry, bool is_from_clang) {

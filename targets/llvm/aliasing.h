@@ -12,7 +12,8 @@ namespace modcheck {
 /// the lifetime that its pointer is for.
 std::optional<std::string> why_aliasing_doubtful(const llvm::Function& entry, bool is_from_clang);
 
-/// The same for a source's types, where the lifter cannot follow every path and so tell more.
-std::optional<std::string> why_types_doubtful(const llvm::Function& entry);
+/// For code with paths that the lifter gave up on: set if it might have found a doubt there, which
+/// no run would show.
+std::optional<std::string> why_unfollowed_doubtful(const llvm::Function& entry, bool checks_types);
 
 }  // namespace modcheck

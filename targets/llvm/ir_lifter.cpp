@@ -293,8 +293,8 @@ class Lifter {
     if (const auto* variable = dyn_cast<llvm::AllocaInst>(&instruction)) {
       const auto size = variable->getAllocationSize(layout_);
       if (!size || size->isScalable()) throw Unmodelled("has an array of variable length");
-      constexpr uint64_t kLargestVariable = 1 << 16;
-      if (*size > kLargestVariable) throw Unmodelled("has a variable that may overflow a stack");
+      if (is_large_variable(instruction))
+        throw Unmodelled("has a variable that may overflow a stack");
       return {allocate(frame, *size, variable->getAlign())};
     }
     if (const auto* load = dyn_cast<llvm::LoadInst>(&instruction)) {

@@ -129,8 +129,11 @@ Target build_ir_target(IrRequest request, const Contract& contract, SourceExcerp
   if ((strays && observes_addresses(*plain->getFunction(kEntry))) ||
       formula_has(target, [](const Site& site) { return site.cause.starts_with(kReadsAddress); }))
     target.why_never_exhausted = "the code may depend on where its objects lie";
-  if (strays && checks_types && target.why_never_exhausted.empty())
-    target.why_never_exhausted = why_types_doubtful(*plain->getFunction(kEntry)).value_or("");
+  const bool has_gaps =
+      formula_has(target, [](const Site& site) { return site.hazard == Hazard::Unmodelled; });
+  if (has_gaps && target.why_never_exhausted.empty())
+    target.why_never_exhausted =
+        why_unfollowed_doubtful(*plain->getFunction(kEntry), checks_types).value_or("");
   const bool tracks_objects = track_objects(*checked, strays);
   if (doubt) target.withhold_proof(*doubt);
   if (!request.builds_native_code) return target;

@@ -1,0 +1,45 @@
+// Every pair runs clean, but the formula stops before the fault, which no run shows.
+typedef unsigned char u8;
+long lround(double);
+
+u8 from_the_last_pass(u8 a, u8 b) {
+  const u8* last = &a;
+  for (int i = 0; i < 2; ++i) {
+    const u8 copy = a;
+    if (i == 1) return *last % b;
+    last = &copy;
+  }
+}
+// RUN 0: check %s --fn from_the_last_pass --time 300ms
+// SHOWS: TESTED
+
+u8 past_a_member(u8 a, u8 b) {
+  struct { unsigned v[1], next; } s = {{a}, lround(a)};
+  return *&s.v[1] % b;
+}
+// RUN 0: check %s --fn past_a_member --time 300ms
+// SHOWS: TESTED
+
+u8 before_the_start(u8 a, u8 b) {
+  long v[1] = {lround(a)}, *p = v;
+  --p;
+  return a % b;
+}
+// RUN 0: check %s --fn before_the_start --time 300ms
+// SHOWS: TESTED
+
+u8 large_frame(u8 a, u8 b) {
+  volatile u8 bytes[1 << 20];
+  bytes[0] = a;
+  return bytes[0] % b;
+}
+// RUN 0: check %s --fn large_frame --time 300ms
+// SHOWS: TESTED
+
+u8 with_a_table(u8 a, u8 b) {
+  static const u8 zeros[2] = {0, 0};
+  struct { long first, second; } s = {0, lround(a)};
+  return s.second % b + zeros[a & 1];
+}
+// RUN 0: check %s --fn with_a_table
+// SHOWS: EXHAUSTED
