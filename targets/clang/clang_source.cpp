@@ -29,10 +29,11 @@ const char* request_to_gcc(const Target& target) {
   static const llvm::Regex kFastMath(R"(optimize_*[ (]*"[^)]*(Ofast|-math|fp-contract))",
                                      llvm::Regex::Newline);
   static const llvm::Regex kByteOrder(R"(scalar_storage_order_*[ ("]*big)");
+  const bool has_floats = target.formula && target.formula->has_floats();
   for (const std::string& file : target.dependencies.files) {
     if (is_installed(file) || is_library(file)) continue;
     const std::string text = read_file(file);
-    if (target.formula && target.formula->has_floats() && kFastMath.match(text)) return "fast-math";
+    if (has_floats && kFastMath.match(text)) return "fast-math";
     if (kByteOrder.match(text)) return "another byte order";
   }
   return nullptr;

@@ -3,7 +3,6 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "targets/llvm/ir_reach.h"
 
@@ -17,11 +16,6 @@ using llvm::MemoryLocation;
 bool is_anywhere(const Origin& origin) {
   return origin.object == nullptr ||
          (llvm::isa<llvm::Argument>(origin.object) && !is_local(origin.object));
-}
-
-bool is_private(const Origin& origin) {
-  const auto* variable = dyn_cast_or_null<llvm::AllocaInst>(origin.object);
-  return variable != nullptr && llvm::isAllocaPromotable(variable);
 }
 
 bool precedes(const Origin& low, llvm::LocationSize size, const Origin& high) {
@@ -53,7 +47,8 @@ bool is_large_variable(const llvm::Instruction& instruction) {
 bool Access::may_overlap(const Access& other) const {
   return llvm::any_of(origins, [&](const Origin& mine) {
     return llvm::any_of(other.origins, [&](const Origin& theirs) {
-      if (is_anywhere(mine) || is_anywhere(theirs)) return !is_private(mine) && !is_private(theirs);
+      if (is_anywhere(mine) || is_anywhere(theirs))
+        return !is_plain_variable(mine.object) && !is_plain_variable(theirs.object);
       return mine.object == theirs.object && !precedes(mine, place.Size, theirs) &&
              !precedes(theirs, other.place.Size, mine);
     });

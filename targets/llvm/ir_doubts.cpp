@@ -62,8 +62,7 @@ void PathDoubts::pass(const IrState& state, const llvm::Instruction& call, Term 
   for (const uint64_t object : state.space->objects_behind(pointer)) {
     if (state.space->alignment_of_object(object) < alignment ||
         (promises.hasAttribute(llvm::Attribute::Writable) && !state.space->is_writable(object)))
-      holds = holds & ~eq(AddressSpace::object_number(pointer),
-                          AddressSpace::object_number(pointer.like(object)));
+      holds = holds & ~AddressSpace::have_one_object(pointer, pointer.like(object));
   }
   require(state, call, holds, "may pass a pointer that is not aligned or writable as promised");
 }

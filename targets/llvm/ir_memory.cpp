@@ -67,8 +67,9 @@ uint64_t AddressSpace::death_mark(uint64_t address) {
   return address - offset_of(address) + (uint64_t{1} << (kOffsetBits - 1));
 }
 
-Term AddressSpace::object_number(Term address) {
-  return bit_field(address, kOffsetBits, kPointerWidth - kOffsetBits);
+Term AddressSpace::have_one_object(Term one, Term other) {
+  constexpr int kNumberBits = kPointerWidth - kOffsetBits;
+  return eq(bit_field(one, kOffsetBits, kNumberBits), bit_field(other, kOffsetBits, kNumberBits));
 }
 
 std::set<uint64_t> AddressSpace::objects_behind(Term address) {

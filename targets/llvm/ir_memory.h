@@ -38,7 +38,7 @@ class AddressSpace {
 
   /// Where a state's memory has a byte that is 1 while the object at this address is dead.
   static uint64_t death_mark(uint64_t address);
-  static Term object_number(Term address);
+  static Term have_one_object(Term one, Term other);
   uint64_t size_of_object(uint64_t address) { return object_at(address)->size; }
   uint64_t alignment_of_object(uint64_t address) { return object_at(address)->alignment; }
   /// The starts of the objects that an address may be built from.

@@ -75,15 +75,14 @@ Term IrState::can_compare(Term one, Term other, bool is_equality) const {
   const auto is_in_own_object = [&](Term address) {
     Term holds = eq(address, 0);
     for (const uint64_t start : space->objects_behind(address))
-      holds = holds | eq(AddressSpace::object_number(address),
-                         AddressSpace::object_number(one.like(start)));
+      holds = holds | AddressSpace::have_one_object(address, one.like(start));
     return holds;
   };
   const auto may_be_constant = [&](Term address) {
     return !llvm::all_of(space->objects_behind(address),
                          [&](uint64_t start) { return space->is_writable(start); });
   };
-  Term is_settled = eq(AddressSpace::object_number(one), AddressSpace::object_number(other));
+  Term is_settled = AddressSpace::have_one_object(one, other);
   if (is_equality) is_settled = is_settled | eq(one, 0) | eq(other, 0);
   // Constants may share their bytes, and the end of one object may be the start of another.
   if (is_equality && !(may_be_constant(one) && may_be_constant(other)))

@@ -18,12 +18,6 @@ using llvm::dyn_cast;
 using llvm::Value;
 using Values = std::vector<const Value*>;
 
-/// True for a variable that is only ever read and written by name.
-bool is_plain_variable(const Value* address) {
-  const auto* variable = dyn_cast<llvm::AllocaInst>(address);
-  return variable != nullptr && llvm::isAllocaPromotable(variable);
-}
-
 Values stored_in(const Value& variable) {
   Values values;
   for (const llvm::User* user : variable.users()) {
@@ -129,6 +123,11 @@ Origin origin_at(const Value* object, Trail trail, const llvm::DataLayout& layou
 }
 
 }  // namespace
+
+bool is_plain_variable(const Value* address) {
+  const auto* variable = llvm::dyn_cast_or_null<llvm::AllocaInst>(address);
+  return variable != nullptr && llvm::isAllocaPromotable(variable);
+}
 
 bool may_hold_pointer(const llvm::Argument& argument) {
   return argument.getType()->isPtrOrPtrVectorTy() || argument.getType()->isAggregateType();

@@ -38,6 +38,8 @@ class PointerOrigins {
   std::vector<const llvm::Value*> escaped_;
 };
 
+/// True for a variable that is only ever read and written by name.
+bool is_plain_variable(const llvm::Value* address);
 bool may_hold_pointer(const llvm::Argument& argument);
 
 }  // namespace modcheck

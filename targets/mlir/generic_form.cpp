@@ -49,10 +49,15 @@ std::optional<Operation> parse_operation(const std::string& line) {
            line.substr(place + 1)}};
 }
 
+std::vector<std::string> items_of(const std::string& list) {
+  static const std::regex kComma(", ");
+  return {std::sregex_token_iterator(list.begin(), list.end(), kComma, -1), {}};
+}
+
 /// Defines one rounding division in generic form. It is undefined exactly where `divsi` is.
 std::string rounding_division(const Operation& op, int number) {
   const std::string& type = op.to;
-  const size_t comma = op.operands.find(',');
+  const std::vector<std::string> operands = items_of(op.operands);
   const size_t element = type.rfind('x', type.rfind('i', type.size() - 2));
   const bool is_vector = type.starts_with("vector");
   const std::string truth = is_vector ? type.substr(0, element) + "xi1>" : "i1";
@@ -72,8 +77,8 @@ std::string rounding_division(const Operation& op, int number) {
   std::string text;
   for (const std::string_view step : kSteps) {
     text += fmt::format(fmt::runtime(step), fmt::arg("v", fmt::format("%modcheck{}_", number)),
-                        fmt::arg("result", op.result), fmt::arg("a", op.operands.substr(0, comma)),
-                        fmt::arg("b", op.operands.substr(comma + 1)), fmt::arg("type", type),
+                        fmt::arg("result", op.result), fmt::arg("a", operands.at(0)),
+                        fmt::arg("b", operands.at(1)), fmt::arg("type", type),
                         fmt::arg("truth", truth), fmt::arg("zero", is_vector ? "dense<0>" : "0"),
                         fmt::arg("one", is_vector ? "dense<1>" : "1"),
                         fmt::arg("side", floors ? "slt" : "sge"),
@@ -81,11 +86,6 @@ std::string rounding_division(const Operation& op, int number) {
     text += " " + op.place + "\n";
   }
   return text;
-}
-
-std::vector<std::string> items_of(const std::string& list) {
-  static const std::regex kComma(", ");
-  return {std::sregex_token_iterator(list.begin(), list.end(), kComma, -1), {}};
 }
 
 /// How many of the first operands to hide. Lowering must know the indices of a vector's rows, and
@@ -153,14 +153,14 @@ std::string define_rounding_divisions(const std::string& text) {
 
 std::string assume_positive_steps(const std::string& text) {
   // The loop's first block takes the counter, whose type is the step's.
-  static const std::regex kBlock(R"re(\s*\^bb\d+\(%\w+: (\w+) (loc\("[^"]*":\d+:\d+\))?.*)re");
+  static const std::regex kBlock(R"re(\s*\^bb\d+\(%\w+: (\w+) (loc\("[^"]*":\d+:\d+\))?)re");
   const std::vector<std::string> lines = split_lines(text);
   std::string rewritten;
   int number = 0;
   for (size_t i = 0; i < lines.size(); ++i) {
     for (const std::string& step : steps_of(lines[i])) {
       std::smatch block;
-      std::regex_match(lines.at(i + 1), block, kBlock);
+      std::regex_search(lines.at(i + 1), block, kBlock);
       const bool is_unsigned = lines[i].find("unsignedCmp") != std::string::npos;
       rewritten += fmt::format(
           "%zero{0} = arith.constant 0 : {1} {2}\n"
