@@ -36,7 +36,10 @@ bool Survey::mentions(std::string_view text) const {
 
 Flags clang_flags(const Dialect& dialect) {
   // The plugin drops those that the user's flags define.
-  std::string checks = "builtin,return,unreachable,array-bounds,bool,enum,signed-integer-overflow";
+  std::string checks =
+      "builtin,return,unreachable,array-bounds,vla-bound,bool,enum,signed-integer-overflow";
+  // A null reference leaves no trace in the IR until it is used.
+  if (dialect.is_cxx()) checks += ",null";
   // OpenCL defines every shift, and gives some value for every conversion.
   if (dialect.platform != Platform::OpenCl) {
     checks += ",float-cast-overflow,shift-exponent";

@@ -1,10 +1,12 @@
 #include "targets/llvm/aliasing.h"
 
 #include <fmt/format.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Operator.h>
+#include <llvm/Support/Regex.h>
 
 #include "targets/llvm/accesses.h"
 #include "targets/llvm/ir_reach.h"
@@ -70,6 +72,29 @@ bool may_step_astray(const llvm::Instruction& instruction) {
   return array != nullptr && (index == nullptr || index->uge(array->getNumElements()));
 }
 
+/// True if no check at run time sees the callee's type, or what it does with a pointer.
+bool is_unchecked_call(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+  if (call == nullptr || call->doesNotReturn() || llvm::isa<llvm::MemIntrinsic>(call) ||
+      llvm::isAssumeLikeIntrinsic(call))
+    return false;
+  const llvm::Function* callee = call->getCalledFunction();
+  if (callee == nullptr && !call->isInlineAsm()) return true;
+  // What makes an exception or ends an array's life is the compiler's own.
+  static const llvm::Regex kTrusted("^(__cxa_|_ZNSt|llvm\\.stackrestore)");
+  static const llvm::Regex kSetsOneNumber("^((frexp|modf|remquo)[fl]?$|_ZSt.(frexp|modf|remquo))");
+  const llvm::StringRef name = callee != nullptr ? callee->getName() : "";
+  const bool sets_one_number = kSetsOneNumber.match(name);
+  if (callee != nullptr && !sets_one_number && (!callee->isDeclaration() || kTrusted.match(name)))
+    return false;
+  // Its own caller is looked at.
+  if (sets_one_number && kSetsOneNumber.match(call->getFunction()->getName())) return false;
+  return llvm::any_of(call->args(), [&](const llvm::Use& argument) {
+    return argument->getType()->isPtrOrPtrVectorTy() &&
+           !(sets_one_number && llvm::isa<llvm::AllocaInst>(argument->stripPointerCasts()));
+  });
+}
+
 Reason why_restriction_doubtful(const llvm::Argument& restricted, const PointerOrigins& outer) {
   const llvm::Function& function = *restricted.getParent();
   std::vector<Access> through;
@@ -132,6 +157,9 @@ Reason why_unfollowed_doubtful(const llvm::Function& entry, bool checks_types) {
     if (llvm::any_of(llvm::instructions(*function), is_large_variable))
       return "the code has a variable that may overflow a stack";
     if (llvm::any_of(llvm::instructions(*function), may_step_astray)) return kUnfollowed;
+    if (llvm::any_of(llvm::instructions(*function), is_unchecked_call))
+      return "the code calls through a pointer, or passes one to a library, where no formula "
+             "follows";
   }
   const PointerOrigins origins(entry);
   for (const Access& access : accesses_reached_from(entry, origins)) {

@@ -21,6 +21,8 @@ enum Handler : uint8_t {
   kBounds = 18,
   kShift = 20,
   kSubtract = 21,
+  kNullPointer = 22,
+  kArrayLength = 24,
 };
 
 const char* cause_of(uint64_t handler) {
@@ -36,6 +38,8 @@ const char* cause_of(uint64_t handler) {
     case kMissingReturn: return "the function ends without returning a value";
     case kBounds: return "array index out of bounds";
     case kShift: return kBadShift;
+    case kNullPointer: return "a null pointer is dereferenced";
+    case kArrayLength: return "an array whose length is not positive";
     default: return "undefined behaviour";
   }
 }

@@ -43,3 +43,17 @@ u8 with_a_table(u8 a, u8 b) {
 }
 // RUN 0: check %s --fn with_a_table
 // SHOWS: EXHAUSTED
+
+int memcmp(const void*, const void*, unsigned long);
+u8 compares_too_much(u8 a, u8 b) { return memcmp(&a, &b, 1 + (a != b)) == 0 ? 0 : a % b; }
+// RUN 0: check %s --fn compares_too_much --time 300ms
+// SHOWS: TESTED
+
+double remquo(double, double, int*);
+u8 sets_a_variable(u8 a, u8 b) {
+  int quotient;
+  const double r = remquo(a, b, &quotient);
+  return r < 0 ? r + b : r;
+}
+// RUN 0: check %s --fn sets_a_variable
+// SHOWS: EXHAUSTED

@@ -178,3 +178,34 @@ long lround(double);
 unsigned char rounds_too_far(unsigned char a, unsigned char b) { return lround(a * 1e30) <= 0 ? a % b : 0; }
 // RUN 1: check %s --fn rounds_too_far
 // SHOWS: float out of the integer type's range
+
+struct Pair { unsigned v[2]; };
+static struct Pair divided(unsigned a, unsigned b) { return (struct Pair){{a / b, a % b}}; }
+unsigned reads_a_temporary(unsigned a, unsigned b) { return divided(a, b).v[1]; }
+// RUN 0: check %s --fn reads_a_temporary
+// SHOWS: PROVED
+unsigned changes_a_temporary(unsigned a, unsigned b) { return divided(a, b).v[0] = a % b; }
+// RUN 0: check %s --fn changes_a_temporary --time 300ms
+// SHOWS: may change a temporary
+
+static unsigned first_of_four(unsigned v[static 4]) { return v[0]; }
+unsigned too_short(unsigned a, unsigned b) { return first_of_four(&a) % b; }
+// RUN 0: check %s --fn too_short --time 300ms
+// SHOWS: shorter than `static` promises
+
+static unsigned same();
+unsigned one_too_many(unsigned a, unsigned b) { return same(a, b) % b; }
+static unsigned same(unsigned a) { return a; }
+// RUN 0: check %s --fn one_too_many --time 300ms
+// SHOWS: has no prototype
+
+unsigned char as_another_function(unsigned char a, unsigned char b) { return ((int (*)(long))same)(a) % b; }
+// RUN 0: check %s --fn as_another_function --time 300ms
+// SHOWS: TESTED
+
+unsigned char no_elements(unsigned char a, unsigned char b) {
+  unsigned char digits[a];
+  return a % b;
+}
+// RUN 1: check %s --fn no_elements
+// SHOWS: length is not positive

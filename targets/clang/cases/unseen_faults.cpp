@@ -98,3 +98,34 @@ static const unsigned* start_of(Large copy) { return copy.v; }
 unsigned into_an_argument(unsigned a, unsigned b) { return *start_of(Large{{a}}) % b; }
 // RUN 1: check %s --fn into_an_argument
 // SHOWS: after its lifetime
+
+unsigned null_reference(unsigned a, unsigned b) {
+  [[maybe_unused]] unsigned& unused = *(a == 12345 ? nullptr : &a);
+  return a % b;
+}
+// RUN 1: check %s --fn null_reference
+// SHOWS: a null pointer is dereferenced
+
+struct Cursor {
+  unsigned value = 0;
+  unsigned* place = &value;
+};
+unsigned through_itself(unsigned a, unsigned b) {
+  const Cursor cursor;
+  *cursor.place = a;
+  return cursor.value % b;
+}
+// RUN 0: check %s --fn through_itself --time 300ms
+// SHOWS: may keep a way to change it
+
+struct Prepared {
+  explicit Prepared(unsigned b) { set(&divisor, b); }
+  static void set(unsigned* place, unsigned b) { *place = b; }
+  unsigned divisor;
+};
+unsigned by_a_constant_divider(unsigned a, unsigned b) {
+  const Prepared divider(b);
+  return a % divider.divisor;
+}
+// RUN 0: check %s --fn by_a_constant_divider
+// SHOWS: PROVED

@@ -92,6 +92,12 @@ bool drops_const(const clang::CastExpr& cast) {
           cast.getCastKind() == clang::CK_LValueBitCast);
 }
 
+bool retypes_function(const clang::CastExpr& cast) {
+  return (cast.getCastKind() == clang::CK_BitCast && cast.getType()->isFunctionPointerType()) ||
+         (cast.getCastKind() == clang::CK_LValueBitCast && cast.getType()->isFunctionType()) ||
+         cast.getCastKind() == clang::CK_ReinterpretMemberPointer;
+}
+
 /// The curiously recurring template names its own derived class, and other bases may have none.
 bool may_miss_derived(const clang::CastExpr& cast) {
   if (cast.getCastKind() != clang::CK_BaseToDerived) return false;
@@ -123,6 +129,7 @@ const char* fault_of_cast(const clang::CastExpr& cast, const clang::ASTContext& 
   if (is_on_cpu && restores_erased_type(cast))
     return "gives a `void*` a type that its object may not have";
   if (drops_const(cast)) return "may change a constant";
+  if (retypes_function(cast)) return "may use a function or member as one of another type";
   if (may_miss_derived(cast)) return "casts to a derived class that its object may not have";
   return may_leave_enumeration(cast, context) ? "may give an enum a value outside its range"
                                               : nullptr;

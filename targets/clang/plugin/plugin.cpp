@@ -91,6 +91,8 @@ void drop_needless_checks(clang::CompilerInstance& compiler) {
     language.Sanitize.set(clang::SanitizerKind::SignedIntegerOverflow, false);
     language.Sanitize.set(clang::SanitizerKind::ShiftBase, false);
   }
+  if (compiler.getCodeGenOpts().NullPointerIsValid)
+    language.Sanitize.set(clang::SanitizerKind::Null, false);
   if (!compiler.getCodeGenOpts().StrictFloatCastOverflow)
     language.Sanitize.set(clang::SanitizerKind::FloatCastOverflow, false);
 }

@@ -6,6 +6,7 @@
 
 #include "targets/clang/plugin/build_dependence.h"
 #include "targets/clang/plugin/casts.h"
+#include "targets/clang/plugin/constants.h"
 
 namespace modcheck::plugin {
 
@@ -83,6 +84,32 @@ bool is_restricted_by_itself(const clang::Expr& code) {
           (name != nullptr && !llvm::isa<clang::ParmVarDecl>(name->getDecl())));
 }
 
+/// Clang drops the arguments that the definition does not take.
+bool calls_without_prototype(const clang::Expr& code) {
+  const auto* call = llvm::dyn_cast<clang::CallExpr>(&code);
+  if (call == nullptr) return false;
+  const clang::QualType type = call->getCallee()->getType()->getPointeeType();
+  if (type.isNull() || !type->isFunctionNoProtoType()) return false;
+  const clang::FunctionDecl* callee = call->getDirectCallee();
+  return call->getNumArgs() > 0 || callee == nullptr ||
+         callee->getMostRecentDecl()->getNumParams() > 0;
+}
+
+/// True for the name of a function with a parameter such as `int v[static 4]`.
+bool demands_length(const clang::Expr& code) {
+  const auto* name = llvm::dyn_cast<clang::DeclRefExpr>(&code);
+  const clang::FunctionDecl* function =
+      name != nullptr ? name->getDecl()->getAsFunction() : nullptr;
+  const auto has_length = [](const clang::ParmVarDecl* parameter) {
+    const clang::ArrayType* array = parameter->getOriginalType()->getAsArrayTypeUnsafe();
+    return array != nullptr && array->getSizeModifier() == clang::ArraySizeModifier::Static;
+  };
+  return function != nullptr &&
+         llvm::any_of(function->redecls(), [&](const clang::FunctionDecl* declaration) {
+           return llvm::any_of(declaration->parameters(), has_length);
+         });
+}
+
 /// Clang drops an assumption that may have side effects, such as any call.
 const clang::Expr* dropped_assumption(const clang::Stmt& code, const clang::ASTContext& context) {
   const auto* statement = llvm::dyn_cast<clang::AttributedStmt>(&code);
@@ -106,6 +133,8 @@ struct Finder {
     if (is_pointer_in_union(code)) return "keeps a pointer in a union";
     if (ends_lifetime_in_place(code)) return kEndsLife;
     if (is_restricted_by_itself(code)) return "uses a restricted pointer that is no parameter";
+    if (calls_without_prototype(code)) return "calls a function that has no prototype";
+    if (demands_length(code)) return "may pass an array that is shorter than `static` promises";
     return build_dependence(code, context);
   }
 
@@ -113,6 +142,7 @@ struct Finder {
     const auto* expression = llvm::dyn_cast<clang::Expr>(&code);
     if (const char* what = expression != nullptr ? fault_of(*expression) : nullptr)
       return {{expression, what}};
+    if (const char* what = exposure_of_constant(code, context)) return {{&code, what}};
     if (const clang::Expr* assumption = dropped_assumption(code, context))
       return {{assumption, "has an assumption that Clang does not check"}};
     if (has_strict_aliasing && exposes_union_member(code, is_subscripted))
