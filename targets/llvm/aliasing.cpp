@@ -72,6 +72,14 @@ bool may_step_astray(const llvm::Instruction& instruction) {
   return array != nullptr && (index == nullptr || index->uge(array->getNumElements()));
 }
 
+/// No check at run time sees the address that these use, or the room that they need.
+bool is_unchecked_operation(const llvm::Instruction& instruction) {
+  const auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+  return llvm::isa<llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst, llvm::IndirectBrInst,
+                   llvm::VAArgInst>(instruction) ||
+         (variable != nullptr && !llvm::isa<llvm::Constant>(variable->getArraySize()));
+}
+
 /// True if no check at run time sees the callee's type, or what it does with a pointer.
 bool is_unchecked_call(const llvm::Instruction& instruction) {
   const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
@@ -80,8 +88,8 @@ bool is_unchecked_call(const llvm::Instruction& instruction) {
     return false;
   const llvm::Function* callee = call->getCalledFunction();
   if (callee == nullptr && !call->isInlineAsm()) return true;
-  // What makes an exception or ends an array's life is the compiler's own.
-  static const llvm::Regex kTrusted("^(__cxa_|_ZNSt|llvm\\.stackrestore)");
+  // These make exceptions.
+  static const llvm::Regex kTrusted("^(__cxa_|_ZNSt)");
   static const llvm::Regex kSetsOneNumber("^((frexp|modf|remquo)[fl]?$|_ZSt.(frexp|modf|remquo))");
   const llvm::StringRef name = callee != nullptr ? callee->getName() : "";
   const bool sets_one_number = kSetsOneNumber.match(name);
@@ -156,7 +164,9 @@ Reason why_unfollowed_doubtful(const llvm::Function& entry, bool checks_types) {
   for (const llvm::Function* function : definitions_reached_from(entry)) {
     if (llvm::any_of(llvm::instructions(*function), is_large_variable))
       return "the code has a variable that may overflow a stack";
-    if (llvm::any_of(llvm::instructions(*function), may_step_astray)) return kUnfollowed;
+    if (llvm::any_of(llvm::instructions(*function), may_step_astray) ||
+        llvm::any_of(llvm::instructions(*function), is_unchecked_operation))
+      return kUnfollowed;
     if (llvm::any_of(llvm::instructions(*function), is_unchecked_call))
       return "the code calls through a pointer, or passes one to a library, where no formula "
              "follows";

@@ -17,6 +17,7 @@ constexpr auto kPoisonGlobalPrefix = "modcheck.poison";
 constexpr auto kSignedOverflow = "signed overflow";
 constexpr auto kBadShift = "shift out of range";
 constexpr auto kBadConversion = "float out of the integer type's range";
+constexpr auto kAbsoluteOfLowest = "the absolute value of INT_MIN";
 constexpr auto kReachesUnreachable = "unreachable code is reached";
 
 void emit_check(llvm::IRBuilderBase& builder, llvm::Value* site);

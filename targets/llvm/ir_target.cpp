@@ -15,6 +15,7 @@
 #include "targets/llvm/ir_lifter.h"
 #include "targets/llvm/ir_module.h"
 #include "targets/llvm/ir_reach.h"
+#include "targets/llvm/library_checks.h"
 #include "targets/llvm/memory_checks.h"
 #include "targets/llvm/native_build.h"
 #include "targets/llvm/platform_ir.h"
@@ -110,6 +111,7 @@ Target build_ir_target(IrRequest request, const Contract& contract, SourceExcerp
         return name.starts_with("fmin") || name.starts_with("fmax");
       });
   if (request.needs_positive_divisor) check_divisors(*checked, request, sites);
+  add_library_checks(*checked, sites);
   add_memory_checks(*checked, request.is_from_clang, sites);
   make_checks_explicit(*checked, request, sites);
   // Device code reinterprets numbers freely, as the SDKs' own headers do.

@@ -105,7 +105,7 @@ void add_intrinsic_rules(Builder& builder, llvm::IntrinsicInst& call, Rules& rul
   call.setArgOperand(1, builder.getFalse());
   Value* x = call.getArgOperand(0);
   rules.push_back(id == llvm::Intrinsic::abs
-                      ? PoisonRule{is_lowest(builder, x), "the absolute value of INT_MIN"}
+                      ? PoisonRule{is_lowest(builder, x), kAbsoluteOfLowest}
                       : PoisonRule{builder.CreateIsNull(x), "counting the zeros of 0"});
 }
 

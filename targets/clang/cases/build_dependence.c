@@ -38,3 +38,13 @@ unsigned compares_a_wide_field(unsigned a, unsigned b) {
 }
 // RUN 0: check %s --fn compares_a_wide_field --time 300ms
 // SHOWS: a wide bit-field
+
+typedef int Lanes __attribute__((vector_size(8)));
+unsigned overflows_a_lane(unsigned a, unsigned b) {
+  const Lanes lanes = {a, a};
+  return (unsigned)(lanes + 1 - 1)[0] % b;
+}
+// RUN 0: check %s --fn overflows_a_lane --time 300ms
+// SHOWS: the lanes of a vector
+// RUN 0: check %s --fn overflows_a_lane -- -fwrapv
+// SHOWS: PROVED

@@ -57,3 +57,12 @@ u8 sets_a_variable(u8 a, u8 b) {
 }
 // RUN 0: check %s --fn sets_a_variable
 // SHOWS: EXHAUSTED
+
+u8 asks_for_any_room(u8 a, u8 b) { return __builtin_alloca((unsigned long)a << 40), a % b; }
+// RUN 0: check %s --fn asks_for_any_room --time 300ms
+// SHOWS: TESTED
+
+static int* gone(void) { int value = 0; return &value; }
+u8 exchanges_too_late(u8 a, u8 b) { return __sync_val_compare_and_swap(gone(), 1, 1), a % b; }
+// RUN 0: check %s --fn exchanges_too_late --time 300ms
+// SHOWS: TESTED

@@ -191,7 +191,7 @@ unsigned changes_a_temporary(unsigned a, unsigned b) { return divided(a, b).v[0]
 static unsigned first_of_four(unsigned v[static 4]) { return v[0]; }
 unsigned too_short(unsigned a, unsigned b) { return first_of_four(&a) % b; }
 // RUN 0: check %s --fn too_short --time 300ms
-// SHOWS: shorter than `static` promises
+// SHOWS: promise about a pointer
 
 static unsigned same();
 unsigned one_too_many(unsigned a, unsigned b) { return same(a, b) % b; }
@@ -209,3 +209,35 @@ unsigned char no_elements(unsigned char a, unsigned char b) {
 }
 // RUN 1: check %s --fn no_elements
 // SHOWS: length is not positive
+
+__attribute__((assume_aligned(8))) static const unsigned* second(const unsigned* v) { return v + 1; }
+unsigned misaligned_result(unsigned a, unsigned b) {
+  _Alignas(8) const unsigned v[2] = {0, a};
+  return *second(v) % b;
+}
+// RUN 0: check %s --fn misaligned_result --time 300ms
+// SHOWS: promise about a pointer
+
+unsigned without_volatile(unsigned a, unsigned b) {
+  volatile unsigned copy = a;
+  return *(unsigned*)&copy % b;
+}
+// RUN 0: check %s --fn without_volatile --time 300ms
+// SHOWS: a volatile object as a plain one
+
+unsigned through_bytes(unsigned a, unsigned b) {
+  const unsigned value = 0, *from = &value;
+  unsigned* to;
+  __builtin_memcpy(&to, &from, sizeof to);
+  return *to = a % b;
+}
+// RUN 0: check %s --fn through_bytes --time 300ms
+// SHOWS: copies a pointer as bytes
+
+long imaxabs(long);
+unsigned char unused_quotient(unsigned char a, unsigned char b) { return ldiv(b, a), a % b; }
+// RUN 1: check %s --fn unused_quotient
+// SHOWS: division by zero
+unsigned char lowest_magnitude(unsigned char a, unsigned char b) { return imaxabs(a - 0x7fffffffffffffff - 1) ? a % b : 0; }
+// RUN 1: check %s --fn lowest_magnitude
+// SHOWS: the absolute value of INT_MIN

@@ -129,3 +129,24 @@ unsigned by_a_constant_divider(unsigned a, unsigned b) {
 }
 // RUN 0: check %s --fn by_a_constant_divider
 // SHOWS: PROVED
+
+struct Announced {
+  template <class Listener> explicit Announced(Listener listener) { listener(&value); }
+  unsigned value = 0;
+};
+unsigned through_a_listener(unsigned a, unsigned b) {
+  unsigned* place;
+  const Announced announced([&](unsigned* given) { place = given; });
+  *place = a;
+  return announced.value % b;
+}
+// RUN 0: check %s --fn through_a_listener --time 300ms
+// SHOWS: may keep a way to change it
+
+unsigned copies_nothing_from_null(unsigned a, unsigned b) {
+  struct Tag {} tag, *from = a == 12345 ? nullptr : &tag;
+  [[maybe_unused]] const Tag copy = *from;
+  return a % b;
+}
+// RUN 0: check %s --fn copies_nothing_from_null --time 300ms
+// SHOWS: an empty class

@@ -56,6 +56,25 @@ bool fills_part_of_union(const clang::Expr& code, const clang::ASTContext& conte
          context.getTypeSize(member->getType()) < context.getTypeSize(list->getType());
 }
 
+/// Clang wraps the lanes and checks no shift. To GCC they are as undefined as scalars.
+bool may_overflow_lanes(const clang::Expr& code, const clang::ASTContext& context) {
+  if (!code.getType()->isVectorType() || context.getLangOpts().OpenCL) return false;
+  const auto* binary = dyn_cast<clang::BinaryOperator>(&code);
+  const auto* unary = dyn_cast<clang::UnaryOperator>(&code);
+  if (binary != nullptr && (binary->isShiftOp() || binary->isShiftAssignOp()) &&
+      !binary->getRHS()->isEvaluatable(context))
+    return true;
+  constexpr std::array kMayOverflow{clang::BO_Add,       clang::BO_Sub,       clang::BO_Mul,
+                                    clang::BO_AddAssign, clang::BO_SubAssign, clang::BO_MulAssign};
+  const bool computes = binary != nullptr
+                            ? llvm::is_contained(kMayOverflow, binary->getOpcode())
+                            : unary != nullptr && (unary->getOpcode() == clang::UO_Minus ||
+                                                   unary->isIncrementDecrementOp());
+  return computes && !code.getType()->isExtVectorType() &&
+         code.getType()->hasSignedIntegerRepresentation() &&
+         !context.getLangOpts().isSignedOverflowDefined();
+}
+
 bool has_variants(const clang::Expr& code) {
   const auto* name = dyn_cast<clang::DeclRefExpr>(&code);
   return name != nullptr && name->getDecl()->hasAttr<clang::OMPDeclareVariantAttr>();
@@ -66,6 +85,7 @@ bool has_variants(const clang::Expr& code) {
 const char* build_dependence(const clang::Expr& code, const clang::ASTContext& context) {
   if (describes_compilation(code, context)) return "uses the time or the file of its compilation";
   if (has_variants(code)) return "calls a function of which OpenMP may choose a variant";
+  if (may_overflow_lanes(code, context)) return "may overflow the lanes of a vector";
   if (context.getLangOpts().CPlusPlus) return nullptr;
   if (computes_with_wide_field(code, context))
     return "computes with a wide bit-field, whose type depends on the compiler";

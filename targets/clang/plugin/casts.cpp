@@ -79,14 +79,15 @@ bool restores_erased_type(const clang::CastExpr& cast) {
          !may_alias_anything(cast.getType()->getPointeeType());
 }
 
-/// Whether the object itself is constant is not seen.
-bool drops_const(const clang::CastExpr& cast) {
+/// Whether the object itself has the qualifier is not seen.
+bool drops(const clang::CastExpr& cast, unsigned qualifier) {
   const auto seen = [&](const clang::Expr* code) {
     return cast.isGLValue() ? code->getType() : code->getType()->getPointeeType();
   };
   const QualType from = seen(cast.getSubExpr());
   const QualType to = seen(&cast);
-  return !from.isNull() && !to.isNull() && from.isConstQualified() && !to.isConstQualified() &&
+  return !from.isNull() && !to.isNull() &&
+         (from.getCVRQualifiers() & ~to.getCVRQualifiers() & qualifier) != 0 &&
          !cast.getType()->isArrayType() &&
          (cast.getCastKind() == clang::CK_NoOp || cast.getCastKind() == clang::CK_BitCast ||
           cast.getCastKind() == clang::CK_LValueBitCast);
@@ -128,7 +129,8 @@ const char* fault_of_cast(const clang::CastExpr& cast, const clang::ASTContext& 
     return "casts a pointer to a type for which it may be misaligned";
   if (is_on_cpu && restores_erased_type(cast))
     return "gives a `void*` a type that its object may not have";
-  if (drops_const(cast)) return "may change a constant";
+  if (drops(cast, clang::Qualifiers::Const)) return "may change a constant";
+  if (drops(cast, clang::Qualifiers::Volatile)) return "may use a volatile object as a plain one";
   if (retypes_function(cast)) return "may use a function or member as one of another type";
   if (may_miss_derived(cast)) return "casts to a derived class that its object may not have";
   return may_leave_enumeration(cast, context) ? "may give an enum a value outside its range"

@@ -1,8 +1,10 @@
 #include "targets/clang/plugin/constants.h"
 
 #include <clang/AST/ASTContext.h>
-#include <clang/AST/DeclCXX.h>
+#include <clang/AST/DeclTemplate.h>
 #include <clang/AST/Expr.h>
+
+#include "targets/clang/plugin/type_parts.h"
 
 namespace modcheck::plugin {
 
@@ -10,16 +12,30 @@ namespace {
 
 using clang::QualType;
 
-/// True if the type passes the test, or that of an element, base or member at any depth.
-bool has_part(QualType type, llvm::function_ref<bool(QualType)> test) {
-  if (const clang::ArrayType* array = type->getAsArrayTypeUnsafe())
-    return has_part(array->getElementType().withCVRQualifiers(type.getCVRQualifiers()), test);
-  if (test(type)) return true;
-  const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
-  if (record == nullptr || !record->hasDefinition()) return false;
-  const auto passes = [&](const auto& part) { return has_part(part.getType(), test); };
-  return llvm::any_of(record->bases(), passes) ||
-         llvm::any_of(llvm::make_pointee_range(record->fields()), passes);
+std::vector<const clang::FunctionDecl*> constructors_of(const clang::CXXRecordDecl& record) {
+  std::vector<const clang::FunctionDecl*> all(record.ctor_begin(), record.ctor_end());
+  for (const clang::Decl* member : record.decls()) {
+    const auto* pattern = llvm::dyn_cast<clang::FunctionTemplateDecl>(member);
+    if (pattern != nullptr && llvm::isa<clang::CXXConstructorDecl>(pattern->getTemplatedDecl()))
+      llvm::append_range(all, pattern->specializations());
+  }
+  return all;
+}
+
+/// True if what a value of this type points to has a part that passes the test, or leads to one.
+bool leads_to(QualType start, llvm::function_ref<bool(QualType)> test) {
+  llvm::SetVector<QualType> targets;
+  const auto follow = [&](QualType part) {
+    if (const QualType target = part->getPointeeType(); !target.isNull())
+      targets.insert(target.getCanonicalType());
+    return false;
+  };
+  has_part(start, follow);
+  for (size_t i = 0; i < targets.size(); ++i) {
+    if (has_part(targets[i], [&](QualType part) { return test(part) || follow(part); }))
+      return true;
+  }
+  return false;
 }
 
 /// While it is constructed, `this` is not constant, and such a pointer may be kept.
@@ -33,15 +49,18 @@ bool may_point_to_itself(QualType whole, const clang::ASTContext& context) {
            (target->isVoidType() || target->isCharType() || has_part(whole, is_target));
   };
   const auto can_take_pointer = [&](const clang::ParmVarDecl* parameter) {
-    const QualType target = parameter->getType()->getPointeeType();
-    return !target.isNull() && has_part(target, points_inside);
+    return leads_to(parameter->getType(), [&](QualType part) {
+      const clang::CXXRecordDecl* record = part->getAsCXXRecordDecl();
+      return points_inside(part) || part->isVoidType() ||
+             (record != nullptr && record->hasDefinition() && record->isPolymorphic());
+    });
   };
   bool runs_code = false;
   const auto hands_out_pointer = [&](QualType part) {
     const clang::CXXRecordDecl* record = part->getAsCXXRecordDecl();
     if (record == nullptr || !record->hasDefinition()) return false;
     runs_code |= record->hasUserDeclaredConstructor() || record->hasInClassInitializer();
-    return llvm::any_of(record->ctors(), [&](const clang::CXXConstructorDecl* constructor) {
+    return llvm::any_of(constructors_of(*record), [&](const clang::FunctionDecl* constructor) {
       return llvm::any_of(constructor->parameters(), can_take_pointer);
     });
   };
@@ -80,15 +99,14 @@ const char* exposure_of_constant(const clang::Stmt& code, const clang::ASTContex
   if (!context.getLangOpts().CPlusPlus)
     return exposes_temporary(code) ? "may change a temporary" : nullptr;
   const auto is_exposed = [&](QualType type) {
-    return !type->isDependentType() && type.isConstQualified() &&
+    return !type->isDependentType() && type->isRecordType() && type.isConstQualified() &&
            may_point_to_itself(type, context);
   };
-  const auto declares_exposed = [&](const clang::Decl* declaration) {
-    const auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration);
-    return variable != nullptr && has_part(variable->getType(), is_exposed);
-  };
-  const auto* statement = llvm::dyn_cast<clang::DeclStmt>(&code);
-  return statement != nullptr && llvm::any_of(statement->decls(), declares_exposed)
+  const auto* value = llvm::dyn_cast<clang::Expr>(&code);
+  const auto* name = llvm::dyn_cast<clang::DeclRefExpr>(&code);
+  const bool is_object = name != nullptr ? !name->getDecl()->getType()->isReferenceType()
+                                         : value != nullptr && value->isPRValue();
+  return is_object && !value->getType().isNull() && has_part(value->getType(), is_exposed)
              ? "has a constant whose constructor may keep a way to change it"
              : nullptr;
 }

@@ -7,6 +7,7 @@
 #include "targets/clang/plugin/build_dependence.h"
 #include "targets/clang/plugin/casts.h"
 #include "targets/clang/plugin/constants.h"
+#include "targets/clang/plugin/type_parts.h"
 
 namespace modcheck::plugin {
 
@@ -84,6 +85,34 @@ bool is_restricted_by_itself(const clang::Expr& code) {
           (name != nullptr && !llvm::isa<clang::ParmVarDecl>(name->getDecl())));
 }
 
+bool copies_pointer_as_bytes(const clang::Expr& code) {
+  const auto holds_pointer = [](clang::QualType type) {
+    return !type.isNull() && has_part(type, [](clang::QualType part) {
+      return part->isPointerType() || part->isReferenceType() || part->isMemberPointerType();
+    });
+  };
+  if (const auto* call = llvm::dyn_cast<clang::CallExpr>(&code)) {
+    const clang::FunctionDecl* callee = call->getDirectCallee();
+    return callee != nullptr && callee->getNameAsString() == "bit_cast" &&
+           holds_pointer(code.getType());
+  }
+  const auto* cast = llvm::dyn_cast<clang::CastExpr>(&code);
+  if (cast == nullptr) return false;
+  if (cast->getCastKind() == clang::CK_LValueToRValueBitCast) return holds_pointer(code.getType());
+  return cast->getCastKind() == clang::CK_BitCast &&
+         holds_pointer(cast->getSubExpr()->getType()->getPointeeType());
+}
+
+/// Clang emits nothing for a copy of one, so the pointer is never checked.
+bool reaches_empty_object(const clang::Expr& code) {
+  const auto* unary = llvm::dyn_cast<clang::UnaryOperator>(&code);
+  const clang::CXXRecordDecl* record =
+      unary != nullptr ? code.getType()->getAsCXXRecordDecl() : nullptr;
+  return record != nullptr && record->hasDefinition() && record->isEmpty() &&
+         unary->getOpcode() == clang::UO_Deref &&
+         !llvm::isa<clang::CXXThisExpr>(unary->getSubExpr()->IgnoreParenCasts());
+}
+
 /// Clang drops the arguments that the definition does not take.
 bool calls_without_prototype(const clang::Expr& code) {
   const auto* call = llvm::dyn_cast<clang::CallExpr>(&code);
@@ -95,8 +124,9 @@ bool calls_without_prototype(const clang::Expr& code) {
          callee->getMostRecentDecl()->getNumParams() > 0;
 }
 
-/// True for the name of a function with a parameter such as `int v[static 4]`.
-bool demands_length(const clang::Expr& code) {
+/// True for the name of a function with a parameter such as `int v[static 4]`, or with a promise
+/// about the pointer that it returns.
+bool promises_about_pointer(const clang::Expr& code) {
   const auto* name = llvm::dyn_cast<clang::DeclRefExpr>(&code);
   const clang::FunctionDecl* function =
       name != nullptr ? name->getDecl()->getAsFunction() : nullptr;
@@ -106,7 +136,10 @@ bool demands_length(const clang::Expr& code) {
   };
   return function != nullptr &&
          llvm::any_of(function->redecls(), [&](const clang::FunctionDecl* declaration) {
-           return llvm::any_of(declaration->parameters(), has_length);
+           return llvm::any_of(declaration->parameters(), has_length) ||
+                  llvm::any_of(declaration->attrs(),
+                               llvm::IsaPred<clang::ReturnsNonNullAttr, clang::AllocSizeAttr,
+                                             clang::AllocAlignAttr, clang::AssumeAlignedAttr>);
          });
 }
 
@@ -133,8 +166,13 @@ struct Finder {
     if (is_pointer_in_union(code)) return "keeps a pointer in a union";
     if (ends_lifetime_in_place(code)) return kEndsLife;
     if (is_restricted_by_itself(code)) return "uses a restricted pointer that is no parameter";
+    if (reaches_empty_object(code))
+      return "follows a pointer to an empty class, which is not checked";
     if (calls_without_prototype(code)) return "calls a function that has no prototype";
-    if (demands_length(code)) return "may pass an array that is shorter than `static` promises";
+    if (promises_about_pointer(code))
+      return "calls a function whose promise about a pointer is not checked";
+    if (copies_pointer_as_bytes(code))
+      return "copies a pointer as bytes, which may change its type";
     return build_dependence(code, context);
   }
 
