@@ -214,7 +214,9 @@ void add_memory_checks(llvm::Module& module, bool is_from_clang, SiteMaker& site
   for (llvm::Function& function : module) {
     for (Instruction& instruction : llvm::instructions(function)) {
       check_accesses(instruction, is_from_clang, sites);
-      if (compares_addresses(instruction))
+      // A test for null that a sanitizer added is no use of the address.
+      if (compares_addresses(instruction) &&
+          !instruction.hasMetadata(llvm::LLVMContext::MD_nosanitize))
         instruction.setMetadata(kComparesAddresses, llvm::MDNode::get(module.getContext(), {}));
       if (auto* copy = dyn_cast<llvm::MemCpyInst>(&instruction)) check_overlap(*copy, sites);
     }

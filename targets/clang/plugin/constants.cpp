@@ -4,13 +4,24 @@
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/Expr.h>
 
-#include "targets/clang/plugin/type_parts.h"
-
 namespace modcheck::plugin {
 
 namespace {
 
 using clang::QualType;
+
+/// True if the type passes the test, or that of an element, base or member at any depth.
+bool has_part(QualType type, llvm::function_ref<bool(QualType)> test) {
+  if (const clang::ArrayType* array = type->getAsArrayTypeUnsafe())
+    return has_part(array->getElementType().withCVRQualifiers(type.getCVRQualifiers()), test);
+  if (test(type)) return true;
+  const clang::RecordDecl* record = type->getAsRecordDecl();
+  if (record == nullptr || !record->isCompleteDefinition()) return false;
+  const auto passes = [&](const auto& part) { return has_part(part.getType(), test); };
+  const auto* derived = llvm::dyn_cast<clang::CXXRecordDecl>(record);
+  return (derived != nullptr && llvm::any_of(derived->bases(), passes)) ||
+         llvm::any_of(llvm::make_pointee_range(record->fields()), passes);
+}
 
 std::vector<const clang::FunctionDecl*> constructors_of(const clang::CXXRecordDecl& record) {
   std::vector<const clang::FunctionDecl*> all(record.ctor_begin(), record.ctor_end());
@@ -93,9 +104,33 @@ bool exposes_temporary(const clang::Stmt& code) {
   });
 }
 
+/// True for a pointer to a qualified type that is turned into bytes: it may come back without.
+bool copies_qualified_pointer(const clang::Stmt& code) {
+  const auto holds_one = [](QualType type) {
+    return !type.isNull() && has_part(type, [](QualType part) {
+      const QualType target = part->getPointeeType();
+      return !target.isNull() && (target.isConstQualified() || target.isVolatileQualified());
+    });
+  };
+  if (const auto* call = llvm::dyn_cast<clang::CallExpr>(&code)) {
+    const clang::FunctionDecl* callee = call->getDirectCallee();
+    return callee != nullptr && callee->getNameAsString() == "bit_cast" &&
+           call->getNumArgs() == 1 && holds_one(call->getArg(0)->getType());
+  }
+  const auto* cast = llvm::dyn_cast<clang::CastExpr>(&code);
+  if (cast == nullptr) return false;
+  const QualType from = cast->getSubExpr()->getType();
+  if (cast->getCastKind() == clang::CK_BitCast) return holds_one(from->getPointeeType());
+  return (cast->getCastKind() == clang::CK_LValueToRValueBitCast ||
+          cast->getCastKind() == clang::CK_LValueBitCast) &&
+         holds_one(from);
+}
+
 }  // namespace
 
 const char* exposure_of_constant(const clang::Stmt& code, const clang::ASTContext& context) {
+  if (copies_qualified_pointer(code))
+    return "copies a pointer as bytes, which may drop its qualifiers";
   if (!context.getLangOpts().CPlusPlus)
     return exposes_temporary(code) ? "may change a temporary" : nullptr;
   const auto is_exposed = [&](QualType type) {

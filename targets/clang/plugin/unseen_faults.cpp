@@ -7,7 +7,6 @@
 #include "targets/clang/plugin/build_dependence.h"
 #include "targets/clang/plugin/casts.h"
 #include "targets/clang/plugin/constants.h"
-#include "targets/clang/plugin/type_parts.h"
 
 namespace modcheck::plugin {
 
@@ -85,24 +84,6 @@ bool is_restricted_by_itself(const clang::Expr& code) {
           (name != nullptr && !llvm::isa<clang::ParmVarDecl>(name->getDecl())));
 }
 
-bool copies_pointer_as_bytes(const clang::Expr& code) {
-  const auto holds_pointer = [](clang::QualType type) {
-    return !type.isNull() && has_part(type, [](clang::QualType part) {
-      return part->isPointerType() || part->isReferenceType() || part->isMemberPointerType();
-    });
-  };
-  if (const auto* call = llvm::dyn_cast<clang::CallExpr>(&code)) {
-    const clang::FunctionDecl* callee = call->getDirectCallee();
-    return callee != nullptr && callee->getNameAsString() == "bit_cast" &&
-           holds_pointer(code.getType());
-  }
-  const auto* cast = llvm::dyn_cast<clang::CastExpr>(&code);
-  if (cast == nullptr) return false;
-  if (cast->getCastKind() == clang::CK_LValueToRValueBitCast) return holds_pointer(code.getType());
-  return cast->getCastKind() == clang::CK_BitCast &&
-         holds_pointer(cast->getSubExpr()->getType()->getPointeeType());
-}
-
 /// Clang emits nothing for a copy of one, so the pointer is never checked.
 bool reaches_empty_object(const clang::Expr& code) {
   const auto* unary = llvm::dyn_cast<clang::UnaryOperator>(&code);
@@ -171,8 +152,6 @@ struct Finder {
     if (calls_without_prototype(code)) return "calls a function that has no prototype";
     if (promises_about_pointer(code))
       return "calls a function whose promise about a pointer is not checked";
-    if (copies_pointer_as_bytes(code))
-      return "copies a pointer as bytes, which may change its type";
     return build_dependence(code, context);
   }
 
