@@ -1,6 +1,8 @@
 #include "targets/llvm/aliasing.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/SCCIterator.h>
+#include <llvm/Analysis/CallGraph.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
@@ -103,6 +105,14 @@ bool is_unchecked_call(const llvm::Instruction& instruction) {
   });
 }
 
+bool recurses(llvm::Function& entry) {
+  llvm::CallGraph graph(*entry.getParent());
+  for (auto group = llvm::scc_begin(graph[&entry]); !group.isAtEnd(); ++group) {
+    if (group.hasCycle()) return true;
+  }
+  return false;
+}
+
 Reason why_restriction_doubtful(const llvm::Argument& restricted, const PointerOrigins& outer) {
   const llvm::Function& function = *restricted.getParent();
   std::vector<Access> through;
@@ -159,8 +169,9 @@ Reason why_metadata_doubtful(const llvm::Function& entry, const PointerOrigins& 
 
 }  // namespace
 
-Reason why_unfollowed_doubtful(const llvm::Function& entry, bool checks_types) {
+Reason why_unfollowed_doubtful(llvm::Function& entry, bool checks_types) {
   constexpr auto kUnfollowed = "the code uses pointers to variables where no formula follows them";
+  if (recurses(entry)) return "the code recurses, and may overflow a stack in another build";
   for (const llvm::Function* function : definitions_reached_from(entry)) {
     if (llvm::any_of(llvm::instructions(*function), is_large_variable))
       return "the code has a variable that may overflow a stack";

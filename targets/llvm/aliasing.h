@@ -14,6 +14,6 @@ std::optional<std::string> why_aliasing_doubtful(const llvm::Function& entry, bo
 
 /// For code with paths that the lifter gave up on: set if it might have found a doubt there, which
 /// no run would show.
-std::optional<std::string> why_unfollowed_doubtful(const llvm::Function& entry, bool checks_types);
+std::optional<std::string> why_unfollowed_doubtful(llvm::Function& entry, bool checks_types);
 
 }  // namespace modcheck

@@ -3,6 +3,7 @@
 #include <llvm/Analysis/InstructionSimplify.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Support/Regex.h>
 #include <llvm/TargetParser/Triple.h>
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -43,6 +44,33 @@ void forward_to_c(llvm::Function& function, llvm::StringRef name, bool is_exact)
     call->setHasApproxFunc(!is_exact);
     return builder.CreateFPTrunc(call, function.getReturnType());
   });
+}
+
+/// libdevice gives a value where CUDA's headers say that these are undefined.
+void define_partial_function(llvm::Function& function, llvm::StringRef name, bool flushes) {
+  static const llvm::Regex kConversion("^(float|double)2(u?)(int|ll)_r([nzud])$");
+  llvm::SmallVector<llvm::StringRef> parts;
+  if (name == "abs" || name == "llabs") {
+    define(function, [](llvm::IRBuilder<>& builder, llvm::SmallVector<Value*>& operands) {
+      return builder.CreateBinaryIntrinsic(llvm::Intrinsic::abs, operands[0], builder.getTrue());
+    });
+  } else if (kConversion.match(name, &parts)) {
+    define(function, [&](llvm::IRBuilder<>& builder, llvm::SmallVector<Value*>& operands) {
+      Value* x = operands[0];
+      if (flushes && x->getType()->isFloatTy())
+        x = builder.CreateSelect(
+            builder.CreateFCmpOLT(
+                builder.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, x),
+                llvm::ConstantFP::get(x->getType(), std::numeric_limits<float>::min())),
+            llvm::Constant::getNullValue(x->getType()), x);
+      constexpr std::array kRoundings{llvm::Intrinsic::roundeven, llvm::Intrinsic::trunc,
+                                      llvm::Intrinsic::ceil, llvm::Intrinsic::floor};
+      x = builder.CreateUnaryIntrinsic(kRoundings[llvm::StringRef("nzud").find(parts[4])], x);
+      return builder.CreateCast(
+          parts[2].empty() ? llvm::Instruction::FPToSI : llvm::Instruction::FPToUI, x,
+          function.getReturnType());
+    });
+  }
 }
 
 /// ROCm's library, whose own code needs instructions that only its GPUs have.
@@ -139,6 +167,7 @@ void use_c_library(llvm::Module& module) {
     if (name == "vprintf") {
       define(function, [](llvm::IRBuilder<>& builder, auto&) { return builder.getInt32(0); });
     } else if (name.consume_front("__nv_")) {
+      define_partial_function(function, name, flushes);
       if (function.getReturnType()->isFloatTy()) name.consume_back("f");
       if (name != "fmod" && name != "remainder" && name != "round") continue;
       forward_to_c(function, name, !flushes || function.getReturnType()->isDoubleTy());

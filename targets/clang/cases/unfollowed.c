@@ -66,3 +66,8 @@ static int* gone(void) { int value = 0; return &value; }
 u8 exchanges_too_late(u8 a, u8 b) { return __sync_val_compare_and_swap(gone(), 1, 1), a % b; }
 // RUN 0: check %s --fn exchanges_too_late --time 300ms
 // SHOWS: TESTED
+
+static u8 deeply(u8 a, unsigned long depth) { return depth == 0 ? a : deeply(a, depth - 1); }
+u8 needs_a_deep_stack(u8 a, u8 b) { return deeply(a, (unsigned long)a << 40) % b; }
+// RUN 0: check %s --fn needs_a_deep_stack --time 300ms
+// SHOWS: TESTED

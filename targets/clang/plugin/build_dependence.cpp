@@ -58,10 +58,12 @@ bool fills_part_of_union(const clang::Expr& code, const clang::ASTContext& conte
 
 /// Clang wraps the lanes and checks no shift. To GCC they are as undefined as scalars.
 bool may_overflow_lanes(const clang::Expr& code, const clang::ASTContext& context) {
-  if (!code.getType()->isVectorType() || context.getLangOpts().OpenCL) return false;
+  if (!code.getType()->isVectorType()) return false;
+  // OpenCL defines every shift, and its vectors are of Clang's own kind.
+  const bool is_opencl = context.getLangOpts().OpenCL;
   const auto* binary = dyn_cast<clang::BinaryOperator>(&code);
   const auto* unary = dyn_cast<clang::UnaryOperator>(&code);
-  if (binary != nullptr && (binary->isShiftOp() || binary->isShiftAssignOp()) &&
+  if (!is_opencl && binary != nullptr && (binary->isShiftOp() || binary->isShiftAssignOp()) &&
       !binary->getRHS()->isEvaluatable(context))
     return true;
   constexpr std::array kMayOverflow{clang::BO_Add,       clang::BO_Sub,       clang::BO_Mul,
@@ -70,7 +72,7 @@ bool may_overflow_lanes(const clang::Expr& code, const clang::ASTContext& contex
                             ? llvm::is_contained(kMayOverflow, binary->getOpcode())
                             : unary != nullptr && (unary->getOpcode() == clang::UO_Minus ||
                                                    unary->isIncrementDecrementOp());
-  return computes && !code.getType()->isExtVectorType() &&
+  return computes && (is_opencl || !code.getType()->isExtVectorType()) &&
          code.getType()->hasSignedIntegerRepresentation() &&
          !context.getLangOpts().isSignedOverflowDefined();
 }
