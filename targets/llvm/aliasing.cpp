@@ -92,7 +92,7 @@ bool is_unchecked_call(const llvm::Instruction& instruction) {
   if (callee == nullptr && !call->isInlineAsm()) return true;
   // These make exceptions.
   static const llvm::Regex kTrusted("^(__cxa_|_ZNSt)");
-  static const llvm::Regex kSetsOneNumber("^((frexp|modf|remquo)[fl]?$|_ZSt.(frexp|modf|remquo))");
+  static const llvm::Regex kSetsOneNumber("^((frexp|modf)[fl]?$|_ZSt.(frexp|modf))");
   const llvm::StringRef name = callee != nullptr ? callee->getName() : "";
   const bool sets_one_number = kSetsOneNumber.match(name);
   if (callee != nullptr && !sets_one_number && (!callee->isDeclaration() || kTrusted.match(name)))

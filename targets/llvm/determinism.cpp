@@ -20,9 +20,10 @@ using llvm::Instruction;
 using llvm::Triple;
 using Reason = std::optional<std::string>;
 
+/// `remquo` is left out, since an optimiser keeps more bits of its quotient than a library does.
 bool is_pure(const llvm::Function& declared) {
   static const llvm::Regex kPure(
-      "^((fmod|remainder|remquo|fma|floor|ceil|trunc|l{0,2}(round|rint)|roundeven|nearbyint|fmin|"
+      "^((fmod|remainder|fma|floor|ceil|trunc|l{0,2}(round|rint)|roundeven|nearbyint|fmin|"
       "fmax|"
       "fdim|fabs|copysign|nextafter|modf|frexp|ldexp|scalbn|i?logb|sqrt|cbrt|pow|exp2?|log(2|10)?)["
       "fl]?|"
@@ -56,7 +57,7 @@ Reason why_stateful(const llvm::Function& entry) {
           llvm::isa<llvm::GlobalVariable>(llvm::getUnderlyingObject(instruction.getOperand(0))))
         return "the code reads a volatile global";
       static const llvm::Regex kAsksMachine(
-          "rcp|rsqrt|cpuid|rdtsc|rdrand|rdseed|xgetbv|mxcsr|stcw|rip");
+          "bs[fr]|rcp|rsqrt|cpuid|rdtsc|rdrand|rdseed|xgetbv|mxcsr|stcw|rip");
       const auto* call = dyn_cast<llvm::CallBase>(&instruction);
       const auto* code =
           call != nullptr ? dyn_cast<llvm::InlineAsm>(call->getCalledOperand()) : nullptr;

@@ -18,6 +18,7 @@
 #include "targets/llvm/library_checks.h"
 #include "targets/llvm/memory_checks.h"
 #include "targets/llvm/native_build.h"
+#include "targets/llvm/nvidia_nans.h"
 #include "targets/llvm/platform_ir.h"
 #include "targets/llvm/portability.h"
 #include "targets/llvm/source_sites.h"
@@ -143,6 +144,10 @@ Target build_ir_target(IrRequest request, const Contract& contract, SourceExcerp
           why_not_native(*plain, is_host(triple), request.platform)) {
     target.why_not_run = *obstacle;
   } else {
+    if (triple.isNVPTX()) {
+      use_nvidia_nans(*plain);
+      use_nvidia_nans(*checked);
+    }
     build_native(std::move(plain), std::move(checked), tracks_objects, request.flags, folder,
                  target);
   }

@@ -6,6 +6,7 @@
 #include "targets/gpu/cuda_kernel.h"
 #include "targets/llvm/device_ir.h"
 #include "targets/llvm/ir_module.h"
+#include "targets/llvm/nvidia_nans.h"
 
 namespace modcheck {
 
@@ -57,6 +58,7 @@ void complete_for_platform(llvm::Module& module, const IrRequest& request, Targe
   if (request.platform == Platform::OpenCl) apply_opencl_rules(module);
   if (request.platform != Platform::Gpu) return;
   imitate_device(module);
+  if (is_nvptx) open_nans_of_signs(module);
   target.stand_in = "no GPU ran it";
 }
 

@@ -50,10 +50,19 @@ u8 compares_too_much(u8 a, u8 b) { return memcmp(&a, &b, 1 + (a != b)) == 0 ? 0 
 // SHOWS: TESTED
 
 double remquo(double, double, int*);
-u8 sets_a_variable(u8 a, u8 b) {
+u8 keeps_a_whole_quotient(u8 a, u8 b) {
   int quotient;
-  const double r = remquo(a, b, &quotient);
-  return r < 0 ? r + b : r;
+  remquo(1000, 1, &quotient);
+  return (a + quotient - 1000) % b;
+}
+// RUN 0: check %s --fn keeps_a_whole_quotient --time 300ms
+// SHOWS: TESTED
+
+double frexp(double, int*);
+u8 sets_a_variable(u8 a, u8 b) {
+  int exponent;
+  const double fraction = frexp(a, &exponent);
+  return (int)(fraction * (1 << exponent)) % b;
 }
 // RUN 0: check %s --fn sets_a_variable
 // SHOWS: EXHAUSTED

@@ -241,3 +241,7 @@ unsigned char unused_quotient(unsigned char a, unsigned char b) { return ldiv(b,
 unsigned char lowest_magnitude(unsigned char a, unsigned char b) { return imaxabs(a - 0x7fffffffffffffff - 1) ? a % b : 0; }
 // RUN 1: check %s --fn lowest_magnitude
 // SHOWS: the absolute value of INT_MIN
+
+unsigned aligns_to_anything(unsigned a, unsigned b) { return (a + 0 * __builtin_align_up(a, b)) % b; }
+// RUN 0: check %s --fn aligns_to_anything --time 300ms
+// SHOWS: no power of two

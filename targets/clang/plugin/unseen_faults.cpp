@@ -3,6 +3,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>
+#include <clang/Basic/Builtins.h>
 
 #include "targets/clang/plugin/build_dependence.h"
 #include "targets/clang/plugin/casts.h"
@@ -94,6 +95,16 @@ bool reaches_empty_object(const clang::Expr& code) {
          !llvm::isa<clang::CXXThisExpr>(unary->getSubExpr()->IgnoreParenCasts());
 }
 
+/// Clang's arithmetic takes the alignment for a power of two.
+bool aligns_by_variable(const clang::Expr& code, const clang::ASTContext& context) {
+  constexpr std::array<unsigned, 3> kAligners{clang::Builtin::BI__builtin_align_up,
+                                              clang::Builtin::BI__builtin_align_down,
+                                              clang::Builtin::BI__builtin_is_aligned};
+  const auto* call = llvm::dyn_cast<clang::CallExpr>(&code);
+  return call != nullptr && llvm::is_contained(kAligners, call->getBuiltinCallee()) &&
+         !call->getArg(1)->isEvaluatable(context);
+}
+
 /// Clang drops the arguments that the definition does not take.
 bool calls_without_prototype(const clang::Expr& code) {
   const auto* call = llvm::dyn_cast<clang::CallExpr>(&code);
@@ -149,6 +160,7 @@ struct Finder {
     if (is_restricted_by_itself(code)) return "uses a restricted pointer that is no parameter";
     if (reaches_empty_object(code))
       return "follows a pointer to an empty class, which is not checked";
+    if (aligns_by_variable(code, context)) return "aligns to what may be no power of two";
     if (calls_without_prototype(code)) return "calls a function that has no prototype";
     if (promises_about_pointer(code))
       return "calls a function whose promise about a pointer is not checked";
