@@ -42,7 +42,7 @@ add_library(modcheck_llvm OBJECT
   llvm/determinism.cpp llvm/device_ir.cpp llvm/doubts.cpp llvm/explicit_checks.cpp llvm/ir_calls.cpp
   llvm/ir_lifter.cpp llvm/ir_locations.cpp llvm/ir_memory.cpp llvm/ir_module.cpp
   llvm/ir_operations.cpp llvm/ir_reach.cpp llvm/ir_source.cpp llvm/ir_state.cpp llvm/ir_target.cpp
-  llvm/library_checks.cpp llvm/nvidia_nans.cpp
+  llvm/library_checks.cpp llvm/nvidia_nans.cpp llvm/unfollowed.cpp
   llvm/memory_checks.cpp llvm/native_build.cpp llvm/platform_ir.cpp llvm/poison_rules.cpp
   llvm/pointer_origins.cpp llvm/portability.cpp llvm/promises.cpp llvm/ptx/nvvm_intrinsics.cpp
   llvm/ptx/ptx_floats.cpp llvm/ptx/ptx_integers.cpp llvm/ptx/ptx_translator.cpp llvm/shadow.cpp

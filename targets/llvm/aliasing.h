@@ -5,6 +5,8 @@
 #include <optional>
 #include <string>
 
+#include "targets/llvm/pointer_origins.h"
+
 namespace modcheck {
 
 /// Completes "there is no proof, because ..." if an optimiser may keep apart two accesses that
@@ -12,8 +14,8 @@ namespace modcheck {
 /// the lifetime that its pointer is for.
 std::optional<std::string> why_aliasing_doubtful(const llvm::Function& entry, bool is_from_clang);
 
-/// For code with paths that the lifter gave up on: set if it might have found a doubt there, which
-/// no run would show.
-std::optional<std::string> why_unfollowed_doubtful(llvm::Function& entry, bool checks_types);
+/// The part of that which rests on alias metadata.
+std::optional<std::string> why_metadata_doubtful(const llvm::Function& entry,
+                                                 const PointerOrigins& origins);
 
 }  // namespace modcheck

@@ -7,7 +7,6 @@
 
 #include "oracle/errors.h"
 #include "targets/front_ends.h"
-#include "targets/llvm/aliasing.h"
 #include "targets/llvm/determinism.h"
 #include "targets/llvm/device_ir.h"
 #include "targets/llvm/doubts.h"
@@ -23,6 +22,7 @@
 #include "targets/llvm/portability.h"
 #include "targets/llvm/source_sites.h"
 #include "targets/llvm/ubsan_traps.h"
+#include "targets/llvm/unfollowed.h"
 
 namespace modcheck {
 namespace {
