@@ -12,13 +12,16 @@ inputs:
 runs:
   using: composite
   steps:
+    - if: runner.environment == 'github-hosted'
+      shell: bash
+      run: sudo add-apt-repository --yes ppa:ubuntu-toolchain-r/test # GCC 16
     - id: source
       shell: bash
       run: |
         "$GITHUB_ACTION_PATH/tools/setup"
         key=$(cd "$GITHUB_ACTION_PATH" && {
           find CMakeLists.txt oracle targets fuzz tools -type f -print0 | sort -z | xargs -0 cat
-          dpkg-query --show 'libllvm*' 'libz3*' libc6
+          dpkg-query --show 'libllvm*' 'libz3*' libc6 libstdc++6
         } | sha256sum)
         echo "key=${key%% *}" >>"$GITHUB_OUTPUT"
     - id: built

@@ -20,9 +20,7 @@ target_link_libraries(modcheck_engines PUBLIC modcheck_inputs modcheck_runners
 add_library(modcheck_harness OBJECT engines/feedback.cpp engines/harness.cpp)
 target_link_libraries(modcheck_harness PUBLIC modcheck_engines)
 function(modcheck_fuzzing_program name source runtime)
-  execute_process(COMMAND ${CMAKE_CXX_COMPILER} --rtlib=compiler-rt -print-libgcc-file-name
-                  OUTPUT_VARIABLE builtins OUTPUT_STRIP_TRAILING_WHITESPACE)
-  string(REPLACE clang_rt.builtins clang_rt.${runtime} library ${builtins})
+  string(REPLACE clang_rt.builtins clang_rt.${runtime} library ${clang_builtins})
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE modcheck_harness
                         -Wl,--whole-archive ${library} -Wl,--no-whole-archive)

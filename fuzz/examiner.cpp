@@ -126,7 +126,7 @@ void Examiner::drop_quarantined(Batch& batch) {
   if (plan_.quarantined.empty()) return;
   stopped_.clear();
   for (uint32_t i = 0; i < batch.size(); ++i) {
-    if (std::ranges::count(plan_.quarantined, batch[i]) > 0) stopped_.push_back(i);
+    if (std::ranges::contains(plan_.quarantined, batch[i])) stopped_.push_back(i);
   }
   tally.skipped += stopped_.size();
   batch.remove(stopped_);

@@ -10,6 +10,8 @@ add_library(modcheck_oracle STATIC
   formula/builder.cpp formula/division.cpp formula/evaluator.cpp formula/formula.cpp
   formula/precision.cpp  formula/semantics.cpp formula/simplify.cpp formula/trace.cpp
   prover/rule_prover.cpp prover/target_prover.cpp)
+# Highway includes it once for each instruction set.
+set_source_files_properties(batch_oracle.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(modcheck_oracle PUBLIC fmt::fmt PkgConfig::GMP PkgConfig::XXHASH hwy::hwy Threads::Threads)
 
 if(NOT MODCHECK_PROGRAM)

@@ -21,14 +21,6 @@ add_library(modcheck_lifting STATIC
 target_link_libraries(modcheck_lifting PUBLIC modcheck_runners PRIVATE PkgConfig::SPIRV_TOOLS)
 add_subdirectory(spirv)
 
-# The LLVM that the compiler itself belongs to, so that its bitcode and libFuzzer agree.
-file(REAL_PATH ${CMAKE_CXX_COMPILER} compiler)
-cmake_path(GET compiler PARENT_PATH llvm_bin)
-cmake_path(GET llvm_bin PARENT_PATH llvm_root)
-find_library(LLVM_LIBRARY LLVM HINTS ${llvm_root}/lib NO_DEFAULT_PATH REQUIRED)
-execute_process(COMMAND ${compiler} -print-resource-dir OUTPUT_VARIABLE clang_resources
-                OUTPUT_STRIP_TRAILING_WHITESPACE)
-
 add_subdirectory(clang/plugin)
 
 # A program that opens sources links one of these two.

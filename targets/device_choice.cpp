@@ -14,10 +14,10 @@ size_t choose_device(const std::vector<Device>& devices, std::string_view backen
   for (size_t i = 0; i < devices.size(); ++i) {
     const Device& device = devices[i];
     const bool by_class = text == "gpu" || text == "cpu";
-    const bool matches = by_class ? device.is_gpu == (text == "gpu")
-                                  : text == backend || text == fmt::format("{}:{}", backend, i) ||
-                                        lower_case(device.name + " " + device.driver).find(text) !=
-                                            std::string::npos;
+    const bool matches = by_class
+                             ? device.is_gpu == (text == "gpu")
+                             : text == backend || text == fmt::format("{}:{}", backend, i) ||
+                                   lower_case(device.name + " " + device.driver).contains(text);
     if (matches && (!best || (device.is_gpu && !devices[*best].is_gpu))) best = i;
   }
   if (best) return *best;

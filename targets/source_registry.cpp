@@ -21,12 +21,12 @@ std::vector<FrontEnd> front_ends() {
 }
 
 std::optional<FrontEnd> front_end_for(const std::filesystem::path& path) {
-  const bool is_versioned_library = path.filename().string().find(".so.") != std::string::npos;
+  const bool is_versioned_library = path.filename().string().contains(".so.");
   const std::string key = path.empty()           ? "--cxx"
                           : is_versioned_library ? ".so"
                                                  : lower_case(path.extension().string());
   for (const FrontEnd& front_end : front_ends()) {
-    if (std::ranges::count(front_end.extensions, key) > 0) return front_end;
+    if (std::ranges::contains(front_end.extensions, key)) return front_end;
   }
   return std::nullopt;
 }

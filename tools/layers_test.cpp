@@ -17,8 +17,8 @@ std::vector<std::pair<std::string, std::string>> includes() {
     for (const std::filesystem::path& file : files_under(source_path(layer))) {
       const std::string name = file.lexically_relative(MODCHECK_SOURCE_DIR);
       const bool is_code = file.extension() == ".cpp" || file.extension() == ".h";
-      for (const std::string& line : split_lines(
-               is_code && name.find("/cases/") == std::string::npos ? read_file(file) : "")) {
+      for (const std::string& line :
+           split_lines(is_code && !name.contains("/cases/") ? read_file(file) : "")) {
         if (std::smatch match; std::regex_match(line, match, directive))
           all.emplace_back(name, match[1]);
       }

@@ -115,7 +115,7 @@ class EntryAudit {
     std::vector<Term> terms;
     for (const Division::Fault& fault : division.faults)
       terms.insert(terms.end(), {fault.condition, fault.reached});
-    if (std::ranges::count(result.assumes, kNote) == 0 &&
+    if (!std::ranges::contains(result.assumes, kNote) &&
         std::ranges::any_of(prover_->unknowns_of(terms, Reach::EveryPass), is_in_storage))
       result.assumes.emplace_back(kNote);
   }
@@ -179,7 +179,7 @@ class EntryAudit {
       for (const Unknown* input : prover_->unknowns_of({fault.reached})) {
         const bool may_bound_a_loop = input->role == Role::Input && !is_float(input->type) &&
                                       input->term.width() >= 16 && !input->is_unread_element &&
-                                      std::ranges::count(operands, input->term) == 0;
+                                      !std::ranges::contains(operands, input->term);
         if (passes > 0 && may_bound_a_loop) goal = goal & eq(input->term, passes);
       }
       if (!tried.insert(goal.ref()).second || interrupted) continue;

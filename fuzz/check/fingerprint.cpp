@@ -15,7 +15,7 @@ std::string fingerprint_of(const Request& request, const Dependencies& dependenc
   std::string text = assignments(tool_versions()) + compiler_environment(false);
   for (std::string& flag : settings.request.source.flags) {
     // As in `-ffile-prefix-map=CHECKOUT=.`.
-    if (flag.find("prefix-map=") != std::string::npos) flag = flag.substr(flag.rfind('='));
+    if (flag.contains("prefix-map=")) flag = flag.substr(flag.rfind('='));
     if (flag.ends_with("=native")) text += native_devices().at(0).driver;
   }
   // A folder counts only through the files that were read from it.

@@ -44,9 +44,9 @@ bool fails_alike(const std::string& python, const std::string& script, const Fai
   const ToolResult run =
       run_tool({python, "-B", "-c",
                 replace_all(script, "\ngot = ", "\nprint('modcheck calls', flush=True)\ngot = ")});
-  const bool asserted = run.output.find("\nAssertionError") != std::string::npos;
-  const bool raised = run.output.find("Traceback (most recent call last)") != std::string::npos;
-  if (run.succeeded || run.output.find("modcheck calls") == std::string::npos) return false;
+  const bool asserted = run.output.contains("\nAssertionError");
+  const bool raised = run.output.contains("Traceback (most recent call last)");
+  if (run.succeeded || !run.output.contains("modcheck calls")) return false;
   return failure.actual ? asserted : raised == (failure.cause.reason == Stop::Reason::Raised);
 } catch (const Unavailable&) {
   return false;

@@ -11,7 +11,7 @@
 namespace modcheck {
 namespace {
 
-constexpr double kUsualEffort = 3;
+constexpr double kRuleEffort = 3;
 
 std::string_view without_comment(std::string_view line) {
   return trim(line.substr(0, line.find('#')));
@@ -33,11 +33,11 @@ Finding finding_of(const RuleViolation& violation, const std::vector<std::string
 void check_rule(const SourceLine& rule, std::optional<Type> machine,
                 const std::vector<std::string>& constants, const CheckOptions& options,
                 Result& result) {
-  Solver solver(proof_options(options, kUsualEffort,
+  Solver solver(proof_options(options, kRuleEffort,
                               fmt::format("{} {} {}", rule.origin, rule.line, result.type)));
   const RuleOutcome outcome = prove_rule(rule, machine, solver, constants);
   for (const std::string& name : constants) {
-    if (machine && std::ranges::count(outcome.variables, name) > 0)
+    if (machine && std::ranges::contains(outcome.variables, name))
       result.assumes.push_back(name + " is a compile-time constant");
   }
   result.pairs = outcome.points;

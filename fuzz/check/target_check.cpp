@@ -56,7 +56,7 @@ class TargetCheck {
   }
 
  private:
-  bool asked_for(Engine engine) const { return std::ranges::count(options_.engines, engine) > 0; }
+  bool asked_for(Engine engine) const { return std::ranges::contains(options_.engines, engine); }
   bool wants(Engine engine, bool by_default) const {
     return !interrupted && (options_.engines.empty() ? by_default : asked_for(engine));
   }

@@ -131,7 +131,7 @@ std::vector<Job> Workshop::jobs_on(const Request& spec, const std::string& devic
   std::vector<Type> types = spec.types;
   for (size_t i = 0; spec.types.empty() && i < opened.size(); ++i) {
     const Type type = infer_type(opened[i].source->functions(), spec.source);
-    if (std::ranges::count(types, type) == 0) types.push_back(type);
+    if (!std::ranges::contains(types, type)) types.push_back(type);
   }
   std::vector<Job> jobs;
   for (const Type type : types) {

@@ -7,7 +7,7 @@ namespace modcheck {
 
 namespace {
 
-constexpr double kMaxSeconds = 1.5;
+constexpr double kSecondsForCall = 1.5;
 /// Up to here every length is tried, since a fault can come and go with it.
 constexpr size_t kShortCall = 130;
 
@@ -19,7 +19,7 @@ class CallShrinker {
   std::optional<Failure> run() {
     examiner_.limits = {};
     if (!attempt(best_.call ? *best_.call : Call{.pairs = {best_.pair}})) return std::nullopt;
-    deadline_ = after(kMaxSeconds);
+    deadline_ = after(kSecondsForCall);
     examiner_.limits = {deadline_, 10 * RunLimits::kShortPatience};
     if (!attempt({.pairs = {best_.pair}})) {
       simplify_layout();
@@ -36,7 +36,7 @@ class CallShrinker {
     Call simplest = call();
     shorter.pairs.pop_back();
     simplest.is_right_when_shorter =
-        std::ranges::count(shorter.pairs, best_.pair) > 0 && examiner_.examine(shorter).empty();
+        std::ranges::contains(shorter.pairs, best_.pair) && examiner_.examine(shorter).empty();
     best_.call = std::make_shared<const Call>(simplest);
     return best_;
   }

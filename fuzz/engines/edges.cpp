@@ -29,7 +29,7 @@ void run_edges(const Plan& plan, uint64_t seed, size_t batch_size, const BatchSi
   const Contract& contract = plan.contract;
   std::vector<Bits> values = boundary_values(contract.type);
   for (const Bits value : dictionary(plan)) {
-    if (std::ranges::count(values, value) == 0) values.push_back(value);
+    if (!std::ranges::contains(values, value)) values.push_back(value);
   }
   std::vector<Pair> pairs;
   if (contract.divisor) {

@@ -75,7 +75,7 @@ void set_types(Settings& to, const Words& words) {
   }
   for (const std::string& word : words) {
     const Type type = parse<Type>(word);
-    if (std::ranges::count(request.types, type) == 0) request.types.push_back(type);
+    if (!std::ranges::contains(request.types, type)) request.types.push_back(type);
   }
 }
 

@@ -92,7 +92,7 @@ struct Option {
   Words (*get)(const Settings&) = nullptr;
   Paths paths = Paths::None;
 
-  bool is_in(Place place) const { return std::ranges::count(places, place) > 0; }
+  bool is_in(Place place) const { return std::ranges::contains(places, place); }
 };
 
 /// In the order in which files list them. Two rows share a key only if they share no place.

@@ -85,7 +85,7 @@ constexpr auto kPathFlags = std::to_array<PathFlag>({
 });
 
 std::string moved_name(const NamedPath& program, const MovePath& move) {
-  if (program.text.find('/') == std::string::npos) return program.text;
+  if (!program.text.contains('/')) return program.text;
   const std::string moved = move(program);
   return fs::path(".") / moved;
 }
@@ -123,7 +123,7 @@ Words moved_flags(Words flags, const MovePath& move) {
       };
       word = word.substr(0, 4) + join(moved_flags(parts, move_part), ",");
     } else if (!word.starts_with('-') && !word.starts_with('@')) {
-      const bool is_versioned = word.find(".so.") != std::string::npos;
+      const bool is_versioned = word.contains(".so.");
       if (is_library(word) || is_versioned) word = move({word, false, is_versioned});
     } else {
       for (const PathFlag& flag : kPathFlags) {

@@ -22,7 +22,7 @@ Words read_known(const TomlTable& table, std::string_view key) {
 Words read_flags(const TomlTable& table, std::string_view key) {
   Words flags = table.words(key, false);
   // A compiler would take `-DA -DB` for one macro, and build something else without a word.
-  if (!table.is_array(key) && flags[0].find(" -") != std::string::npos)
+  if (!table.is_array(key) && flags[0].contains(" -"))
     throw InputError(R"(give each flag as a string of its own, as in flags = ["-O2", "-DN=8"])");
   return flags;
 }

@@ -48,7 +48,7 @@ TomlTable::TomlTable(const toml::table& table, std::filesystem::path file,
     : table_(table), file_(std::move(file)) {
   for (const auto& entry : table) {
     const std::string_view key = entry.first.str();
-    if (std::ranges::count(keys, key) > 0) continue;
+    if (std::ranges::contains(keys, key)) continue;
     const auto distance = [lower = lower_case(key)](std::string_view known) {
       return lower.starts_with(known) ? 1 : edit_distance(lower, known);
     };

@@ -165,7 +165,7 @@ Supervisor::Examined Supervisor::examine(const std::vector<Pair>& pairs,
 }
 
 std::optional<Failure> Supervisor::shrink(const Failure& failure) {
-  if (std::ranges::count(plan_.quarantined, failure.pair) > 0) return failure;
+  if (std::ranges::contains(plan_.quarantined, failure.pair)) return failure;
   try {
     const Reply reply = ready(worker_).ask({.verb = Verb::Shrink, .failure = failure});
     return reply.sightings.empty() ? std::nullopt : std::optional(reply.sightings[0].failure);

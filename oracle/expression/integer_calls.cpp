@@ -12,7 +12,7 @@ bool Lowering::is_folded(const Expression& expression) const {
   std::vector<std::string> names;
   collect_variables(expression, names);
   return !names.empty() && std::ranges::all_of(names, [&](const std::string& name) {
-    return std::ranges::count(arithmetic_.constants, name) > 0;
+    return std::ranges::contains(arithmetic_.constants, name);
   });
 }
 

@@ -22,7 +22,7 @@ constexpr double kRoundings = 16;
 using Operands = std::array<BigInt, 3>;
 using Choices = std::set<Bits>;
 
-bool has(const std::vector<Type>& types, Type type) { return std::ranges::count(types, type) > 0; }
+bool has(const std::vector<Type>& types, Type type) { return std::ranges::contains(types, type); }
 bool is_finite(Type type, Bits x) { return magnitude(type, x) < infinity(type); }
 
 bool is_arithmetic(Op op) {
@@ -375,7 +375,7 @@ PrecisionRules PrecisionRules::vulkan() {
 }
 
 PrecisionRules PrecisionRules::opencl(const std::vector<std::string>& flags) {
-  const auto given = [&](const char* flag) { return std::ranges::count(flags, flag) > 0; };
+  const auto given = [&](const char* flag) { return std::ranges::contains(flags, flag); };
   const bool is_fast = given("-cl-fast-relaxed-math");
   const bool is_unsafe = is_fast || given("-cl-unsafe-math-optimizations");
   constexpr int kUnsafeExponents = 62;

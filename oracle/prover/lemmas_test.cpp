@@ -8,7 +8,7 @@ namespace modcheck {
 
 namespace {
 
-constexpr int kWidth = 4;
+constexpr int kLemmaWidth = 4;
 
 class Lemma : public testing::Test {
  protected:
@@ -32,8 +32,8 @@ TEST_F(Lemma, OfProducts) {
 
 TEST_F(Lemma, OfConjunctions) {
   for_each_pair([&](int x, int y) { return and_lemma(n(x), n(y), n(x & y)); });
-  for_each_pair([&](int x, int y) { return lowest_bit_lemma(n(x), n(y), n(x & y), kWidth); });
-  EXPECT_FALSE(holds(lowest_bit_lemma(n(6), n(5), n(0), kWidth)));
+  for_each_pair([&](int x, int y) { return lowest_bit_lemma(n(x), n(y), n(x & y), kLemmaWidth); });
+  EXPECT_FALSE(holds(lowest_bit_lemma(n(6), n(5), n(0), kLemmaWidth)));
 }
 
 TEST_F(Lemma, OfRemainders) {
@@ -41,19 +41,19 @@ TEST_F(Lemma, OfRemainders) {
     if (b == 0) return context_.bool_val(true);
     const z3::expr low = n(a & (b - 1));
     return remainder_range(n(a), n(b), n(a % b)) &&
-           low_mask_lemma(n(b - 1), low, n(b), n(a % b), kWidth) &&
-           low_mask_lemma(n(b - 1), low, n(b), n((a % b + b) % b), kWidth);
+           low_mask_lemma(n(b - 1), low, n(b), n(a % b), kLemmaWidth) &&
+           low_mask_lemma(n(b - 1), low, n(b), n((a % b + b) % b), kLemmaWidth);
   });
 }
 
 TEST_F(Lemma, OfBitCounts) {
-  for (int x = 0; x < 1 << kWidth; ++x) {
+  for (int x = 0; x < 1 << kLemmaWidth; ++x) {
     const auto bits = static_cast<unsigned>(x);
-    EXPECT_TRUE(holds(pop_count_lemma(n(x), n(std::popcount(bits)), kWidth)));
-    EXPECT_TRUE(
-        holds(trailing_zeros_lemma(n(x), n(std::min(std::countr_zero(bits), kWidth)), kWidth)));
+    EXPECT_TRUE(holds(pop_count_lemma(n(x), n(std::popcount(bits)), kLemmaWidth)));
     EXPECT_TRUE(holds(
-        leading_zeros_lemma(n(x), n(kWidth - static_cast<int>(std::bit_width(bits))), kWidth)));
+        trailing_zeros_lemma(n(x), n(std::min(std::countr_zero(bits), kLemmaWidth)), kLemmaWidth)));
+    EXPECT_TRUE(holds(leading_zeros_lemma(
+        n(x), n(kLemmaWidth - static_cast<int>(std::bit_width(bits))), kLemmaWidth)));
   }
 }
 

@@ -36,7 +36,7 @@ std::string section(Operation op, Type type, Language language) {
   bool inside = false;
   for (const std::string& line : split_lines(file)) {
     if (line.starts_with("## ")) {
-      inside = line.find(key) != std::string::npos;
+      inside = line.contains(key);
     } else if (inside) {
       text += line + "\n";
     }

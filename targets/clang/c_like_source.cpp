@@ -36,7 +36,7 @@ std::vector<Language> languages_of(const SourceRequest& request, const Flags& fl
   if (extension == ".cl") return {Language::OpenCl};
   if (flagged) return {*flagged};
   // `g++` reads even a `.c` as C++, though its user may not mean it to.
-  const bool is_for_cxx = request.compiler.find("++") != std::string::npos;
+  const bool is_for_cxx = request.compiler.contains("++");
   if (extension == (is_for_cxx ? ".c" : ".h")) return {Language::C, Language::Cxx};
   return {extension == ".c" ? Language::C : Language::Cxx};
 }
@@ -51,7 +51,7 @@ std::vector<Language> device_languages_of(const SourceRequest& request, const Fl
     return {};
   const std::string text = read_file(request.path);
   const auto mentions = [&](const char* word) {
-    return text.find(word) != std::string::npos || survey.mentions(word);
+    return text.contains(word) || survey.mentions(word);
   };
   std::vector<Language> languages;
   if (mentions("__CUDA") || mentions("__NVCC") || (mentions("__device__") && !mentions("hip/")))
@@ -70,7 +70,8 @@ std::unique_ptr<Source> open_for_cpu(Dialect dialect, const SourceRequest& reque
   if (!request.compiler.empty() || !last_flag(given, "-march=").empty() ||
       !last_flag(given, "-mfma").empty())
     dialect.flags.emplace_back("-ffp-contract=fast");
-  if (!request.compiler.empty()) dialect.flags.emplace_back("-fPIC");
+  if (!request.compiler.empty())
+    dialect.flags = dialect.flags + Flags{"-fPIC"} + defaults_of_users_compiler(dialect, request);
   dialect.note_unknown_flag(flag_not_understood(dialect.users_flags));
   dialect.real_compilers = [request](const SettledUnit& unit, const Dialect& self, const Flags&) {
     const Flags flags =

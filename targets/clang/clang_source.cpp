@@ -133,7 +133,7 @@ class ClangSource : public Source {
       if (!doubt.empty()) target.withhold_proof(doubt);
     }
     for (const std::string& name : unit_.report.redefined_builtins) {
-      if (name == function.name || std::ranges::count(report.users_callees, name) == 0) continue;
+      if (name == function.name || !std::ranges::contains(report.users_callees, name)) continue;
       target.withhold_proof(fmt::format(
           "a compiler may call the file's own {0} or the library's, unless it has -fno-builtin-{0}",
           name));

@@ -59,7 +59,7 @@ Flags read_flags(const fs::path& file, bool is_configuration, int depth, Depende
 }  // namespace
 
 Flags operator+(Flags first, const Flags& second) {
-  first.insert(first.end(), second.begin(), second.end());
+  first.append_range(second);
   return first;
 }
 
@@ -77,7 +77,7 @@ Flags expand_flags(const Flags& flags, Dependencies& read) {
   for (const Flags& group : grouped(typed)) {
     const std::string flag = join(group, "=");
     // Clang looks for a name without a slash in folders of its own.
-    if (flag.starts_with("--config=") && flag.find('/') != std::string::npos) {
+    if (flag.starts_with("--config=") && flag.contains('/')) {
       configured =
           std::move(configured) + read_flags(flag.substr(flag.find('=') + 1), true, 0, read);
     } else if (!matches(kOutput, group[0])) {
@@ -157,7 +157,7 @@ std::optional<Language> language_of(const Flags& flags) {
     return parse<Language>(replace_all(flag.substr(2), "-header", ""));
   const std::string standard = last_flag(flags, "-std=");
   if (standard.empty()) return std::nullopt;
-  return standard.find("++") == std::string::npos ? Language::C : Language::Cxx;
+  return standard.contains("++") ? Language::Cxx : Language::C;
 }
 
 Flags without_forced_includes(const Flags& flags) {

@@ -32,7 +32,7 @@ bool has_question(const std::vector<Directive>& directives) {
 RealCompiler::Probe probe_of(const std::vector<Directive>& directives) {
   RealCompiler::Probe probe{.text = "modcheck_answer(0, 1);\n", .count = 1};
   for (const Directive& directive : directives) {
-    if (directive.text.find("__has_include") != std::string::npos && directive.holds)
+    if (directive.text.contains("__has_include") && directive.holds)
       probe.folders.insert(fs::absolute(directive.location.file).parent_path());
     if (directive.location.line > 0)
       probe.text += fmt::format("#line {}\n", directive.location.line);
@@ -57,8 +57,7 @@ RealCompiler preprocessor(std::string name, Flags command) {
     const ToolResult result = run_tool(command + folders + Flags{folder / "probe/source"});
     RealCompiler::Reply reply;
     for (const std::string& line : split_lines(result.output)) {
-      if (!result.succeeded && line.find("error") != std::string::npos &&
-          line.find(": ") != std::string::npos)
+      if (!result.succeeded && line.contains("error") && line.contains(": "))
         reply.complaint += line + "\n";
       const std::string start = fmt::format("modcheck_answer({}, ", reply.answers.size());
       if (line.starts_with(start) && reply.answers.size() < probe.count)
@@ -73,9 +72,8 @@ RealCompiler preprocessor(std::string name, Flags command) {
 }
 
 bool SettledUnit::mentions(std::string_view text) const {
-  return std::ranges::any_of(report.directives, [&](const Directive& directive) {
-    return directive.text.find(text) != std::string::npos;
-  });
+  return std::ranges::any_of(
+      report.directives, [&](const Directive& directive) { return directive.text.contains(text); });
 }
 
 SettledUnit settle_conditions(

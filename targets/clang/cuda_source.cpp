@@ -14,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// For code that computes with them. Conditions are for nvcc to answer.
-constexpr auto kVersion = R"(#define __CUDACC_VER_MAJOR__ (CUDA_VERSION / 1000)
+constexpr auto kCudaVersion = R"(#define __CUDACC_VER_MAJOR__ (CUDA_VERSION / 1000)
 #define __CUDACC_VER_MINOR__ (CUDA_VERSION % 1000 / 10)
 )";
 
@@ -39,7 +39,7 @@ std::optional<std::string> cuda_flag_not_understood(const CudaFlags& given) {
 }
 
 /// With the toolkit, which takes a second to parse, code that cannot depend on it is read without.
-std::vector<Dialect> dialects_of(Dialect dialect, const std::optional<fs::path>& toolkit) {
+std::vector<Dialect> cuda_dialects(Dialect dialect, const std::optional<fs::path>& toolkit) {
   Dialect bare = without_sdk(dialect);
   bare.files["include/cuda_runtime.h"] = "";
   bare.files["include/cuda.h"] = toolkit ? "" : "#define CUDA_VERSION 13000\n";
@@ -53,7 +53,7 @@ std::vector<Dialect> dialects_of(Dialect dialect, const std::optional<fs::path>&
       {{include / "crt", ""}, {include, "device_"}, {include, "sm_"}, {include, "vector_"}});
   dialect.flags =
       dialect.flags + Flags{"--cuda-path=" + toolkit->string(), "-isystem", include / "cccl"};
-  dialect.files["prelude.h"] = kVersion;
+  dialect.files["prelude.h"] = kCudaVersion;
   dialect.half_header = "cuda_bf16.h";
   return {bare, dialect};
 }
@@ -107,7 +107,7 @@ std::vector<Variant> open_cuda(const Dialect& start, const SourceRequest& reques
     };
     variants.push_back(
         {architectures.size() > 1 ? " for sm_" + architecture : "",
-         for_device(open_dialects(dialects_of(dialect, toolkit), request, folder / architecture),
+         for_device(open_dialects(cuda_dialects(dialect, toolkit), request, folder / architecture),
                     "cuda", add_gpu)});
   }
   return variants;

@@ -67,8 +67,7 @@ std::function<bool(const std::string&)> declared_in(
   return [all = std::async(std::launch::deferred, read).share()](const std::string& name) {
     const std::shared_future<std::string> own = all;  // NOLINT: each thread needs its own copy.
     const std::string& text = own.get();
-    return text.find(" " + name + "(") != std::string::npos ||
-           text.find("\n" + name + "(") != std::string::npos;
+    return text.contains(" " + name + "(") || text.contains("\n" + name + "(");
   };
 }
 

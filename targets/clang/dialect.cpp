@@ -31,7 +31,7 @@ Dependencies Survey::files() const {
 
 bool Survey::mentions(std::string_view text) const {
   const std::scoped_lock lock(mutex_);
-  return conditions_.find(text) != std::string::npos;
+  return conditions_.contains(text);
 }
 
 Flags clang_flags(const Dialect& dialect) {

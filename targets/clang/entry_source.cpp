@@ -18,8 +18,7 @@ std::string headers_for(const std::string& expression) {
   std::string text;
   for (const char* header : {"climits", "cmath", "cstdint", "cstdlib", "limits", "type_traits"})
     text += fmt::format("#include <{}>\n", header);
-  if (expression.find("std::") != std::string::npos)
-    text += "#include <algorithm>\n#include <bit>\n";
+  if (expression.contains("std::")) text += "#include <algorithm>\n#include <bit>\n";
   return text;
 }
 

@@ -15,7 +15,7 @@ constexpr char kHalf[] = {
 #embed "targets/gpu/hip_fp16.cuh"
     , 0};
 
-constexpr auto kVersion = R"(#define HIP_VERSION_MAJOR 6
+constexpr auto kHipVersion = R"(#define HIP_VERSION_MAJOR 6
 #define HIP_VERSION_MINOR 0
 #define HIP_VERSION_PATCH 0
 #define HIP_VERSION 60000000
@@ -48,9 +48,9 @@ std::vector<std::string> take_architectures(Flags& flags) {
   return architectures.empty() ? Flags{"gfx90a"} : architectures;
 }
 
-std::vector<Dialect> dialects_of(Dialect dialect, const std::optional<fs::path>& root) {
+std::vector<Dialect> hip_dialects(Dialect dialect, const std::optional<fs::path>& root) {
   Dialect bare = without_sdk(dialect);
-  bare.files["include/hip/hip_runtime.h"] = bare.files["include/hip/hip_version.h"] = kVersion;
+  bare.files["include/hip/hip_runtime.h"] = bare.files["include/hip/hip_version.h"] = kHipVersion;
   bare.files["include/hip/hip_fp16.h"] = kHalf;
   bare.real_compilers = [](const SettledUnit&, const Dialect& self, const Flags&) {
     return std::vector{preprocessor("Clang", Flags{llvm_tool("clang"), "-E"} + self.flags +
@@ -61,7 +61,7 @@ std::vector<Dialect> dialects_of(Dialect dialect, const std::optional<fs::path>&
   if (!root) return {imitation};
 
   const Flags common = dialect.flags + Flags{"--rocm-path=" + root->string()};
-  const bool is_wide = dialect.architecture.find("gfx1") == std::string::npos;
+  const bool is_wide = !dialect.architecture.contains("gfx1");
   const Flags for_old_headers{is_wide ? "-D__AMDGCN_WAVEFRONT_SIZE=64"
                                       : "-D__AMDGCN_WAVEFRONT_SIZE=32"};
   dialect.flags = common + for_old_headers;
@@ -110,7 +110,7 @@ std::vector<Variant> open_hip(const Dialect& start, const SourceRequest& request
                      "-fno-math-errno"};
     dialect.architecture = "the device code for " + architecture;
     variants.push_back({architectures.size() > 1 ? " for " + architecture : "",
-                        open_dialects(dialects_of(dialect, hip_installation()), request,
+                        open_dialects(hip_dialects(dialect, hip_installation()), request,
                                       folder / std::to_string(variants.size()))});
   }
   return variants;

@@ -55,13 +55,12 @@ const std::vector<Nvcc::Pass>& Nvcc::passes() {
     std::string listing =
         dry_run(program_, flags_,
                 flags_.architectures.empty() ? Flags{kDefaultArchitecture} : flags_.architectures);
-    if (listing.find("Cannot find valid GPU") != std::string::npos)
-      listing = dry_run(program_, flags_, {"all"});
+    if (listing.contains("Cannot find valid GPU")) listing = dry_run(program_, flags_, {"all"});
     Flags last_preprocessor;
     for (const std::string& line : split_lines(listing)) {
       const Flags words = words_of(line);
       const auto architecture = std::ranges::find(words, "-arch");
-      if (std::ranges::count(words, "-E") > 0) {
+      if (std::ranges::contains(words, "-E")) {
         last_preprocessor.assign(words.begin() + 1, std::ranges::find(words, "/dev/null"));
       } else if (architecture != words.end() && words[1].ends_with("cicc")) {
         passes_.push_back({replace_all(architecture[1], "compute_", ""), last_preprocessor});
@@ -74,7 +73,7 @@ const std::vector<Nvcc::Pass>& Nvcc::passes() {
 std::vector<std::string> Nvcc::architectures() {
   std::vector<std::string> all;
   const auto add = [&](const std::string& architecture) {
-    if (std::ranges::count(all, architecture) == 0) all.push_back(architecture);
+    if (!std::ranges::contains(all, architecture)) all.push_back(architecture);
   };
   for (const std::string& architecture : flags_.architectures) {
     if (std::isdigit(architecture[0]) != 0) {
@@ -102,12 +101,15 @@ std::vector<RealCompiler> Nvcc::preprocessors(const std::string& architecture,
   std::vector<std::string> numbers;
   for (const std::string& each : architectures())
     numbers.push_back(std::to_string(10 * std::stoi(each)));
+  // This g++ may be newer than any that nvcc takes, and have another default standard.
   Flags imitation{"g++",
+                  "-std=gnu++17",
                   "-E",
                   "-x",
                   "c++",
                   "-D__CUDACC__",
                   "-D__NVCC__",
+                  "-D__NV_NO_HOST_COMPILER_CHECK",
                   fmt::format("-D__CUDA_ARCH__={}0", std::stoi(architecture)),
                   "-D__CUDA_ARCH_LIST__=" + join(numbers, ","),
                   "-D__CUDACC_VER_MAJOR__=(CUDART_VERSION/1000)",

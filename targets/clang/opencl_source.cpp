@@ -55,7 +55,7 @@ std::unique_ptr<Source> open_opencl(Dialect dialect, const SourceRequest& reques
   dialect.platform = Platform::OpenCl;
   // Every driver defines the version, and Clang leaves that to them.
   dialect.flags = {"-x", "cl", "--target=spir64", "-D__OPENCL_VERSION__=300", "-O2"};
-  if (std::ranges::count(expanded.flags, "-cl-denorms-are-zero") > 0)
+  if (std::ranges::contains(expanded.flags, "-cl-denorms-are-zero"))
     dialect.flags.emplace_back("-fdenormal-fp-math=preserve-sign");
   dialect.library_source = kBuiltins;
   dialect.note_unknown_flag(flag_unknown_to_opencl(expanded.flags));

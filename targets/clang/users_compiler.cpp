@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <climits>
+#include <map>
+#include <sstream>
+
 #include "oracle/errors.h"
 #include "oracle/files.h"
 #include "oracle/text.h"
@@ -15,22 +19,62 @@ namespace fs = std::filesystem;
 
 namespace {
 
-/// A library needs -fPIC, but the code must see the macros of the user's own build.
-Flags position_flags(const Dialect& dialect, const SourceRequest& request) {
+/// What `--compiler` predefines under the user's flags.
+std::map<std::string, std::string> users_macros(const Dialect& dialect,
+                                                const SourceRequest& request) {
   const ToolResult own = run_tool(
       Flags{request.compiler, "-dM", "-E", "-x", dialect.is_cxx() ? "c++" : "c", "/dev/null"} +
       without_forced_includes(dialect.users_flags));
+  std::map<std::string, std::string> macros;
+  for (const std::string& line : split_lines(own.output)) {
+    std::istringstream words(line);
+    std::string directive, macro;
+    if (words >> directive >> macro && directive == "#define") words >> macros[macro];
+  }
+  return macros;
+}
+
+/// A library needs -fPIC, but the code must see the macros of the user's own build.
+Flags position_flags(const Dialect& dialect, const SourceRequest& request) {
+  const auto macros = users_macros(dialect, request);
   Flags flags{"-fPIC"};
   for (const char* macro : {"__PIC__", "__pic__", "__PIE__", "__pie__"}) {
     flags.push_back(fmt::format("-U{}", macro));
-    const std::string start = fmt::format("#define {} ", macro);
-    if (const size_t at = own.output.find(start); at != std::string::npos)
-      flags.push_back(fmt::format("-D{}={}", macro, own.output[at + start.size()]));
+    if (macros.contains(macro)) flags.push_back(fmt::format("-D{}={}", macro, macros.at(macro)));
   }
   return flags;
 }
 
+/// The standard with this value of `__cplusplus` or `__STDC_VERSION__`. A draft has a lower one.
+std::string_view standard_of(long version, bool is_cxx) {
+  using Standards = std::map<long, std::string_view>;
+  static const Standards kC{{0, "gnu89"},      {199901, "gnu99"}, {201112, "gnu11"},
+                            {201710, "gnu17"}, {202311, "gnu23"}, {LONG_MAX, "gnu2y"}};
+  static const Standards kCxx{{199711, "gnu++98"},  {201103, "gnu++11"}, {201402, "gnu++14"},
+                              {201703, "gnu++17"},  {202002, "gnu++20"}, {202302, "gnu++23"},
+                              {LONG_MAX, "gnu++26"}};
+  return (is_cxx ? kCxx : kC).lower_bound(version)->second;
+}
+
 }  // namespace
+
+Flags defaults_of_users_compiler(const Dialect& dialect, const SourceRequest& request) {
+  auto macros = users_macros(dialect, request);
+  Flags flags;
+  if (macros.empty()) return flags;
+  const std::string& version = macros[dialect.is_cxx() ? "__cplusplus" : "__STDC_VERSION__"];
+  const std::string_view standard =
+      standard_of(std::strtol(version.c_str(), nullptr, 10), dialect.is_cxx());
+  // C17 and C++17 are Clang's own.
+  if (!standard.ends_with("17") && !macros.contains("__STRICT_ANSI__") &&
+      last_flag(dialect.flags + dialect.users_flags, "-std=").empty())
+    flags.push_back(fmt::format("-std={}", standard));
+  if (!dialect.is_cxx() || macros.contains("__clang__")) return flags;
+  const fs::path start = trim(run_tool({request.compiler, "-print-file-name=crtbegin.o"}).output);
+  if (start.is_absolute())
+    flags.push_back("--gcc-install-dir=" + fs::weakly_canonical(start.parent_path()).string());
+  return flags;
+}
 
 Flags users_compiler_command(const Dialect& dialect, const SourceRequest& request) {
   Flags command{request.compiler, "-O2", "-w"};

@@ -5,6 +5,9 @@
 
 namespace modcheck {
 
+/// The flags that give Clang the standard and the C++ library that `--compiler` takes unasked.
+Flags defaults_of_users_compiler(const Dialect& dialect, const SourceRequest& request);
+
 /// `--compiler` with the flags that it is run with, short of its inputs and outputs.
 Flags users_compiler_command(const Dialect& dialect, const SourceRequest& request);
 

@@ -130,7 +130,7 @@ class Reader {
   explicit Reader(const Words& flags) {
     for (const Words& part :
          {from_environment("NVCC_PREPEND_FLAGS"), flags, from_environment("NVCC_APPEND_FLAGS")})
-      words_.insert(words_.end(), part.begin(), part.end());
+      words_.append_range(part);
   }
 
   CudaFlags read() {
@@ -249,7 +249,7 @@ class Reader {
         return;
       case Effect::OptionsFile:
         for (const std::string& file : split(value, ",")) {
-          if (std::ranges::count(flags_.files, file) > 0) continue;
+          if (std::ranges::contains(flags_.files, file)) continue;
           flags_.files.push_back(file);
           const Words more = split(join(split_lines(read_file(file)), " "), " \t");
           words_.insert(words_.begin(), more.begin(), more.end());

@@ -45,12 +45,12 @@ const SharedLibrary& driver() {
 
 #define CUDA(function) MODCHECK_LOADED(driver(), function)
 
-constexpr size_t kBatchSize = 1 << 17;
+constexpr size_t kCudaBatch = 1 << 17;
 constexpr unsigned kBlockSize = 256;
 /// What the formula is lifted for, so that both take the same `__CUDA_ARCH__` branches.
 constexpr int kArchitecture = 80;
 
-void require(int status, std::string_view step) {
+void require_cuda(int status, std::string_view step) {
   if (status == 0) return;
   const char* text = "an unknown error";
   CUDA(cuGetErrorString)(status, &text);
@@ -60,7 +60,7 @@ void require(int status, std::string_view step) {
 
 int device_at(size_t index) {
   int device = 0;
-  require(CUDA(cuDeviceGet)(&device, static_cast<int>(index)), "finding the device");
+  require_cuda(CUDA(cuDeviceGet)(&device, static_cast<int>(index)), "finding the device");
   return device;
 }
 
@@ -83,31 +83,32 @@ class CudaRunner : public Runner {
         compile_to_ptx(program, std::min(kArchitecture, capability_of(device_at(index))));
     Handle context = nullptr;
     Handle module = nullptr;
-    require(CUDA(cuDevicePrimaryCtxRetain)(&context, device_at(index)), "creating a context");
-    require(CUDA(cuCtxSetCurrent)(context), "creating a context");
-    require(CUDA(cuModuleLoadData)(&module, ptx.c_str()), "loading the kernel");
-    require(CUDA(cuModuleGetFunction)(&kernel_, module, program.entry.c_str()),
-            "finding the kernel");
+    require_cuda(CUDA(cuDevicePrimaryCtxRetain)(&context, device_at(index)), "creating a context");
+    require_cuda(CUDA(cuCtxSetCurrent)(context), "creating a context");
+    require_cuda(CUDA(cuModuleLoadData)(&module, ptx.c_str()), "loading the kernel");
+    require_cuda(CUDA(cuModuleGetFunction)(&kernel_, module, program.entry.c_str()),
+                 "finding the kernel");
     for (size_t i = 0; i < on_device_.size(); ++i) {
-      require(CUDA(cuMemAlloc_v2)(&on_device_[i], kBatchSize * byte_size(type)),
-              "allocating memory");
-      require(CUDA(cuMemAllocHost_v2)(&pinned_[i], kBatchSize * byte_size(type)), "pinning memory");
+      require_cuda(CUDA(cuMemAlloc_v2)(&on_device_[i], kCudaBatch * byte_size(type)),
+                   "allocating memory");
+      require_cuda(CUDA(cuMemAllocHost_v2)(&pinned_[i], kCudaBatch * byte_size(type)),
+                   "pinning memory");
     }
   }
 
   void run(const Batch& batch, Results& results, const RunLimits& limits) override {
     const size_t size = byte_size(batch.type());
-    for (size_t start = 0; start < batch.size(); start += kBatchSize) {
-      auto count = static_cast<unsigned>(std::min(kBatchSize, batch.size() - start));
+    for (size_t start = 0; start < batch.size(); start += kCudaBatch) {
+      auto count = static_cast<unsigned>(std::min(kCudaBatch, batch.size() - start));
       for (const auto& [i, column] : {std::pair{0, &batch.a}, {1, &batch.b}}) {
         std::memcpy(pinned_[i], column->data() + start * size, count * size);
-        require(CUDA(cuMemcpyHtoDAsync_v2)(on_device_[i], pinned_[i], count * size, nullptr),
-                "copying operands");
+        require_cuda(CUDA(cuMemcpyHtoDAsync_v2)(on_device_[i], pinned_[i], count * size, nullptr),
+                     "copying operands");
       }
       std::array<void*, 4> arguments{&on_device_[0], &on_device_[1], &on_device_[2], &count};
-      require(CUDA(cuLaunchKernel)(kernel_, (count - 1) / kBlockSize + 1, 1, 1, kBlockSize, 1, 1, 0,
-                                   nullptr, arguments.data(), nullptr),
-              "starting the kernel");
+      require_cuda(CUDA(cuLaunchKernel)(kernel_, (count - 1) / kBlockSize + 1, 1, 1, kBlockSize, 1,
+                                        1, 0, nullptr, arguments.data(), nullptr),
+                   "starting the kernel");
       const int copied =
           CUDA(cuMemcpyDtoHAsync_v2)(pinned_[2], on_device_[2], count * size, nullptr);
       if (start == 0) limits.meanwhile();
@@ -118,7 +119,7 @@ class CudaRunner : public Runner {
   }
 
   Device device() const override { return device_; }
-  size_t batch_size() const override { return kBatchSize; }
+  size_t batch_size() const override { return kCudaBatch; }
 
  private:
   Device device_;
@@ -137,7 +138,7 @@ std::vector<Device> cuda_devices() {
   int count = 0;
   int version = 0;
   try {
-    require(CUDA(cuInit)(0), "starting the driver");
+    require_cuda(CUDA(cuInit)(0), "starting the driver");
   } catch (const Unavailable& error) {
     throw Unavailable(fmt::format("no CUDA device was found ({})", error.what()));
   }

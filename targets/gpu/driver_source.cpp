@@ -50,7 +50,7 @@ class DriverSource : public Source {
                             .location = {request_.path, number},
                             .shape = Function::Shape::Scalar,
                             .type = type,
-                            .is_helper = line.find("static") != std::string::npos,
+                            .is_helper = line.contains("static"),
                             .operand_spelling = type ? match.str(2) : ""});
     }
   }

@@ -71,8 +71,8 @@ std::string compile_to_ptx(const Program& program, int architecture) {
   std::vector<const char*> options{"--device-as-default-execution-space", "-w"};
   for (const std::string& flag : program.flags) options.push_back(flag.c_str());
   const std::string given = join(program.flags, " ");
-  if (given.find("--gpu-architecture") == std::string::npos) options.push_back(own.c_str());
-  if (given.find("-std=") == std::string::npos) options.push_back("--std=c++20");
+  if (!given.contains("--gpu-architecture")) options.push_back(own.c_str());
+  if (!given.contains("-std=")) options.push_back("--std=c++20");
 
   Handle unit = nullptr;
   NVRTC(nvrtcCreateProgram)(&unit, read_file(program.artefact).c_str(), "kernel.cu",

@@ -20,11 +20,11 @@ const SharedLibrary& loader() {
 
 #define CL(function) MODCHECK_LOADED(loader(), function)
 
-constexpr size_t kBatchSize = 1 << 17;
+constexpr size_t kOpenClBatch = 1 << 17;
 /// Some drivers compile a kernel again for each work-group size that they pick.
 constexpr size_t kGroupSize = 64;
 
-void require(cl_int status, std::string_view step) {
+void require_opencl(cl_int status, std::string_view step) {
   if (status != CL_SUCCESS)
     throw Unavailable(fmt::format("OpenCL error {} while {}", status, step));
 }
@@ -61,7 +61,7 @@ std::vector<cl_device_id> device_ids() {
   return all;
 }
 
-Device describe(cl_device_id id) {
+Device describe_opencl(cl_device_id id) {
   const auto text = [id](cl_device_info what) {
     return text_from([&](auto... out) { CL(clGetDeviceInfo)(id, what, out...); });
   };
@@ -95,16 +95,16 @@ class OpenClRunner : public Runner {
     cl_device_id id = device_ids()[index];
     cl_int status = CL_SUCCESS;
     cl_context context = CL(clCreateContext)(nullptr, 1, &id, nullptr, nullptr, &status);
-    require(status, "creating a context");
+    require_opencl(status, "creating a context");
     queue_ = CL(clCreateCommandQueue)(context, id, 0, &status);
-    require(status, "creating a queue");
+    require_opencl(status, "creating a queue");
     kernel_ = CL(clCreateKernel)(build(context, id, program), program.entry.c_str(), &status);
-    require(status, "finding the kernel");
+    require_opencl(status, "finding the kernel");
     for (cl_uint i = 0; i < buffers_.size(); ++i) {
-      buffers_[i] = CL(clCreateBuffer)(context, CL_MEM_READ_WRITE, kBatchSize * byte_size(type),
+      buffers_[i] = CL(clCreateBuffer)(context, CL_MEM_READ_WRITE, kOpenClBatch * byte_size(type),
                                        nullptr, &status);
-      require(status, "creating a buffer");
-      require(
+      require_opencl(status, "creating a buffer");
+      require_opencl(
           CL(clSetKernelArg)(kernel_, i, sizeof(cl_mem), static_cast<const void*>(&buffers_[i])),
           "binding a buffer");
     }
@@ -112,30 +112,31 @@ class OpenClRunner : public Runner {
 
   void run(const Batch& batch, Results& results, const RunLimits& limits) override {
     const size_t size = byte_size(batch.type());
-    for (size_t start = 0; start < batch.size(); start += kBatchSize) {
-      const auto count = static_cast<cl_uint>(std::min(kBatchSize, batch.size() - start));
+    for (size_t start = 0; start < batch.size(); start += kOpenClBatch) {
+      const auto count = static_cast<cl_uint>(std::min(kOpenClBatch, batch.size() - start));
       for (const auto& [buffer, column] :
            {std::pair{buffers_[0], &batch.a}, {buffers_[1], &batch.b}}) {
-        require(CL(clEnqueueWriteBuffer)(queue_, buffer, CL_FALSE, 0, count * size,
-                                         column->data() + start * size, 0, nullptr, nullptr),
-                "copying operands");
+        require_opencl(CL(clEnqueueWriteBuffer)(queue_, buffer, CL_FALSE, 0, count * size,
+                                                column->data() + start * size, 0, nullptr, nullptr),
+                       "copying operands");
       }
-      require(CL(clSetKernelArg)(kernel_, 3, sizeof count, &count), "setting the length");
+      require_opencl(CL(clSetKernelArg)(kernel_, 3, sizeof count, &count), "setting the length");
       const size_t items = (count + kGroupSize - 1) / kGroupSize * kGroupSize;
-      require(CL(clEnqueueNDRangeKernel)(queue_, kernel_, 1, nullptr, &items, &kGroupSize, 0,
-                                         nullptr, nullptr),
-              "starting the kernel");
-      require(CL(clEnqueueReadBuffer)(queue_, buffers_[2], CL_FALSE, 0, count * size,
-                                      results.values.data() + start * size, 0, nullptr, nullptr),
-              "copying results");
-      require(CL(clFlush)(queue_), "starting the kernel");
+      require_opencl(CL(clEnqueueNDRangeKernel)(queue_, kernel_, 1, nullptr, &items, &kGroupSize, 0,
+                                                nullptr, nullptr),
+                     "starting the kernel");
+      require_opencl(
+          CL(clEnqueueReadBuffer)(queue_, buffers_[2], CL_FALSE, 0, count * size,
+                                  results.values.data() + start * size, 0, nullptr, nullptr),
+          "copying results");
+      require_opencl(CL(clFlush)(queue_), "starting the kernel");
       if (start == 0) limits.meanwhile();
-      require(CL(clFinish)(queue_), "running the kernel");
+      require_opencl(CL(clFinish)(queue_), "running the kernel");
     }
   }
 
   Device device() const override { return device_; }
-  size_t batch_size() const override { return kBatchSize; }
+  size_t batch_size() const override { return kOpenClBatch; }
 
  private:
   cl_program build(cl_context context, cl_device_id id, const Program& program) const {
@@ -143,10 +144,10 @@ class OpenClRunner : public Runner {
     const char* text = source.c_str();
     cl_int status = CL_SUCCESS;
     cl_program built = CL(clCreateProgramWithSource)(context, 1, &text, nullptr, &status);
-    require(status, "loading the source");
+    require_opencl(status, "loading the source");
     std::string options;
     for (const std::string& flag : program.flags) {
-      options += flag.find(' ') == std::string::npos ? flag + " " : fmt::format("\"{}\" ", flag);
+      options += flag.contains(' ') ? fmt::format("\"{}\" ", flag) : flag + " ";
     }
     if (CL(clBuildProgram)(built, 1, &id, options.c_str(), nullptr, nullptr) == CL_SUCCESS)
       return built;
@@ -169,7 +170,7 @@ std::unique_ptr<Runner> open_opencl(const Program& program, const Contract& cont
 
 std::vector<Device> opencl_devices() {
   std::vector<Device> devices;
-  std::ranges::transform(device_ids(), std::back_inserter(devices), describe);
+  std::ranges::transform(device_ids(), std::back_inserter(devices), describe_opencl);
   return devices;
 }
 

@@ -15,7 +15,7 @@ constexpr size_t kLongestExcerpt = 72;
 int binding(std::string_view text) {
   if (text.starts_with("<<") || text.starts_with(">>")) return 1;
   if (text.starts_with("::") || text.starts_with("->")) return -1;
-  if (std::string_view("*/%").find(text[0]) != std::string_view::npos) return 3;
+  if (std::string_view("*/%").contains(text[0])) return 3;
   if (text[0] == '+' || text[0] == '-') return 2;
   return std::string_view("<>=&|^?:,;{}").find(text[0]) == std::string_view::npos ? -1 : 0;
 }

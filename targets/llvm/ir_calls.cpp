@@ -92,7 +92,7 @@ Term in_float_class(const Floats& floats, Term x, uint64_t mask) {
 
 /// `minnum` and C's `fmin` may give either zero, and `minimum` orders -0.0 first.
 Term float_extreme(const Floats& floats, std::string_view name, Term x, Term y) {
-  const bool is_min = name.find("min") != std::string_view::npos;
+  const bool is_min = name.contains("min");
   const Term ordered = select(is_min ? floats.less(x, y) : floats.less(y, x), x, y);
   const Term either_zero = is_min ? x | y : x & y;
   const Term opposite_zeros = floats.equal(x, y) & ~eq(x, y);

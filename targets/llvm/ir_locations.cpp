@@ -44,7 +44,7 @@ bool starts_instruction(std::string_view line) {
   if (code.starts_with('%')) return true;
   constexpr std::array kOpeners{"ret",   "br",       "switch", "store",  "call",       "tail",
                                 "fence", "musttail", "invoke", "resume", "unreachable"};
-  return std::ranges::count(kOpeners, code.substr(0, code.find_first_of(" \t,"))) > 0;
+  return std::ranges::contains(kOpeners, code.substr(0, code.find_first_of(" \t,")));
 }
 
 std::string defined_name(std::string_view line) {

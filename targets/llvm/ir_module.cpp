@@ -96,7 +96,7 @@ Location blamed_location(const llvm::Module& module, const std::string& complain
     if (function.isDeclaration() || !llvm::verifyFunction(function)) continue;
     for (const llvm::Instruction& instruction : llvm::instructions(function)) {
       const std::string text = printed(instruction);
-      if (complaint.find(text.substr(0, text.find(", !"))) != std::string::npos) {
+      if (complaint.contains(text.substr(0, text.find(", !")))) {
         return location_of(instruction).value_or(location_of(function));
       }
     }

@@ -133,7 +133,7 @@ bool names_library(const std::string& flag) {
 std::optional<std::string> foreign_definition(const std::string& trace) {
   static const llvm::Regex kSystem("/(lib(m|c|mvec)[.-][^/]*|libclang_rt[^/]*):");
   for (const std::string& line : split_lines(trace)) {
-    if (line.find("definition of ") != std::string::npos && !kSystem.match(line)) return line;
+    if (line.contains("definition of ") && !kSystem.match(line)) return line;
   }
   return std::nullopt;
 }

@@ -16,18 +16,18 @@ namespace {
 using llvm::Instruction;
 using llvm::Value;
 using Rules = std::vector<PoisonRule>;
-using Builder = llvm::IRBuilderBase;
+using IrBuilder = llvm::IRBuilderBase;
 
 constexpr auto kUnsignedOverflow = "unsigned overflow under nuw";
 constexpr auto kNull = "a null pointer where none is allowed";
 constexpr auto kInexact = "a remainder under exact";
 
-Value* overflows(Builder& builder, Instruction& instruction, llvm::Intrinsic::ID id) {
+Value* overflows(IrBuilder& builder, Instruction& instruction, llvm::Intrinsic::ID id) {
   return builder.CreateExtractValue(
       builder.CreateBinaryIntrinsic(id, instruction.getOperand(0), instruction.getOperand(1)), 1);
 }
 
-void add_overflow_rules(Builder& builder, Instruction& instruction, llvm::Intrinsic::ID if_signed,
+void add_overflow_rules(IrBuilder& builder, Instruction& instruction, llvm::Intrinsic::ID if_signed,
                         llvm::Intrinsic::ID if_unsigned, Rules& rules) {
   if (instruction.hasNoSignedWrap()) {
     rules.push_back({overflows(builder, instruction, if_signed), kSignedOverflow});
@@ -37,7 +37,7 @@ void add_overflow_rules(Builder& builder, Instruction& instruction, llvm::Intrin
   }
 }
 
-void add_shift_rules(Builder& builder, Instruction& shift, Rules& rules) {
+void add_shift_rules(IrBuilder& builder, Instruction& shift, Rules& rules) {
   Value* x = shift.getOperand(0);
   llvm::Type* type = x->getType();
   Value* too_far = builder.CreateICmpUGE(shift.getOperand(1),
@@ -56,7 +56,7 @@ void add_shift_rules(Builder& builder, Instruction& shift, Rules& rules) {
     rules.push_back({loses_bits(Instruction::LShr), kUnsignedOverflow});
 }
 
-Value* out_of_integer_range(Builder& builder, Instruction& conversion) {
+Value* out_of_integer_range(IrBuilder& builder, Instruction& conversion) {
   Value* x = conversion.getOperand(0);
   if (x->getType()->getScalarSizeInBits() < 64) {
     x = builder.CreateFPExt(x, x->getType()->getWithNewType(builder.getDoubleTy()));
@@ -70,7 +70,7 @@ Value* out_of_integer_range(Builder& builder, Instruction& conversion) {
       builder.CreateFCmpOLT(whole, llvm::ConstantFP::get(x->getType(), has_sign ? -limit : 0.0)));
 }
 
-void add_cast_rules(Builder& builder, Instruction& cast, Rules& rules) {
+void add_cast_rules(IrBuilder& builder, Instruction& cast, Rules& rules) {
   Value* x = cast.getOperand(0);
   if (const auto* narrowing = llvm::dyn_cast<llvm::TruncInst>(&cast)) {
     if (narrowing->hasNoSignedWrap()) {
@@ -97,7 +97,7 @@ bool converts_to_integer(const Instruction& instruction) {
 }
 
 /// The flag is cleared here, so that the intrinsic is defined everywhere.
-void add_intrinsic_rules(Builder& builder, llvm::IntrinsicInst& call, Rules& rules) {
+void add_intrinsic_rules(IrBuilder& builder, llvm::IntrinsicInst& call, Rules& rules) {
   const llvm::Intrinsic::ID id = call.getIntrinsicID();
   if (id != llvm::Intrinsic::abs && id != llvm::Intrinsic::ctlz && id != llvm::Intrinsic::cttz)
     return;
@@ -109,7 +109,7 @@ void add_intrinsic_rules(Builder& builder, llvm::IntrinsicInst& call, Rules& rul
                       : PoisonRule{builder.CreateIsNull(x), "counting the zeros of 0"});
 }
 
-void add_fast_math_rules(Builder& builder, Instruction& instruction, Rules& rules) {
+void add_fast_math_rules(IrBuilder& builder, Instruction& instruction, Rules& rules) {
   std::vector<Value*> values{&instruction};
   if (!llvm::isa<llvm::SelectInst, llvm::PHINode>(instruction)) {
     values.insert(values.end(), instruction.op_begin(), instruction.op_end());
@@ -125,7 +125,7 @@ void add_fast_math_rules(Builder& builder, Instruction& instruction, Rules& rule
   }
 }
 
-Value* outside(Builder& builder, Value* value, const llvm::ConstantRange& range) {
+Value* outside(IrBuilder& builder, Value* value, const llvm::ConstantRange& range) {
   const auto constant = [&](const llvm::APInt& x) {
     return llvm::ConstantInt::get(value->getType(), x);
   };
@@ -135,13 +135,13 @@ Value* outside(Builder& builder, Value* value, const llvm::ConstantRange& range)
 
 }  // namespace
 
-Value* is_lowest(Builder& builder, Value* value) {
+Value* is_lowest(IrBuilder& builder, Value* value) {
   const llvm::APInt lowest =
       llvm::APInt::getSignedMinValue(value->getType()->getScalarSizeInBits());
   return builder.CreateICmpEQ(value, llvm::ConstantInt::get(value->getType(), lowest));
 }
 
-Rules attribute_rules(Builder& builder, Value* value, llvm::AttributeSet attributes) {
+Rules attribute_rules(IrBuilder& builder, Value* value, llvm::AttributeSet attributes) {
   Rules rules;
   if (attributes.hasAttribute(llvm::Attribute::Range)) {
     rules.push_back(
@@ -157,7 +157,7 @@ Rules attribute_rules(Builder& builder, Value* value, llvm::AttributeSet attribu
   return rules;
 }
 
-Rules poison_rules(Builder& builder, Instruction& instruction) {
+Rules poison_rules(IrBuilder& builder, Instruction& instruction) {
   using namespace llvm::Intrinsic;
   Rules rules;
   const auto operand = [&](int i) { return instruction.getOperand(i); };

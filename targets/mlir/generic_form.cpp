@@ -17,7 +17,7 @@ namespace {
 constexpr auto kBarrier = R"("modcheck.barrier")";
 
 /// One line, as `result = "name"(operands) properties : (from) -> to place`.
-struct Operation {
+struct MlirOperation {
   std::string result, name, operands, properties, from, to, place;
 
   std::string with_operands(const std::string& others) const {
@@ -27,7 +27,7 @@ struct Operation {
 };
 
 /// Empty for an operation with regions, or with no result.
-std::optional<Operation> parse_operation(const std::string& line) {
+std::optional<MlirOperation> parse_operation(const std::string& line) {
   // Strings may hold any punctuation.
   std::string plain = line;
   bool is_quoted = false;
@@ -55,13 +55,13 @@ std::vector<std::string> items_of(const std::string& list) {
 }
 
 /// Defines one rounding division in generic form. It is undefined exactly where `divsi` is.
-std::string rounding_division(const Operation& op, int number) {
+std::string rounding_division(const MlirOperation& op, int number) {
   const std::string& type = op.to;
   const std::vector<std::string> operands = items_of(op.operands);
   const size_t element = type.rfind('x', type.rfind('i', type.size() - 2));
   const bool is_vector = type.starts_with("vector");
   const std::string truth = is_vector ? type.substr(0, element) + "xi1>" : "i1";
-  const bool floors = op.name.find("floor") != std::string::npos;
+  const bool floors = op.name.contains("floor");
   constexpr auto kSteps = std::to_array<std::string_view>({
       "{v}zero = arith.constant {zero} : {type}",
       "{v}one = arith.constant {one} : {type}",
@@ -90,14 +90,14 @@ std::string rounding_division(const Operation& op, int number) {
 
 /// How many of the first operands to hide. Lowering must know the indices of a vector's rows, and
 /// where an affine map's operands come from.
-size_t operands_to_hide(const Operation& op) {
+size_t operands_to_hide(const MlirOperation& op) {
   if (op.name.starts_with("affine.")) return 0;
   if (op.name.starts_with("vector.")) return op.name.starts_with("vector.insert") ? 2 : 1;
   return std::ranges::count(op.operands, '%');
 }
 
 /// The result keeps its name, and gets one more use, so that it is never dead.
-std::string behind_barriers(const Operation& op, int number) {
+std::string behind_barriers(const MlirOperation& op, int number) {
   std::vector<std::string> operands = items_of(op.operands);
   const std::vector<std::string> types = items_of(op.from);
   std::string text;
@@ -112,8 +112,7 @@ std::string behind_barriers(const Operation& op, int number) {
     pass(hidden, std::exchange(operands.at(i), hidden), types[i]);
   }
   text += op.with_operands(join(operands, ", "));
-  if (op.result.find(':') == std::string::npos)
-    pass(fmt::format("%used{}", number), op.result, op.to);
+  if (!op.result.contains(':')) pass(fmt::format("%used{}", number), op.result, op.to);
   return text;
 }
 
@@ -122,7 +121,7 @@ std::vector<std::string> steps_of(const std::string& line) {
   static const std::regex kLoop(
       R"re("scf\.(for|forall|parallel)"\(([^)]*)\)(.*operandSegmentSizes = array<i32: (\d+), (\d+), (\d+))?)re");
   std::smatch loop;
-  if (line.find("\"scf.") == std::string::npos || !std::regex_search(line, loop, kLoop)) return {};
+  if (!line.contains("\"scf.") || !std::regex_search(line, loop, kLoop)) return {};
   const std::vector<std::string> operands = items_of(loop.str(2));
   if (loop[1] == "for") return {operands.at(2)};
   const auto first = operands.begin() + std::stoi(loop[4]) + std::stoi(loop[5]);
@@ -135,7 +134,7 @@ std::string rewrite_operations(const std::string& text, Rewrite rewrite) {
   std::string rewritten;
   int number = 0;
   for (const std::string& line : split_lines(text)) {
-    const std::optional<Operation> op = parse_operation(line);
+    const std::optional<MlirOperation> op = parse_operation(line);
     const std::string replacement = op ? rewrite(*op, number++) : "";
     rewritten += replacement.empty() ? line + "\n" : replacement;
   }
@@ -146,7 +145,7 @@ std::string rewrite_operations(const std::string& text, Rewrite rewrite) {
 
 std::string define_rounding_divisions(const std::string& text) {
   static const std::regex kRounds(R"((arith|index)\.(floor|ceil)divsi?)");
-  return rewrite_operations(text, [](const Operation& op, int number) {
+  return rewrite_operations(text, [](const MlirOperation& op, int number) {
     return std::regex_match(op.name, kRounds) ? rounding_division(op, number) : "";
   });
 }
@@ -161,7 +160,7 @@ std::string assume_positive_steps(const std::string& text) {
     for (const std::string& step : steps_of(lines[i])) {
       std::smatch block;
       std::regex_search(lines.at(i + 1), block, kBlock);
-      const bool is_unsigned = lines[i].find("unsignedCmp") != std::string::npos;
+      const bool is_unsigned = lines[i].contains("unsignedCmp");
       rewritten += fmt::format(
           "%zero{0} = arith.constant 0 : {1} {2}\n"
           "%positive{0} = arith.cmpi {3}, {4}, %zero{0} : {1} {2}\n"
@@ -177,7 +176,7 @@ std::string add_fold_barriers(const std::string& text) {
   static const std::regex kComputes(
       R"((arith|index|math)\..+|affine\.(apply|min|max)|vector\.(extract|insert)(element)?|)"
       R"(llvm\.([su](div|rem)|add|sub|mul|shl|[al]shr|and|or|xor|trunc|[sz]ext|icmp|select|f[a-z]+))");
-  return rewrite_operations(text, [](const Operation& op, int number) {
+  return rewrite_operations(text, [](const MlirOperation& op, int number) {
     return !op.operands.empty() && std::regex_match(op.name, kComputes)
                ? behind_barriers(op, number)
                : "";
@@ -195,7 +194,7 @@ std::string freeze_constants(const std::string& text) {
       frozen.clear();
     }
     const auto plain = [](const std::string& name) { return "%constant" + name.substr(1); };
-    std::optional<Operation> op = is_in_function ? parse_operation(line) : std::nullopt;
+    std::optional<MlirOperation> op = is_in_function ? parse_operation(line) : std::nullopt;
     if (op && (op->name == "llvm.mlir.constant" || op->name == "llvm.mlir.zero") &&
         !op->to.starts_with("!llvm.ptr")) {
       const std::string name = *frozen.insert(op->result).first;

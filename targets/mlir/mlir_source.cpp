@@ -33,7 +33,7 @@ class Lowerer {
     edit(define_rounding_divisions);
     edit(assume_positive_steps);
     // Only this form of the pass reads a module's data layout, which may narrow `index`.
-    const bool has_layout = read_file(current_).find("dl_spec") != std::string::npos;
+    const bool has_layout = read_file(current_).contains("dl_spec");
     const char* to_llvm = has_layout ? "--convert-to-llvm=dynamic=true" : "--convert-to-llvm";
     optimise({"--lower-affine", "--generate-runtime-verification", "--convert-scf-to-cf",
               "--convert-math-to-llvm", "--arith-expand", "--convert-vector-to-llvm", to_llvm,
@@ -100,7 +100,7 @@ std::unique_ptr<Source> open_mlir(const SourceRequest& request, const fs::path& 
   const std::vector<std::string> lines = split_lines(read_file(request.path));
   const auto mentions = [&](const char* word) {
     return std::ranges::any_of(lines, [&](const std::string& line) {
-      return line.substr(0, line.find("//")).find(word) != std::string::npos;
+      return line.substr(0, line.find("//")).contains(word);
     });
   };
   if (request.flags.empty() && mentions("index") && !mentions("dl_spec"))

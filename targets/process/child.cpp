@@ -96,7 +96,7 @@ ToolResult run_tool(const std::vector<std::string>& command) {
 
 std::optional<std::filesystem::path> find_program(const std::string& name) {
   const char* path = std::getenv("PATH");
-  std::istringstream folders(name.find('/') != std::string::npos || path == nullptr ? "." : path);
+  std::istringstream folders(name.contains('/') || path == nullptr ? "." : path);
   for (std::string folder; std::getline(folders, folder, ':');) {
     std::filesystem::path program =
         absolute(std::filesystem::path(folder) / name).lexically_normal();

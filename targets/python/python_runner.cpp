@@ -65,7 +65,7 @@ class PythonRunner : public ArrayRunner {
   }
 
  private:
-  bool offers(char layout) const { return offers_.find(layout) != std::string::npos; }
+  bool offers(char layout) const { return offers_.contains(layout); }
 
   void start() {
     std::array<int, 2> ends{-1, -1};

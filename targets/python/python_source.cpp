@@ -47,9 +47,9 @@ std::string function_in(const std::string& text, const SourceRequest& request, O
   }
   std::vector<std::string> all = defined;
   std::ranges::copy(assigned, std::back_inserter(all));
-  if (std::ranges::count(all, name(op)) > 0) return std::string(name(op));
+  if (std::ranges::contains(all, name(op))) return std::string(name(op));
   const auto is_operation = [](const std::string& word) {
-    return std::ranges::count(Names<Operation>::kNames, word) > 0;
+    return std::ranges::contains(Names<Operation>::kNames, word);
   };
   if (all.size() == 1 || (defined.size() == 1 && std::ranges::none_of(all, is_operation)))
     return all[0];

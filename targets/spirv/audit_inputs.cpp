@@ -10,7 +10,6 @@ namespace {
 
 using Role = Unknown::Role;
 
-constexpr uint32_t kLargestGroup = 1 << 12;
 constexpr uint32_t kLargestSubgroup = 128;
 
 }  // namespace
@@ -143,7 +142,7 @@ void AuditInputs::add_element(const std::string& array, Type type, Term element)
   const auto named = model_.names.find(array);
   if (named == model_.names.end() || named->second.type != type) return;
   std::vector<Term>& elements = named->second.elements;
-  if (std::ranges::count(elements, element) == 0) elements.push_back(element);
+  if (!std::ranges::contains(elements, element)) elements.push_back(element);
 }
 
 void AuditInputs::declare_field(const Resource& resource, const Field& field) {

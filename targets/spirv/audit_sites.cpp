@@ -44,7 +44,7 @@ std::set<SpirvId> divisions_in_constant(const SpirvModule& module, SpirvId const
     pending.pop_back();
     if (!is_derived_constant(part) || !seen.insert(part.result).second) continue;
     if (divides(part)) divisions.insert(part.result);
-    pending.insert(pending.end(), part.ids.begin(), part.ids.end());
+    pending.append_range(part.ids);
   }
   return divisions;
 }

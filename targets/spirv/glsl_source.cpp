@@ -217,7 +217,7 @@ class GlslSource : public Source {
       const std::string text = read_file(file);
       return std::ranges::any_of(
           std::array{"__VERSION__", "GL_ES", "GL_es_profile", "GL_core_profile"},
-          [&](const char* macro) { return text.find(macro) != std::string::npos; });
+          [&](const char* macro) { return text.contains(macro); });
     };
     if (version.empty() && std::ranges::any_of(compiled.sources, asks_for_version))
       assumes_.emplace_back(kDefaultGlslVersion);

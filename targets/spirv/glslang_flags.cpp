@@ -11,7 +11,7 @@ namespace modcheck {
 
 namespace {
 
-enum class Effect : uint8_t { Compiles, HidesFunctions, Prints };
+enum class FlagUse : uint8_t { Compiles, HidesFunctions, Prints };
 
 /// What follows a flag's name.
 enum class Value : uint8_t {
@@ -24,19 +24,19 @@ enum class Value : uint8_t {
 };
 
 struct KnownFlags {
-  Effect effect;
+  FlagUse effect;
   Value value;
   std::vector<std::string_view> names;
 };
 
 const KnownFlags* find_known(std::string_view flag) {
   static const std::vector<KnownFlags> kKnown{
-      {Effect::Compiles, Value::Joined, {"-D", "-U", "-I", "-V", "-P"}},
-      {Effect::Compiles,
+      {FlagUse::Compiles, Value::Joined, {"-D", "-U", "-I", "-V", "-P"}},
+      {FlagUse::Compiles,
        Value::NextWord,
        {"--define-macro", "--D", "--undef-macro", "--U", "--target-env", "--client", "-S",
         "--glsl-version"}},
-      {Effect::Compiles,
+      {FlagUse::Compiles,
        Value::None,
        {"-V",
         "-g",
@@ -63,19 +63,19 @@ const KnownFlags* find_known(std::string_view flag) {
         "--iy",
         "--spirv-val",
         "--enhanced-msgs"}},
-      {Effect::Compiles,
+      {FlagUse::Compiles,
        Value::Bindings,
        {"--shift-ssbo-binding", "--sbb", "--ssb", "--shift-UBO-binding", "--shift-ubo-binding",
         "--sub", "--shift-image-binding", "--sib", "--shift-sampler-binding",
         "--shift-texture-binding", "--stb"}},
-      {Effect::HidesFunctions, Value::None, {"-g0", "-Os"}},
-      {Effect::HidesFunctions,
+      {FlagUse::HidesFunctions, Value::None, {"-g0", "-Os"}},
+      {FlagUse::HidesFunctions,
        Value::NextWord,
        {"-e", "--entry-point", "--source-entrypoint", "--sep"}},
-      {Effect::Prints,
+      {FlagUse::Prints,
        Value::None,
        {"-gV", "-gVS", "--quiet", "-s", "-x", "-H", "-i", "-q", "--spirv-dis"}},
-      {Effect::Prints, Value::NextWord, {"-o", "--depfile", "--vn", "--variable-name"}}};
+      {FlagUse::Prints, Value::NextWord, {"-o", "--depfile", "--vn", "--variable-name"}}};
   const auto known = std::ranges::find_if(kKnown, [&](const KnownFlags& group) {
     return std::ranges::any_of(group.names, [&](std::string_view name) {
       return group.value == Value::Joined ? flag.starts_with(name) && flag != name : flag == name;
@@ -116,9 +116,8 @@ GlslangFlags::GlslangFlags(const std::vector<std::string>& flags) {
       throw InputError(
           fmt::format("'{} {}': modcheck takes only Vulkan's compute shaders", flag[0], flag[1]));
     }
-    if (known->effect != Effect::Prints) all.insert(all.end(), flag.begin(), flag.end());
-    if (known->effect == Effect::Compiles)
-      keeping_functions.insert(keeping_functions.end(), flag.begin(), flag.end());
+    if (known->effect != FlagUse::Prints) all.append_range(flag);
+    if (known->effect == FlagUse::Compiles) keeping_functions.append_range(flag);
     if (flag[0].starts_with("-I")) include_folders.push_back(flag[0].substr(2));
     if (flag[0] == "--glsl-version") version = flag[1];
     optimises = optimises || flag[0] == "-Os";

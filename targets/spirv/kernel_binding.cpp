@@ -108,7 +108,7 @@ Constants::Constants(const SpirvInterface& interface, const SourceRequest& reque
     }
   }
   for (const auto& entry : values_) {
-    if (std::ranges::count(names, entry.first) > 0) continue;
+    if (std::ranges::contains(names, entry.first)) continue;
     throw InputError(fmt::format("{} has no constant '{}'. It has: {}", request.path, entry.first,
                                  names.empty() ? "none" : join(names, ", ")));
   }

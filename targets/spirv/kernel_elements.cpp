@@ -187,10 +187,10 @@ Formula KernelElements::formula(const HazardLog& hazards, Term unwritten_site) c
           first_poison(own.first(), select(written, parts[3 * k + 2], unwritten_site));
       const std::vector<Term> variant =
           out.import(builder_.extract({parts[3 * k + 1], site}), pair);
-      if (std::ranges::count(variants, variant) == 0) variants.push_back(variant);
+      if (!std::ranges::contains(variants, variant)) variants.push_back(variant);
     }
   }
-  if (std::ranges::count(covered, false) > 0) throw Unmodelled("leaves gaps in its result");
+  if (std::ranges::contains(covered, false)) throw Unmodelled("leaves gaps in its result");
 
   std::vector<Term> outputs = variants.back();
   const Term place = out.input(16);

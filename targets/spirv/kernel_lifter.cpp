@@ -15,7 +15,6 @@ namespace {
 
 using S = spv::Op;
 
-constexpr uint32_t kLargestGroup = 1 << 12;
 constexpr uint64_t kLargestConstants = 1 << 16;
 
 void put_bytes(std::vector<uint8_t>& bytes, uint64_t offset, Type type, Bits bits) {

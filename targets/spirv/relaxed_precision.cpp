@@ -18,7 +18,7 @@ bool ignores_signs(S opcode) {
   using enum spv::Op;
   constexpr std::array kOpcodes{OpIAdd,       OpISub,       OpIMul, OpSNegate,         OpBitwiseOr,
                                 OpBitwiseAnd, OpBitwiseXor, OpNot,  OpShiftLeftLogical};
-  return std::ranges::count(kOpcodes, opcode) > 0;
+  return std::ranges::contains(kOpcodes, opcode);
 }
 
 /// How an operation reads its operands, if that is known.
@@ -47,8 +47,8 @@ std::optional<Type> reading_of(const SpirvInstruction& instruction) {
   constexpr std::array kUnsigned{OpUDiv,         OpUMod,           OpUConvert,
                                  OpConvertUToF,  OpULessThan,      OpShiftRightLogical,
                                  OpUGreaterThan, OpULessThanEqual, OpUGreaterThanEqual};
-  if (std::ranges::count(kSigned, instruction.opcode) > 0) return Type::I32;
-  if (std::ranges::count(kUnsigned, instruction.opcode) > 0) return Type::U32;
+  if (std::ranges::contains(kSigned, instruction.opcode)) return Type::I32;
+  if (std::ranges::contains(kUnsigned, instruction.opcode)) return Type::U32;
   return std::nullopt;
 }
 

@@ -10,7 +10,7 @@ using S = spv::Op;
 
 template <class Enum>
 bool is_among(uint32_t word, std::initializer_list<Enum> list) {
-  return std::ranges::count(list, static_cast<Enum>(word)) > 0;
+  return std::ranges::contains(list, static_cast<Enum>(word));
 }
 
 template <class Enum>

@@ -5,6 +5,9 @@
 
 namespace modcheck {
 
+/// The most invocations that a workgroup may have.
+constexpr uint32_t kLargestGroup = 1 << 12;
+
 struct EntryPoint {
   SpirvId function = 0;
   std::string name;

@@ -66,7 +66,7 @@ std::string disassemble(const SpirvInstruction& instruction) {
   for (const SpirvId id : {instruction.type, instruction.result}) {
     if (id != 0) words.push_back(id);
   }
-  words.insert(words.end(), instruction.operands.begin(), instruction.operands.end());
+  words.append_range(instruction.operands);
   words[first] =
       (words.size() - first) << spv::WordCountShift | static_cast<uint32_t>(instruction.opcode);
   std::string text;

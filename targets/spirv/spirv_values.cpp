@@ -21,9 +21,7 @@ void absorb_values(std::map<SpirvId, SpirvValue>& ours, const std::map<SpirvId, 
   }
 }
 
-void append(SpirvValue& whole, const SpirvValue& part) {
-  whole.scalars.insert(whole.scalars.end(), part.scalars.begin(), part.scalars.end());
-}
+void append(SpirvValue& whole, const SpirvValue& part) { whole.scalars.append_range(part.scalars); }
 
 /// A scalar operand serves every lane.
 const SpirvScalar& lane_of(const SpirvValue& value, size_t lane) {

@@ -77,8 +77,7 @@ Device describe(VkPhysicalDevice physical) {
 
   const Features has(physical);
   const auto offer = [&](uint32_t present, std::initializer_list<const char*> names) {
-    if (present != 0)
-      device.capabilities.insert(device.capabilities.end(), names.begin(), names.end());
+    if (present != 0) device.capabilities.append_range(names);
   };
   offer(has.v12.shaderInt8 & has.v12.storageBuffer8BitAccess, {"i8", "u8"});
   offer(has.core.features.shaderInt16 & has.v11.storageBuffer16BitAccess, {"i16", "u16"});

@@ -18,7 +18,7 @@ double command_seconds(Words words, int runs = 3) {
   words.insert(words.begin(), beside_executable("modcheck"));
   return best_seconds(runs, [&] {
     const std::string output = run_tool(words).output;
-    if (output.find("modcheck: ") != std::string::npos) fmt::print("{}", output);
+    if (output.contains("modcheck: ")) fmt::print("{}", output);
   });
 }
 

@@ -43,7 +43,7 @@ int run(int argc, char** argv) {
   CLI11_PARSE(app, argc, argv);
   fmt::print("{:44}{:>28}{:>32}{:>10}\n", "", "modcheck", "peer", "ratio");
   for (const auto& [name, bench] : sections) {
-    if (chosen.empty() || std::ranges::count(chosen, name) > 0) bench(seed);
+    if (chosen.empty() || std::ranges::contains(chosen, name)) bench(seed);
   }
   return 0;
 }

@@ -54,7 +54,7 @@ bool escapes_a_million_pairs(const Plan& plan, Random& random) {
   for (int round = 0; round < 100; ++round) {
     for (size_t i = 0; i < batch.size(); ++i) batch.set(i, {random(), random()});
     evaluator.run({&batch.a, &batch.b}, {&fails});
-    if (std::ranges::count(std::span(fails.data<uint8_t>(), fails.size()), 1) > 0) return false;
+    if (std::ranges::contains(std::span(fails.data<uint8_t>(), fails.size()), 1)) return false;
   }
   return true;
 }

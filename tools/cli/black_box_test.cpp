@@ -64,7 +64,7 @@ class Python : public testing::Test, protected Sandbox {
   Outcome check(const std::string& body, std::vector<std::string> words = {}) const {
     write("adapter.py", "import os, sys\nimport numpy as np\n\ndef f(a, b):\n    " + body + "\n");
     words.insert(words.begin(), {"check", "adapter.py", "--type", "i32"});
-    if (std::ranges::count(words, "--time") == 0) words.insert(words.end(), {"--time", "1s"});
+    if (!std::ranges::contains(words, "--time")) words.insert(words.end(), {"--time", "1s"});
     return modcheck(words);
   }
 };

@@ -47,20 +47,17 @@ TEST_P(Case, BehavesAsItsCommentsSay) {
     if (match[2].matched) {
       command = replace_all(match[3], "%s", file.filename().string());
       std::vector<std::string> words = CLI::detail::split_up(command);
-      const auto is_variable = [](const std::string& word) {
-        return word.find('=') != std::string::npos;
-      };
+      const auto is_variable = [](const std::string& word) { return word.contains('='); };
       words.insert(std::ranges::find_if_not(words, is_variable), "modcheck");
       outcome = sandbox.execute(words, file.parent_path());
-      if (has_needs && outcome->exit_code == 2 &&
-          outcome->err.find("'" + needs.str(1) + "'") != std::string::npos)
+      if (has_needs && outcome->exit_code == 2 && outcome->err.contains("'" + needs.str(1) + "'"))
         GTEST_SKIP() << needs[1] << " is not installed";
       EXPECT_THAT(*outcome, ExitsWith(std::stoi(match[2]))) << command;
     } else {
       const std::string shown = outcome.value().text();
-      EXPECT_EQ(shown.find(match[3]) != std::string::npos, match[1] == "SHOWS") << command << "\n"
-                                                                                << line << "\n"
-                                                                                << shown;
+      EXPECT_EQ(shown.contains(match.str(3)), match[1] == "SHOWS") << command << "\n"
+                                                                   << line << "\n"
+                                                                   << shown;
     }
   }
   EXPECT_TRUE(outcome) << "the file has no RUN line";

@@ -51,8 +51,11 @@ int run_rule(const Arguments& arguments) {
       std::error_code too_long;
       const bool is_file =
           fs::exists(word, too_long) || word.find_first_of("=(") == std::string::npos;
-      std::ranges::copy(is_file ? read_rules(word) : std::vector<SourceLine>{{word, "rule"}},
-                        std::back_inserter(rules));
+      if (is_file) {
+        rules.append_range(read_rules(word));
+      } else {
+        rules.push_back({word, "rule"});
+      }
     }
   }
   if (rules.empty())

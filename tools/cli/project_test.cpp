@@ -191,7 +191,7 @@ TEST_F(Project, ResumesFromItsSeedsAndPrunesThem) {
   EXPECT_LT(second.size(), first.size() + 1500);
   EXPECT_GT(
       std::ranges::count_if(
-          first, [&](const std::string& line) { return std::ranges::count(second, line) > 0; }),
+          first, [&](const std::string& line) { return std::ranges::contains(second, line); }),
       10);
 }
 

@@ -36,7 +36,7 @@ std::string error_lines(const std::vector<Result>& results) {
 
 /// GitHub reads any line of a log that starts with `::` as a command.
 std::string without_commands(const std::string& text) {
-  if (text.find("::") == std::string::npos && text.find("##[") == std::string::npos) return text;
+  if (!text.contains("::") && !text.contains("##[")) return text;
   std::random_device random;
   return fmt::format("::stop-commands::{0:x}{1:x}\n{2}::{0:x}{1:x}::\n", random(), random(), text);
 }

@@ -69,7 +69,7 @@ class Sandbox {
         "GITHUB_STEP_SUMMARY",
         "PATH=" + beside_executable("").string() + ":" + std::getenv("PATH"),
         "XDG_CACHE_HOME=" + (scratch_.path() / "cache").string()};
-    all.insert(all.end(), words.begin(), words.end());
+    all.append_range(words);
     return all;
   }
 

@@ -81,8 +81,7 @@ bool FileStates::probes_for_files(const Dependencies& inputs) {
   return std::ranges::any_of(inputs.files, [](const std::string& file) {
     if (!is_of_project(file)) return false;
     const std::string text = read_file(file);
-    return text.find("__has_include") != std::string::npos ||
-           text.find("__has_embed") != std::string::npos;
+    return text.contains("__has_include") || text.contains("__has_embed");
   });
 }
 

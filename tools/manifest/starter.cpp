@@ -41,7 +41,7 @@ constexpr auto kExample = R"(
 
 std::optional<Operation> operation_in(std::string_view text) {
   const std::string plain = replace_all(lower_case(text), "_", "");
-  const auto has = [&](std::string_view word) { return plain.find(word) != std::string::npos; };
+  const auto has = [&](std::string_view word) { return plain.contains(word); };
   for (const Operation op : all_of<Operation>()) {
     if (has(name(op))) return op;
   }
@@ -87,7 +87,7 @@ std::vector<Request> targets_in(const std::string& file, const fs::path& scratch
             .first->second;
     for (const Type type :
          function.type ? std::vector{*function.type} : std::vector{Type::I32, Type::I64}) {
-      if (exists_at(*op, type) && std::ranges::count(spec.types, type) == 0)
+      if (exists_at(*op, type) && !std::ranges::contains(spec.types, type))
         spec.types.push_back(type);
     }
   }

@@ -40,7 +40,7 @@ Term changed(Term term, const std::vector<Term>& earlier, Random& random) {
       break;
     default:
       for (const std::vector<Op>& family : kFamilies) {
-        if (std::ranges::count(family, node.op) > 0) node.op = random.pick(family);
+        if (std::ranges::contains(family, node.op)) node.op = random.pick(family);
       }
   }
   return term.builder().make(node.op, node.width, operands);
@@ -56,7 +56,7 @@ Formula mutant_of(const Plan& plan, Random& random) {
   std::vector<uint64_t> places(1 + random.below(3));
   for (uint64_t& place : places) place = 2 + random.below(operations);
   const std::vector<Term> outputs = builder.import(formula, earlier, [&](Term term) {
-    const bool chosen = std::ranges::count(places, earlier.size()) > 0 && arity(term.node().op) > 0;
+    const bool chosen = std::ranges::contains(places, earlier.size()) && arity(term.node().op) > 0;
     return earlier.emplace_back(chosen ? changed(term, earlier, random) : term);
   });
   return builder.extract(
@@ -69,7 +69,7 @@ bool fails_on_any(const Contract& contract, const Formula& formula, Batch batch)
   Column values(contract.type);
   Column sites(Type::U8);
   Evaluator(formula).run({&batch.a, &batch.b}, {&values, &sites});
-  return std::ranges::count(std::span(sites.data<uint8_t>(), sites.size()), 1) > 0 ||
+  return std::ranges::contains(std::span(sites.data<uint8_t>(), sites.size()), 1) ||
          !judge.compare(batch, values).empty();
 }
 

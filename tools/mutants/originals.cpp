@@ -79,7 +79,7 @@ Original mutate_tokens(Original original, Random& random) {
   while (original.body == body) {
     const std::smatch token = random.pick(tokens);
     for (const std::vector<std::string>& family : kFamilies) {
-      if (std::ranges::count(family, token.str()) > 0)
+      if (std::ranges::contains(family, token.str()))
         original.body.replace(token.position(), token.length(), random.pick(family));
     }
   }

@@ -31,7 +31,7 @@ install(DIRECTORY ../docs DESTINATION share/doc/modcheck USE_SOURCE_PERMISSIONS)
 install(FILES ../README.md ../CHANGELOG.md ../LICENSE DESTINATION share/doc/modcheck)
 
 # Libraries are found by dpkg-shlibdeps. These are the tools that it runs.
-string(REGEX MATCH "^[0-9]+" llvm ${CMAKE_CXX_COMPILER_VERSION})
+string(REGEX MATCH "^[0-9]+" llvm ${llvm_version})
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${llvm}, lld-${llvm}, llvm-${llvm}, libclang-rt-${llvm}-dev, \
 mlir-${llvm}-tools, g++, glslang-tools, libvulkan1, ocl-icd-libopencl1")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers, pocl-opencl-icd")

@@ -13,7 +13,7 @@ class Consumer : public testing::Test, protected Sandbox {
 #include "mod.h"
 TEST(Mod, Floors) { EXPECT_THAT(mod, modcheck::Implements<unsigned>("floormod")); })");
     write("app/CMakeLists.txt",
-          "cmake_minimum_required(VERSION 3.22)\nproject(app CXX)\n" + finds_modcheck + R"(
+          "cmake_minimum_required(VERSION 4.4)\nproject(app CXX)\n" + finds_modcheck + R"(
 find_package(GTest REQUIRED)
 enable_testing()
 add_executable(unit test.cpp)
@@ -28,7 +28,7 @@ set_tests_properties(wrong PROPERTIES PASS_REGULAR_EXPRESSION REFUTED)
                 ExitsWith(0));
     ASSERT_THAT(execute({"ninja", "-C", "out", "-j2"}), ExitsWith(0));
     EXPECT_THAT(execute({"ctest", "--test-dir", "out"}).out,
-                testing::HasSubstr("0 tests failed out of 3"));
+                testing::HasSubstr("100% tests passed out of 3"));
   }
 };
 

@@ -4,10 +4,12 @@ file(COPY ${BIN}/modcheck-worker ${SOURCE}/tools/gpu-check DESTINATION ${OUT}/bi
 file(COPY_FILE ${BIN}/modcheck-slim ${OUT}/bin/modcheck)
 file(COPY ${SOURCE}/LICENSE DESTINATION ${OUT})
 
-# The C and C++ runtimes are the runner's own, as its driver needs them to be.
+# The C library is the runner's own, as its driver needs it to be. Its C++ library may be too old.
 file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${BIN}/modcheck-slim ${BIN}/modcheck-worker
-     RESOLVED_DEPENDENCIES_VAR libraries PRE_EXCLUDE_REGEXES "^(ld-|lib(c|m|gcc_s|stdc\\+\\+)\\.so)")
+     RESOLVED_DEPENDENCIES_VAR libraries PRE_EXCLUDE_REGEXES "^(ld-|lib(c|m|dl|pthread|rt)\\.so)")
 file(COPY ${libraries} DESTINATION ${OUT}/lib/modcheck FOLLOW_SYMLINK_CHAIN)
+file(GLOB copies ${OUT}/lib/modcheck/*)
+execute_process(COMMAND strip --strip-unneeded ${copies} COMMAND_ERROR_IS_FATAL ANY)
 
 set(catalog ${OUT}/share/modcheck/gpu)
 file(MAKE_DIRECTORY ${catalog})

@@ -36,10 +36,9 @@ std::string percent_encoded(std::string_view text, std::string_view reserved) {
   std::string encoded;
   for (const char c : text) {
     const auto byte = static_cast<unsigned char>(c);
-    const bool is_plain =
-        reserved.empty()
-            ? std::isalnum(byte) != 0 || std::string_view("/-._~").find(c) != std::string_view::npos
-            : reserved.find(c) == std::string_view::npos;
+    const bool is_plain = reserved.empty()
+                              ? std::isalnum(byte) != 0 || std::string_view("/-._~").contains(c)
+                              : !reserved.contains(c);
     encoded += is_plain ? std::string(1, c) : fmt::format("%{:02X}", byte);
   }
   return encoded;

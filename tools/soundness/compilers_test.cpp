@@ -86,10 +86,12 @@ TEST_P(RealCompilers, AgreeWithEachVerdict) {
   sandbox.write("functions.cpp", random_functions(random));
   sandbox.write("driver.cpp", driver());
 
-  const bool wraps = std::ranges::count(flags, "-fwrapv") > 0;
+  const bool wraps = std::ranges::contains(flags, "-fwrapv");
   for (const auto& [program, compiler] :
        {std::pair{"by_gcc", std::string("g++")}, {"by_clang", llvm_tool("clang++")}}) {
+    // With no --compiler, the standard is Clang's.
     std::vector<std::string> build{compiler,
+                                   "-std=gnu++17",
                                    "driver.cpp",
                                    "-w",
                                    "-o",
@@ -97,14 +99,14 @@ TEST_P(RealCompilers, AgreeWithEachVerdict) {
                                    "-fsanitize=undefined,address,float-cast-overflow",
                                    "-fno-sanitize-recover=all"};
     if (wraps) build.emplace_back("-fno-sanitize=signed-integer-overflow");
-    build.insert(build.end(), flags.begin(), flags.end());
+    build.append_range(flags);
     ASSERT_THAT(sandbox.execute(build), ExitsWith(0));
   }
 
   std::vector<std::string> check{"check", "--json", "--require", "complete"};
   for (int i = 0; i < kFunctions; ++i) check.push_back(fmt::format("functions.cpp:f{}", i));
   check.emplace_back("--");
-  check.insert(check.end(), flags.begin(), flags.end());
+  check.append_range(flags);
   const nlohmann::json results = sandbox.modcheck(check).results();
 
   int sound = 0;

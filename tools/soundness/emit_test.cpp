@@ -38,7 +38,7 @@ TEST_P(Emit, PrintsOnlyWhatCheckProves) {
     // This reason is only given once Z3 has covered every input.
     const bool lacks_only_a_device =
         language == Language::OpenCl && result["type"] == "f16" &&
-        result["reason"].dump().find("it would rest on f16 subnormals") != std::string::npos;
+        result["reason"].dump().contains("it would rest on f16 subnormals");
     EXPECT_TRUE(result["verdict"] == "proved" || lacks_only_a_device) << result;
   }
 }

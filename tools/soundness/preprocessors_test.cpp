@@ -100,7 +100,7 @@ TEST_P(Preprocessors, ChooseTheBranchesThatAreChecked) {
     if (!cuda_toolkit()) GTEST_SKIP() << "the CUDA toolkit is not installed";
     command[0] = *cuda_toolkit() / "bin/nvcc";
   }
-  command.insert(command.end(), real.flags.begin(), real.flags.end());
+  command.append_range(real.flags);
   command.insert(command.end(), {"-E", real.file});
   std::seed_seq seed(real.name.begin(), real.name.end());
   std::mt19937 random(seed);
@@ -116,9 +116,9 @@ TEST_P(Preprocessors, ChooseTheBranchesThatAreChecked) {
       if (line.starts_with(kMark)) taken |= uint64_t{1} << std::stoi(line.substr(kMark.size()));
     }
     Words check{"check", real.file, "--json", "--device", "cpu"};
-    check.insert(check.end(), real.options.begin(), real.options.end());
+    check.append_range(real.options);
     check.insert(check.end(), {"--", fmt::format("-DTAKEN={}ull", taken)});
-    check.insert(check.end(), real.flags.begin(), real.flags.end());
+    check.append_range(real.flags);
     const Outcome checked = sandbox.modcheck(check);
     EXPECT_EQ(checked.result().at("verdict"), "proved") << checked << sandbox.read(real.file);
   }

@@ -9,7 +9,7 @@ namespace {
 using random_glsl::Machine;
 using random_glsl::Statement;
 
-constexpr uint32_t kFunctions = 15;
+constexpr uint32_t kShaderFunctions = 15;
 constexpr uint32_t kLimit = 12;
 
 /// What becomes of `a % b` at the pairs where a random function has a certain value.
@@ -55,7 +55,7 @@ struct RandomFunction {
 TEST(ShaderEnumeration, CheckProvesExactlyTheFunctionsThatAreRight) {
   const Sandbox sandbox;
   std::mt19937 seeds(GTEST_FLAG_GET(random_seed));
-  for (uint32_t i = 0; i < kFunctions; ++i) {
+  for (uint32_t i = 0; i < kShaderFunctions; ++i) {
     const auto trap = static_cast<Trap>(i % 3);
     RandomFunction function(seeds());
     while (function.divides_by_zero != (trap == Trap::DividesByZero) || function.counts.size() < 4)

@@ -54,8 +54,9 @@ TEST(Solver, ProvesNoIdentityThatEnumerationRefutes) {
         const Answer answer = solver.find(builder.extract({signs & ~eq(terms[i], terms[j])}));
         SCOPED_TRACE(testing::Message()
                      << "sides " << i << ", " << j << ", signs " << a_sign << ", " << b_sign);
-        if (answer.impossible() || answer.found())
+        if (answer.impossible() || answer.found()) {
           EXPECT_EQ(answer.found(), differ_in_a_box(i, j, a_sign, b_sign));
+        }
         proved += answer.impossible() ? 1 : 0;
       }
     }

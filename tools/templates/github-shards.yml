@@ -22,6 +22,7 @@ jobs:
         shard: [1, 2, 3, 4, 5, 6, 7, 8]
     steps:
       - uses: actions/checkout@v4
+      - run: sudo add-apt-repository --yes ppa:ubuntu-toolchain-r/test # GCC 16
       - run: git clone --depth 1 -- "$MODCHECK_GIT_URL" "$RUNNER_TEMP/modcheck"
       - run: '"$RUNNER_TEMP/modcheck/tools/run" fuzz --time 4h --shard ${{ matrix.shard }}/${{ strategy.job-total }}'
       - if: always()
@@ -39,6 +40,7 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           pattern: shard-*
+      - run: sudo add-apt-repository --yes ppa:ubuntu-toolchain-r/test # GCC 16
       - run: git clone --depth 1 -- "$MODCHECK_GIT_URL" "$RUNNER_TEMP/modcheck"
       - run: '"$RUNNER_TEMP/modcheck/tools/run" merge shard-* --into corpus --html corpus/reports/merged.html'
       - if: always()

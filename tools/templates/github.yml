@@ -21,6 +21,7 @@ jobs:
       NIGHTLY: ${{ github.event_name == 'schedule' || github.event_name == 'workflow_dispatch' }}
     steps:
       - uses: actions/checkout@v4
+      - run: sudo add-apt-repository --yes ppa:ubuntu-toolchain-r/test # GCC 16
       - id: source
         run: |
           git clone --depth 1 -- "${MODCHECK_GIT_URL:?set this repository variable}" "$RUNNER_TEMP/modcheck"

@@ -1,7 +1,7 @@
 # Add `include: .gitlab/modcheck.yml` to .gitlab-ci.yml, and set the CI/CD variable MODCHECK_GIT_URL
 # to where modcheck's source can be cloned from. A pipeline schedule starts the campaign.
 .modcheck:
-  image: debian:12
+  image: gcc:16
   variables:
     XDG_CACHE_HOME: $CI_PROJECT_DIR/.modcheck/cache
   cache:
@@ -9,7 +9,6 @@
     when: always
     paths: [.modcheck/]
   before_script:
-    - apt-get update -qq && apt-get install -y -qq git
     - test -d .modcheck/source || git clone -- "$MODCHECK_GIT_URL" .modcheck/source
     - git -C .modcheck/source pull --ff-only
     - .modcheck/source/tools/setup

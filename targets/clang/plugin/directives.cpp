@@ -136,8 +136,7 @@ class DirectiveLog : public clang::PPCallbacks {
         !(tells_compiler || ownership_.is_users(sources_.getSpellingLoc(name.getLocation()))))
       return;
     const std::string value = preprocessor_.getSpelling(macro->tokens()[0]);
-    if (value.find('.') == std::string::npos)
-      ask("defined " + identifier + " && " + identifier + " == " + value);
+    if (!value.contains('.')) ask("defined " + identifier + " && " + identifier + " == " + value);
   }
 
   void If(SourceLocation at, clang::SourceRange /*range*/, ConditionValueKind value) override {

@@ -17,7 +17,7 @@ using llvm::CmpInst;
 using llvm::Value;
 using Words = std::vector<std::string>;
 
-Words split(std::string_view text, const char* separators) {
+Words split_at_any(std::string_view text, const char* separators) {
   Words words;
   boost::split(words, text, boost::is_any_of(separators));
   std::erase(words, "");
@@ -92,11 +92,11 @@ class PtxBlock {
     llvm::Type* type = call_.getType();
     if (type->isVoidTy()) PtxInstruction::fail();
     const unsigned outputs = type->isStructTy() ? type->getStructNumElements() : 1;
-    for (const auto [input, output] : tied) aliases_[numbered(input)] = numbered(output);
+    for (const auto& [input, output] : tied) aliases_[numbered(input)] = numbered(output);
     for (unsigned i = 0; i < call_.arg_size(); ++i)
       write(numbered(outputs + i), call_.getArgOperand(i), true);
     const std::map<std::string, Register> inputs = registers_;
-    for (const std::string& statement : split(without_comments(text), ";")) run(statement);
+    for (const std::string& statement : split_at_any(without_comments(text), ";")) run(statement);
     // The compiler takes an input's register for unchanged.
     for (unsigned i = outputs; i < outputs + call_.arg_size(); ++i) {
       if (!tied.contains(i) && registers_.at(numbered(i)).bits != inputs.at(numbered(i)).bits)
@@ -121,7 +121,7 @@ class PtxBlock {
 
   static std::string without_comments(const std::string& text) {
     std::string code;
-    for (const std::string& line : split(text, "\n"))
+    for (const std::string& line : split_at_any(text, "\n"))
       code += line.substr(0, line.find("//")) + "\n";
     return code;
   }
@@ -158,7 +158,7 @@ class PtxBlock {
       registers_[resolved(name)] = {bits, is_signed};
       return;
     }
-    const Words parts = split(name, "{},");
+    const Words parts = split_at_any(name, "{},");
     const unsigned width =
         bits->getType()->getScalarSizeInBits() / std::max<size_t>(parts.size(), 1);
     for (size_t i = 0; i < parts.size(); ++i) {
@@ -172,7 +172,7 @@ class PtxBlock {
     llvm::Type* bits = bits_of(type);
     if (name.starts_with('!')) return builder_.CreateNot(read(name.substr(1), type));
     if (name.starts_with('{')) {
-      const Words parts = split(name, "{},");
+      const Words parts = split_at_any(name, "{},");
       const unsigned width = bits->getScalarSizeInBits() / std::max<size_t>(parts.size(), 1);
       Value* whole = llvm::Constant::getNullValue(bits);
       for (size_t i = 0; i < parts.size(); ++i) {
@@ -232,13 +232,13 @@ class PtxBlock {
     if (statement.empty()) return;
     if (statement.starts_with(".reg")) {
       // An inner scope would hide the register, and not overwrite it.
-      for (const std::string& name : split(statement, " \t\r\n,")) {
+      for (const std::string& name : split_at_any(statement, " \t\r\n,")) {
         if (registers_.contains(name)) PtxInstruction::fail();
       }
       return;
     }
     Value* guard = statement.consume_front("@") ? read(take_word(), builder_.getInt1Ty()) : nullptr;
-    const Words parts = split(take_word(), ".");
+    const Words parts = split_at_any(take_word(), ".");
     const Words operands = operands_of(statement);
     if (parts.empty()) PtxInstruction::fail();
     Value* const carry_before = carry_;

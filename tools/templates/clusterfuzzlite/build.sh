@@ -5,7 +5,7 @@
 set -euo pipefail
 modcheck=${MODCHECK:-$SRC/modcheck/tools/run}
 
-# modcheck builds with the distribution's compiler and C++ library.
+# modcheck builds with GCC and its C++ library.
 unset CC CXX CFLAGS CXXFLAGS
 
 harness() {
