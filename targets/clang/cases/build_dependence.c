@@ -48,3 +48,10 @@ unsigned overflows_a_lane(unsigned a, unsigned b) {
 // SHOWS: the lanes of a vector
 // RUN 0: check %s --fn overflows_a_lane -- -fwrapv
 // SHOWS: PROVED
+
+enum { kHuge = 0x100000000, kOne = 1 };
+unsigned by_a_wide_enum(unsigned a, unsigned b) { return sizeof(kOne) > 8 ? 0 : a % b; }
+// RUN 0: check %s --fn by_a_wide_enum --time 300ms
+// SHOWS: an enum that does not fit
+// RUN 0: check %s --fn by_a_wide_enum -- -std=gnu23
+// SHOWS: PROVED

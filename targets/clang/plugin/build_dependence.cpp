@@ -77,6 +77,18 @@ bool may_overflow_lanes(const clang::Expr& code, const clang::ASTContext& contex
          !context.getLangOpts().isSignedOverflowDefined();
 }
 
+/// Before C23, compilers differ on whether the small constants of such an enum are `int`.
+bool names_constant_of_wide_enum(const clang::Expr& code, const clang::ASTContext& context) {
+  const auto* name = dyn_cast<clang::DeclRefExpr>(&code);
+  const auto* constant =
+      name != nullptr ? dyn_cast<clang::EnumConstantDecl>(name->getDecl()) : nullptr;
+  if (constant == nullptr || context.getLangOpts().C23) return false;
+  const auto& whole = *llvm::cast<clang::EnumDecl>(constant->getDeclContext());
+  const unsigned width = context.getIntWidth(context.IntTy);
+  return !whole.isFixed() &&
+         (whole.getNumPositiveBits() >= width || whole.getNumNegativeBits() > width);
+}
+
 bool has_variants(const clang::Expr& code) {
   const auto* name = dyn_cast<clang::DeclRefExpr>(&code);
   return name != nullptr && name->getDecl()->hasAttr<clang::OMPDeclareVariantAttr>();
@@ -89,6 +101,9 @@ const char* build_dependence(const clang::Expr& code, const clang::ASTContext& c
   if (has_variants(code)) return "calls a function of which OpenMP may choose a variant";
   if (may_overflow_lanes(code, context)) return "may overflow the lanes of a vector";
   if (context.getLangOpts().CPlusPlus) return nullptr;
+  if (names_constant_of_wide_enum(code, context))
+    return "uses an enum that does not fit `int`, whose constants have the type that the compiler "
+           "chooses";
   if (computes_with_wide_field(code, context))
     return "computes with a wide bit-field, whose type depends on the compiler";
   return fills_part_of_union(code, context) ? "sets only part of a union" : nullptr;
