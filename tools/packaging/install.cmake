@@ -30,10 +30,11 @@ install(DIRECTORY templates DESTINATION share/modcheck USE_SOURCE_PERMISSIONS)
 install(DIRECTORY ../docs DESTINATION share/doc/modcheck USE_SOURCE_PERMISSIONS)
 install(FILES ../README.md ../CHANGELOG.md ../LICENSE DESTINATION share/doc/modcheck)
 
-# Libraries are found by dpkg-shlibdeps. These are the tools that it runs.
+# Libraries are found by dpkg-shlibdeps. These are the tools that it runs, and the C++ library,
+# whose version it gets wrong if GCC is from outside the distribution.
 string(REGEX MATCH "^[0-9]+" llvm ${llvm_version})
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${llvm}, lld-${llvm}, llvm-${llvm}, libclang-rt-${llvm}-dev, \
-mlir-${llvm}-tools, g++, glslang-tools, libvulkan1, ocl-icd-libopencl1")
+mlir-${llvm}-tools, g++, glslang-tools, libvulkan1, ocl-icd-libopencl1, libstdc++6 (>= 16)")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers, pocl-opencl-icd")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS python3-numpy)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
