@@ -20,7 +20,8 @@ bool matches(const llvm::Regex& pattern, const std::string& flag) { return patte
 bool takes_value(const std::string& flag) {
   static const llvm::Regex kPattern(
       "^(-[DUILlxo]|-M[FTQ]|-i(nclude|macros|system|quote|dirafter|sysroot)|-target|-mllvm|-X[^=]+|"
-      "--(config|sysroot|include|include-directory|define-macro|undefine-macro|language|std))$");
+      "--(config|sysroot|include|include-directory|define-macro|undefine-macro|language|std|output)"
+      ")$");
   return matches(kPattern, flag);
 }
 
@@ -65,8 +66,11 @@ Flags operator+(Flags first, const Flags& second) {
 
 Flags expand_flags(const Flags& flags, Dependencies& read) {
   static const llvm::Regex kOutput(
-      "^(-c|-o|-MM?D|-MP|-M[FTQ].*|-Wp,-MM?D,[^,]+|--coverage|-pg|-f(profile-(arcs|instr-generate.*"
+      "^(-c|-o.*|--output(=.+)?|-MM?D|-MP|-M[FTQ].*|-Wp,-MM?D,[^,]+|--coverage|-pg|-f(profile-("
+      "arcs|instr-generate.*"
       ")|test-coverage|coverage-mapping))$");
+  // Options of nvcc and Clang that only look like `-oFILE`.
+  static const llvm::Regex kLookalike("^-o(dir|pt|bj|ffload|utput-)");
   Flags typed;
   for (const std::string& flag : flags) {
     typed = std::move(typed) +
@@ -80,7 +84,7 @@ Flags expand_flags(const Flags& flags, Dependencies& read) {
     if (flag.starts_with("--config=") && flag.contains('/')) {
       configured =
           std::move(configured) + read_flags(flag.substr(flag.find('=') + 1), true, 0, read);
-    } else if (!matches(kOutput, group[0])) {
+    } else if (!matches(kOutput, group[0]) || matches(kLookalike, group[0])) {
       rest = std::move(rest) + group;
     }
   }

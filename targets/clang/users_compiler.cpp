@@ -66,7 +66,7 @@ Flags defaults_of_users_compiler(const Dialect& dialect, const SourceRequest& re
   const std::string_view standard =
       standard_of(std::strtol(version.c_str(), nullptr, 10), dialect.is_cxx());
   // C17 and C++17 are Clang's own.
-  if (!standard.ends_with("17") && !macros.contains("__STRICT_ANSI__") &&
+  if (!standard.ends_with("17") && !std::ranges::contains(dialect.users_flags, "-ansi") &&
       last_flag(dialect.flags + dialect.users_flags, "-std=").empty())
     flags.push_back(fmt::format("-std={}", standard));
   if (!dialect.is_cxx() || macros.contains("__clang__")) return flags;

@@ -7,3 +7,5 @@ unsigned f(unsigned a, unsigned b) { return sizeof(true) == 1 && a * 2654435761u
 // SHOWS: PROVED
 // RUN 0: check %s
 // SHOWS: PROVED
+// RUN 1: check %s --compiler gcc -- -D__STRICT_ANSI__
+// RUN 1: check %s --compiler gcc -- -c -ounused.o --output=unused.o --output unused.o
