@@ -37,8 +37,8 @@ find_package(tomlplusplus REQUIRED)
 add_library(modcheck_check STATIC
   campaign/campaign.cpp campaign/shards.cpp campaign/suite.cpp
   check/check.cpp check/findings.cpp check/fingerprint.cpp check/plane.cpp check/proof.cpp
-  check/python_script.cpp check/result.cpp check/rules.cpp
-  check/spec.cpp check/target_check.cpp check/workshop.cpp
+   check/result.cpp check/rules.cpp
+  check/spec.cpp check/target_check.cpp check/verdict.cpp check/workshop.cpp
   corpus/call_file.cpp corpus/replay.cpp corpus/reproducer.cpp corpus/seeds.cpp
   request/identity.cpp request/options.cpp request/options_page.cpp request/paths.cpp
   request/request_file.cpp request/toml_table.cpp)

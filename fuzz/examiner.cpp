@@ -4,7 +4,7 @@
 
 #include "oracle/errors.h"
 #include "oracle/value.h"
-#include "targets/formula_runner.h"
+#include "targets/run/formula_runner.h"
 
 namespace modcheck {
 

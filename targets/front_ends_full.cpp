@@ -1,8 +1,8 @@
-#include "targets/clang/c_like_source.h"
-#include "targets/cpu/library_source.h"
+#include "targets/front/clang/c_like_source.h"
+#include "targets/front/library/library_source.h"
+#include "targets/front/llvm/ir_source.h"
+#include "targets/front/mlir/mlir_source.h"
 #include "targets/front_ends.h"
-#include "targets/llvm/ir_source.h"
-#include "targets/mlir/mlir_source.h"
 
 namespace modcheck {
 

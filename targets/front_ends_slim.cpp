@@ -1,5 +1,5 @@
+#include "targets/front/device/driver_source.h"
 #include "targets/front_ends.h"
-#include "targets/gpu/driver_source.h"
 
 namespace modcheck {
 

@@ -3,10 +3,10 @@
 #include "oracle/errors.h"
 #include "oracle/files.h"
 #include "oracle/text.h"
+#include "targets/front/python/python_source.h"
+#include "targets/front/spirv/glsl_source.h"
+#include "targets/front/spirv/kernel_source.h"
 #include "targets/front_ends.h"
-#include "targets/python/python_source.h"
-#include "targets/spirv/glsl_source.h"
-#include "targets/spirv/kernel_source.h"
 
 namespace modcheck {
 

@@ -3,7 +3,8 @@
 #include "oracle/site.h"
 #include "targets/dependencies.h"
 #include "targets/language.h"
-#include "targets/runner.h"
+#include "targets/platform.h"
+#include "targets/run/runner.h"
 
 namespace modcheck {
 
@@ -14,6 +15,7 @@ struct Target {
   /// The language in which to suggest a proved version.
   std::optional<Language> language;
   Location location;
+  Platform platform = Platform::Cpu;
 
   /// The real thing.
   std::optional<Program> subject;

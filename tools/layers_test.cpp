@@ -40,21 +40,31 @@ TEST(Layers, IncludeOnlyThoseBelowThem) {
   }
 }
 
-TEST(Layers, KeepEachLargeLibraryInOneFolder) {
-  const std::map<std::string, std::string> homes{{"z3", "oracle/prover/"},
-                                                 {"llvm/", "targets/llvm/"},
-                                                 {"clang/", "targets/clang/plugin/"},
-                                                 {"vulkan/", "targets/spirv/"},
-                                                 {"spirv", "targets/spirv/"},
-                                                 {"CL/", "targets/gpu/"}};
+TEST(Layers, NameNoBackendOutsideTargets) {
+  const std::regex named(R"re((backend|wanted)[^;]*"(cpu|cuda|opencl|python|vulkan)")re");
+  for (const char* layer : {"oracle/", "fuzz/", "tools/"}) {
+    for (const std::filesystem::path& file : files_under(source_path(layer))) {
+      if (file.extension() != ".cpp" || file.stem().string().ends_with("_test")) continue;
+      for (const std::string& line : split_lines(read_file(file)))
+        EXPECT_FALSE(std::regex_search(line, named)) << file << ": " << line;
+    }
+  }
+}
+
+TEST(Layers, KeepEachLargeLibraryInItsFolders) {
+  const std::map<std::string, std::vector<std::string>> homes{
+      {"z3", {"oracle/prover/"}},
+      {"llvm/", {"targets/routine/", "targets/front/"}},
+      {"clang/", {"targets/front/clang/plugin/"}},
+      {"vulkan/", {"targets/run/vulkan/"}},
+      {"spirv", {"targets/front/spirv/", "targets/run/vulkan/"}},
+      {"CL/", {"targets/run/opencl/"}}};
   for (const auto& [file, included] : includes()) {
-    // Clang's own interface is made of LLVM's strings and containers.
-    const bool is_support =
-        included.starts_with("llvm/ADT/") || included.starts_with("llvm/Support/");
-    if (is_support && file.starts_with("targets/clang/")) continue;
-    for (const auto& [library, home] : homes)
-      EXPECT_TRUE(!included.starts_with(library) || file.starts_with(home))
+    for (const auto& [library, folders] : homes) {
+      const auto is_home = [&](const std::string& folder) { return file.starts_with(folder); };
+      EXPECT_TRUE(!included.starts_with(library) || std::ranges::any_of(folders, is_home))
           << file << " includes " << included;
+    }
   }
 }
 

@@ -5,13 +5,14 @@
 
 #include "fuzz/audit/assumptions.h"
 #include "fuzz/audit/witness.h"
+#include "fuzz/check/verdict.h"
 #include "fuzz/check/workshop.h"
 #include "oracle/errors.h"
 #include "oracle/files.h"
 #include "oracle/formula/terms.h"
-#include "targets/spirv/audit_lifter.h"
-#include "targets/spirv/shader_file.h"
-#include "targets/spirv/spirv_features.h"
+#include "targets/front/spirv/audit_lifter.h"
+#include "targets/front/spirv/shader_file.h"
+#include "targets/front/spirv/spirv_features.h"
 
 namespace modcheck {
 
@@ -208,18 +209,21 @@ class EntryAudit {
   std::optional<ShaderProver> prover_;
 };
 
-void conclude(const Contract& contract, Result& result) {
+void conclude(const SpirvModule& module, const Contract& contract, Result& result) {
   std::ranges::stable_sort(result.findings, {}, [](const Finding& finding) {
     return std::tuple(!finding.whatever_the_inputs, finding.cleared_by.empty(), finding.cleared_by);
   });
   const auto undecided = std::ranges::count(result.sites, Status::Undecided, &AuditedSite::status);
-  result.verdict = !result.findings.empty() ? Verdict::Refuted
-                   : undecided > 0          ? Verdict::Inconclusive
-                                            : Verdict::Proved;
-  if (result.verdict == Verdict::Inconclusive)
-    result.reason =
-        interrupted ? "the audit was interrupted"
-                    : fmt::format("{} of {} sites are undecided", undecided, result.sites.size());
+  // What is not known could itself divide.
+  const SpirvInstruction* unknown = find_unknown_feature(module);
+  decide({.doubt = unknown != nullptr && undecided == 0
+                       ? "the code " + describe_unknown_feature(*unknown)
+                       : "",
+          .is_proved = undecided == 0,
+          .shortfall = interrupted ? "the audit was interrupted"
+                                   : fmt::format("{} of {} sites are undecided", undecided,
+                                                 result.sites.size())},
+         result);
   if (!result.findings.empty()) result.assumes.clear();
   if (!contract.assume.empty()) result.assumes.insert(result.assumes.begin(), contract.assume);
   if (result.findings.empty() && !result.sites.empty())
@@ -236,13 +240,7 @@ void audit_shader(const Shader& shader, const Contract& contract, const CheckOpt
   for (const EntryPoint& entry : entries)
     EntryAudit(*shader.module, entry, contract, solver, naming).run(result);
   result.engines.push_back({Engine::Prove, 0, solver.seconds()});
-  conclude(contract, result);
-  // What is not known could itself divide.
-  const SpirvInstruction* unknown = find_unknown_feature(*shader.module);
-  if (unknown != nullptr && result.verdict == Verdict::Proved) {
-    result.verdict = Verdict::Inconclusive;
-    result.reason = "the code " + describe_unknown_feature(*unknown);
-  }
+  conclude(*shader.module, contract, result);
 }
 
 /// In a folder, a name need only mean something to one shader.
@@ -259,7 +257,7 @@ void reject_unknown_names(const std::vector<Naming>& namings, std::vector<Result
   if (all.missing.empty()) return;
   for (Result& result : results) {
     result = {.target = result.target,
-              .op = result.op,
+              .subject = result.subject,
               .location = result.location,
               .verdict = Verdict::Error,
               .reason = fmt::format("--assume: unknown name '{}': the names here are {}",
@@ -291,7 +289,8 @@ std::vector<Result> audit(const std::vector<std::string>& shaders, const Request
   std::mutex mutex;
   in_parallel(shaders.size(), options.jobs, [&](size_t i) {
     const Clock::time_point start = Clock::now();
-    Result& result = results[i] = {.target = shaders[i], .op = "audit", .location = {shaders[i]}};
+    Result& result =
+        results[i] = {.target = shaders[i], .subject = Subject::Audit, .location = {shaders[i]}};
     attempt(result, shaders.size() > 1, [&] {
       const Shader shader =
           load_shader({.path = shaders[i], .flags = spec.source.flags}, scratch.subfolder());

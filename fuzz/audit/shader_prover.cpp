@@ -3,7 +3,7 @@
 #include "oracle/formula/evaluator.h"
 #include "oracle/formula/lane.h"
 #include "oracle/formula/terms.h"
-#include "targets/spirv/relaxed_precision.h"
+#include "targets/front/spirv/relaxed_precision.h"
 
 namespace modcheck {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "oracle/prover/solver.h"
-#include "targets/spirv/shader_model.h"
+#include "targets/front/spirv/shader_model.h"
 
 namespace modcheck {
 

@@ -6,8 +6,10 @@
 #include <regex>
 #include <set>
 
+#include "fuzz/check/verdict.h"
 #include "oracle/errors.h"
 #include "oracle/text.h"
+#include "targets/run/backend.h"
 
 namespace modcheck {
 
@@ -53,7 +55,8 @@ std::string why_partial(const std::vector<const Result*>& parts) {
 /// A device's driver compiles the code, so parts of a sweep add up only on one kind of device.
 std::string compiled_for(const Result& result) {
   if (!result.device) return {};
-  return result.device->name + (result.device->backend == "cpu" ? "" : result.device->driver);
+  return result.device->name +
+         (backend_named(result.device->backend).is_native() ? "" : result.device->driver);
 }
 
 /// Whole reports have no fingerprint, so one's proof may be of other code than another's test.
@@ -96,8 +99,9 @@ Result merge_parts(const std::vector<const Result*>& parts) {
   } else if (merged.swept && gravity(lead) < 2) {
     merged.swept = std::ranges::all_of(
         parts, [&](const Result* part) { return compiled_for(*part) == compiled_for(*lead); });
-    merged.verdict = merged.swept ? Verdict::Exhausted : Verdict::Inconclusive;
-    merged.reason = merged.swept ? "" : "the shards swept on different devices or drivers";
+    decide({.is_exhausted = merged.swept,
+            .shortfall = "the shards swept on different devices or drivers"},
+           merged);
   }
   const auto stopped = std::ranges::find_if(parts, &Result::interrupted);
   if (stopped != parts.end()) {
@@ -142,7 +146,7 @@ std::vector<Result> merge_results(const std::vector<Result>& results) {
   std::vector<std::vector<const Result*>> groups;
   for (const Result& result : results) {
     const auto [place, is_new] =
-        places.try_emplace({result.target, result.op, result.type, result.divisor,
+        places.try_emplace({result.target, result.operation(), result.type, result.divisor,
                             join(result.assumes, "\n"), result.reproducer},
                            groups.size());
     if (is_new) groups.emplace_back();

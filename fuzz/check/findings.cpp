@@ -8,6 +8,7 @@
 #include "oracle/reference.h"
 #include "oracle/text.h"
 #include "oracle/value.h"
+#include "targets/run/backend.h"
 
 namespace modcheck {
 namespace {
@@ -81,28 +82,18 @@ void add_layout(Type type, const Failure& failure, Finding& finding) {
     finding.note = join(parts, ", ") + (finding.note.empty() ? "" : "; " + finding.note);
 }
 
-PrecisionRules opencl_rules(const Program& program, const std::optional<Device>& device) {
-  PrecisionRules rules = PrecisionRules::opencl(program.flags);
-  for (const Type type : {Type::F16, Type::F32, Type::F64}) {
-    if (!device || !device->has(fmt::format("{} subnormals", name(type))))
-      rules.flushed.push_back(type);
-  }
-  return rules;
-}
-
 /// Says whether the shader or the driver is to blame for a device's wrong float.
 void add_precision(const Supervisor& supervisor, const Failure& failure, Finding& finding) {
   const Plan& plan = supervisor.plan();
   const Target& target = plan.target;
-  const std::string backend = target.subject ? target.subject->backend : "";
-  if (backend != "vulkan" && backend != "opencl") return;
+  if (!target.subject || !backend_named(target.subject->backend).has_devices()) return;
   if (!target.formula || !target.formula->has_floats() || !failure.actual ||
       failure.cause.blame == Blame::SourceAlone)
     return;
-  const PrecisionRules rules =
-      backend == "vulkan" ? PrecisionRules::vulkan()
-                          : opencl_rules(target.subject.value(), supervisor.setup().device);
-  const Permission permission = permits(*target.formula, target.sites, rules, plan.contract.type,
+  const std::optional<PrecisionRules> rules =
+      precision_of(target.platform, target.subject->flags, supervisor.setup().device);
+  if (!rules) return;
+  const Permission permission = permits(*target.formula, target.sites, *rules, plan.contract.type,
                                         failure.pair, *failure.actual);
   constexpr std::array kVerdicts{"permit this result: change the code",
                                  "forbid this result: suspect the driver",
@@ -111,7 +102,7 @@ void add_precision(const Supervisor& supervisor, const Failure& failure, Finding
   finding.note = fmt::format(
       "{}{}'s precision rules {}",
       failure.cause.blame == Blame::Backend ? "exact arithmetic is right here, and " : "",
-      backend == "vulkan" ? "Vulkan" : "OpenCL", kVerdicts[static_cast<size_t>(permission)]);
+      promises_of(target.platform).title, kVerdicts[static_cast<size_t>(permission)]);
 }
 
 }  // namespace
@@ -176,7 +167,7 @@ std::string describe_setup(const Plan& plan, const Setup& setup) {
   }
   if (!plan.target.stand_in.empty())
     return "ran on the CPU from device IR: " + plan.target.stand_in;
-  return setup.device->backend == "cpu" ? "" : "ran on " + setup.device->name;
+  return backend_named(setup.device->backend).is_native() ? "" : "ran on " + setup.device->name;
 }
 
 }  // namespace modcheck

@@ -4,7 +4,7 @@
 #include "fuzz/request/identity.h"
 #include "oracle/digest.h"
 #include "oracle/text.h"
-#include "targets/cpu/native_runner.h"
+#include "targets/run/cpu/native_runner.h"
 
 namespace modcheck {
 

@@ -116,8 +116,19 @@ struct Plane {
   std::vector<std::string> rows;
 };
 
+/// What a result is about.
+enum class Subject : uint8_t { Target, Rule, Audit };
+
+template <>
+struct Names<Subject> {
+  static constexpr auto kWhat = "subject";
+  static constexpr std::array kNames{"target", "rule", "audit"};
+};
+
 struct Result {
   std::string target;
+  Subject subject = Subject::Target;
+  /// Of a target.
   std::string op;
   std::string type;
   std::string divisor;
@@ -159,6 +170,10 @@ struct Result {
   /// A signal ended its campaign early.
   bool interrupted = false;
 
+  /// As reports show it: the operation, `rule` or `audit`.
+  std::string operation() const {
+    return subject == Subject::Target ? op : std::string(name(subject));
+  }
   bool passes() const { return verdict <= Verdict::Tested || verdict == Verdict::Unsupported; }
 
   /// Adds to the engine's earlier use.

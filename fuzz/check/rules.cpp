@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "fuzz/check/verdict.h"
 #include "fuzz/check/workshop.h"
 #include "oracle/errors.h"
 #include "oracle/files.h"
@@ -45,20 +46,15 @@ void check_rule(const SourceLine& rule, std::optional<Type> machine,
   for (const RuleViolation& violation : outcome.violations) {
     result.findings.push_back(finding_of(violation, outcome.variables, result.location));
   }
-  if (!result.findings.empty()) {
-    result.verdict = Verdict::Refuted;
-  } else if (outcome.proved) {
-    result.verdict = Verdict::Proved;
-    if (!machine)
-      result.assumes.emplace_back("unbounded integers: --type i32 or i64 also looks for overflow");
-  } else if (interrupted || solver.ran_out_of_time()) {
-    result.verdict = Verdict::Inconclusive;
-    result.reason = interrupted ? "the check was interrupted" : kOutOfTime;
-  } else {
-    const bool counts = outcome.points > 0 && !options.require_complete;
-    result.verdict = counts ? Verdict::Tested : Verdict::Inconclusive;
-    result.reason = "there is no proof, because Z3 did not settle it within its limits";
-  }
+  decide({.doubt = interrupted && !outcome.proved ? "the check was interrupted" : "",
+          .is_proved = outcome.proved,
+          .is_tested = outcome.points > 0,
+          .shortfall = "there is no proof, because Z3 did not settle it within its limits",
+          .ran_out_of_time = solver.ran_out_of_time(),
+          .must_be_complete = options.require_complete},
+         result);
+  if (outcome.proved && !machine)
+    result.assumes.emplace_back("unbounded integers: --type i32 or i64 also looks for overflow");
 }
 
 }  // namespace
@@ -96,7 +92,7 @@ std::vector<Result> check_rules(const std::vector<SourceLine>& rules, const Requ
     const std::optional<Type> machine = types[i / rules.size()];
     Result& result = results[i];
     result = {.target = std::string(without_comment(rule.text)),
-              .op = "rule",
+              .subject = Subject::Rule,
               .type = std::string(rule_type_name(machine)),
               .location = {rule.origin, rule.line}};
     attempt(result, false,

@@ -82,11 +82,6 @@ SolverOptions solver_options(const CheckOptions& options, double backstop_second
 SolverOptions proof_options(const CheckOptions& options, double usual_effort,
                             std::string_view label);
 
-/// The reason of a result whose proof the clock stopped.
-constexpr auto kOutOfTime =
-    "time ran out before Z3 had done its work, so it may have missed a fault: raise --time, or "
-    "run it on a less busy machine";
-
 /// Reads `5s`, `250ms`, `10m`, `8h` or a number of seconds. Throws InputError.
 double parse_duration(std::string_view text);
 

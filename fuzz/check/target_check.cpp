@@ -7,11 +7,12 @@
 #include "fuzz/check/findings.h"
 #include "fuzz/check/plane.h"
 #include "fuzz/check/proof.h"
-#include "fuzz/check/python_script.h"
+#include "fuzz/check/verdict.h"
 #include "fuzz/engines/sweep.h"
 #include "oracle/errors.h"
 #include "oracle/prover/target_prover.h"
 #include "oracle/text.h"
+#include "targets/run/backend.h"
 
 namespace modcheck {
 namespace {
@@ -27,6 +28,14 @@ constexpr uint64_t kSmallSweep = 1 << 16;
 /// a long sweep.
 constexpr double kPartAfterProof = 0.3;
 constexpr double kFuzzPartBeforeSweep = 0.2;
+
+std::string standalone_script(const Plan& plan, const Setup& setup, const Failure& failure) {
+  const std::optional<Program>& program = plan.target.subject;
+  const auto script = program ? backend_named(program->backend).script : nullptr;
+  if (script == nullptr || !failure.call) return {};
+  return script({*program, setup.device.value(), plan.contract, *failure.call, failure.pair,
+                 failure.cause.reason});
+}
 
 class TargetCheck {
  public:
@@ -50,7 +59,7 @@ class TargetCheck {
       Solver describer({.deadline = after(kSeconds)});
       result_.exceptional = describe_exceptional(supervisor, describer);
     }
-    decide(supervisor);
+    conclude(supervisor);
     if (options_.maps_plane && !result_.findings.empty() && !interrupted)
       result_.plane = map_plane(supervisor, result_.findings);
   }
@@ -138,8 +147,8 @@ class TargetCheck {
     commands.reserve(jobs);
     // A device that happens to be right must not hide a source that is wrong, on even one pair.
     const std::optional<Program>& subject = supervisor.plan().target.subject;
-    const bool is_own_build =
-        subject && subject->backend == "cpu" && subject->form == Program::Form::Loop;
+    const bool is_own_build = subject && backend_named(subject->backend).is_native() &&
+                              subject->form == Program::Form::Loop;
     const uint32_t period = size > 1 << 20 ? monitor_period(supervisor.plan(), !is_own_build) : 1;
     for (uint32_t i = 0; i < jobs; ++i)
       commands.push_back({.verb = Verb::Sweep,
@@ -217,33 +226,24 @@ class TargetCheck {
            (cut_short ? "; --require complete lets the sweep finish" : "");
   }
 
-  void decide(const Supervisor& supervisor) {
+  void conclude(const Supervisor& supervisor) {
     const Plan& plan = supervisor.plan();
     result_.pairs = tally_.judged;
     result_.device = supervisor.setup().device;
     result_.ran_on = describe_setup(plan, supervisor.setup());
     if (!plan.contract.assume.empty()) result_.assumes.push_back(plan.contract.assume);
     std::ranges::copy(plan.target.assumes, std::back_inserter(result_.assumes));
-    if (!result_.findings.empty()) {
-      result_.verdict = Verdict::Refuted;
-    } else if (result_.reason = why_inconclusive(supervisor); !result_.reason.empty()) {
-      result_.verdict = Verdict::Inconclusive;
-    } else if (proof_.proved) {
-      result_.verdict = Verdict::Proved;
-      std::ranges::copy(plan.target.needs, std::back_inserter(result_.assumes));
-    } else if (result_.swept = is_swept(); result_.swept && options_.shard.count == 1) {
-      result_.verdict = Verdict::Exhausted;
-    } else if (proof_ran_out_of_time_) {
-      result_.verdict = Verdict::Inconclusive;
-      result_.reason = kOutOfTime;
-      result_.cut_short = true;
-    } else if (options_.require_complete) {
-      result_.verdict = Verdict::Inconclusive;
-      result_.reason = "--require complete is not met: " + no_proof();
-    } else {
-      result_.verdict = Verdict::Tested;
-      result_.reason = no_proof();
-    }
+    const std::string doubt = why_inconclusive(supervisor);
+    result_.swept = is_swept() && result_.findings.empty() && doubt.empty() && !proof_.proved;
+    decide({.doubt = doubt,
+            .is_proved = proof_.proved,
+            .is_exhausted = is_swept() && options_.shard.count == 1,
+            .is_tested = true,
+            .shortfall = no_proof(),
+            .ran_out_of_time = proof_ran_out_of_time_,
+            .must_be_complete = options_.require_complete},
+           result_);
+    if (result_.verdict == Verdict::Proved) result_.assumes.append_range(plan.target.needs);
   }
 
   const CheckOptions& options_;
@@ -270,14 +270,10 @@ void check_plan(Plan plan, const CheckOptions& options, const std::vector<Witnes
 
 void add_findings(Supervisor& supervisor, Result& result) {
   collect_findings(supervisor, result);
-  if (!result.findings.empty()) {
-    result.verdict = Verdict::Refuted;
-    result.reason.clear();
-  } else if (!supervisor.incident().empty()) {
-    result.cut_short = false;
-    result.verdict = Verdict::Inconclusive;
-    result.reason = supervisor.incident();
-  }
+  Evidence evidence = evidence_of(result);
+  evidence.doubt = supervisor.incident();
+  if (!evidence.doubt.empty()) result.cut_short = false;
+  if (result.verdict <= Verdict::Inconclusive) decide(evidence, result);
 }
 
 void collect_findings(Supervisor& supervisor, Result& result) {

@@ -8,7 +8,8 @@
 #include "oracle/text.h"
 #include "oracle/value.h"
 #include "targets/function_choice.h"
-#include "targets/lifting/source_excerpts.h"
+#include "targets/routine/source_excerpts.h"
+#include "targets/run/backend.h"
 
 namespace modcheck {
 namespace {
@@ -115,7 +116,7 @@ void Workshop::place(Target& target, const std::string& device) {
     return;
   }
   if (target.on_gpu &&
-      (wanted.empty() ? !devices(target.on_gpu->backend).empty() : !wanted.starts_with("cpu"))) {
+      (wanted.empty() ? !devices(target.on_gpu->backend).empty() : !asks_for_native(wanted))) {
     target.subject = target.on_gpu;
     target.stand_in.clear();
   }

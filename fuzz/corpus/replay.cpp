@@ -6,6 +6,7 @@
 
 #include "fuzz/check/findings.h"
 #include "fuzz/check/target_check.h"
+#include "fuzz/check/verdict.h"
 #include "fuzz/engines/layouts.h"
 #include "fuzz/inputs/fuzz_input.h"
 #include "fuzz/request/identity.h"
@@ -31,16 +32,13 @@ void conclude(const Supervisor& supervisor, const Tally& tally, Result& result) 
   result.device = supervisor.setup().device;
   result.ran_on = describe_setup(supervisor.plan(), supervisor.setup());
   for (Finding& finding : result.findings) add_trace(supervisor.plan(), finding);
-  if (!result.findings.empty()) {
-    result.verdict = Verdict::Refuted;
-  } else if (tally.judged > 0 && tally.unmonitored == 0 && tally.skipped == 0) {
-    result.verdict = Verdict::Tested;
-  } else {
-    result.verdict = Verdict::Inconclusive;
-    result.reason = tally.judged + tally.skipped == 0
+  decide(
+      {.is_tested = tally.judged > 0 && tally.unmonitored == 0 && tally.skipped == 0,
+       .shortfall = tally.judged + tally.skipped == 0
                         ? "its operands lie outside its own contract"
-                        : "its operands could not be run under the checks for undefined behaviour";
-  }
+                        : "its operands could not be run under the checks for undefined behaviour"},
+      result);
+  if (result.passes()) result.reason.clear();
 }
 
 void replay_witness(Supervisor& supervisor, const Witness& witness, Result& result) {

@@ -11,6 +11,7 @@
 #include "oracle/files.h"
 #include "oracle/text.h"
 #include "oracle/value.h"
+#include "targets/run/backend.h"
 
 namespace modcheck {
 namespace {
@@ -51,8 +52,7 @@ std::string write_notes(std::string_view name, const std::vector<NamedValue>& no
 std::string device_to_ask_for(const Result& result, const Finding& finding) {
   const std::string& asked = result.spec.value().device;
   const std::optional<Device>& device = result.device;
-  if (!device || device->backend == "cpu" || device->backend == "python" ||
-      finding.kind == Kind::Undefined)
+  if (!device || !backend_named(device->backend).has_devices() || finding.kind == Kind::Undefined)
     return asked == "none" ? asked : "";
   if (device->is_gpu && finding.failure.value().cause.blame == Blame::Backend) return device->name;
   return asked.empty() ? device->backend : asked;

@@ -4,7 +4,7 @@
 
 #include "oracle/files.h"
 #include "oracle/text.h"
-#include "targets/lifting/source_excerpts.h"
+#include "targets/routine/source_excerpts.h"
 
 namespace modcheck {
 namespace {

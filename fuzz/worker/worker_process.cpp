@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "oracle/errors.h"
+#include "targets/run/backend.h"
 
 namespace modcheck {
 namespace {
@@ -70,9 +71,9 @@ Reply WorkerProcess::ask(const Command& command, const std::function<void(const 
   recorder_->size = 0;
   if (!send_message(channel, encode(command))) died(false);
   uint64_t batches = recorder_->batches;
-  // Python has a watch of its own, and may restart within a batch.
+
   if (command.plan && command.plan->target.subject &&
-      command.plan->target.subject->backend == "python")
+      backend_named(command.plan->target.subject->backend).host == Backend::Host::Interpreter)
     seconds_per_batch_ = kSecondsToOpen;
   Deadline stall = after(command.plan ? kSecondsToOpen : seconds_per_batch_);
   while (true) {

@@ -8,7 +8,7 @@
 #include "oracle/judge.h"
 #include "oracle/reference.h"
 #include "oracle/value.h"
-#include "targets/cpu/guard.h"
+#include "targets/run/cpu/guard.h"
 
 namespace modcheck {
 

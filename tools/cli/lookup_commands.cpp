@@ -9,7 +9,7 @@
 #include "oracle/text.h"
 #include "oracle/value.h"
 #include "targets/catalog/catalog.h"
-#include "targets/python/python_source.h"
+#include "targets/front/python/python_source.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/publish.h"
 #include "tools/cli/requests.h"

@@ -37,10 +37,11 @@ TEST(SavedFiles, WorkWithCrlfABomAndOddPaths) {
   words.push_back(save(".comp", read_file(source_path("targets/catalog/correct/kernel.comp"))));
   const Outcome outcome = sandbox.modcheck(words);
   EXPECT_THAT(outcome.out, HasSubstr("9 proved")) << outcome;
-  EXPECT_THAT(sandbox.modcheck(
-                  {"audit",
-                   save(".spvasm", read_file(source_path("targets/spirv/cases/signless.spvasm")))}),
-              ExitsWith(1));
+  EXPECT_THAT(
+      sandbox.modcheck(
+          {"audit",
+           save(".spvasm", read_file(source_path("targets/front/spirv/cases/signless.spvasm")))}),
+      ExitsWith(1));
   EXPECT_THAT(
       sandbox.modcheck({"rule", save(".rules", "# one\n\n  x // 1 == x\n"), "--type", "I32"}),
       ExitsWith(0));

@@ -9,7 +9,7 @@
 #include "oracle/batch_oracle.h"
 #include "oracle/files.h"
 #include "oracle/reference.h"
-#include "targets/python/python_text.h"
+#include "targets/run/python/python_text.h"
 
 namespace modcheck {
 

@@ -13,8 +13,9 @@
 #include "oracle/digest.h"
 #include "oracle/files.h"
 #include "oracle/text.h"
-#include "targets/cpu/native_runner.h"
-#include "targets/spirv/shader_file.h"
+#include "targets/front/spirv/shader_file.h"
+#include "targets/run/backend.h"
+#include "targets/run/cpu/native_runner.h"
 #include "tools/report/json_report.h"
 
 namespace modcheck {
@@ -104,8 +105,8 @@ void ResultCache::store(const Entry& entry) try {
     if (!job.plan) continue;
     const Target& target = job.plan->target;
     inputs.add(target.dependencies);
-    uses_devices =
-        uses_devices || target.on_gpu || !target.subject || target.subject->backend != "cpu";
+    uses_devices = uses_devices || target.on_gpu || !target.subject ||
+                   !backend_named(target.subject->backend).is_native();
   }
   if (!inputs.is_complete || inputs.files.empty()) return;
   const auto is_missing = [&](const std::string& file) { return files_.contents(file).empty(); };

@@ -9,8 +9,8 @@
 #include "fuzz/request/request_file.h"
 #include "oracle/files.h"
 #include "oracle/text.h"
-#include "targets/lifting/source_excerpts.h"
-#include "targets/spirv/shader_file.h"
+#include "targets/front/spirv/shader_file.h"
+#include "targets/routine/source_excerpts.h"
 
 namespace modcheck {
 

@@ -5,11 +5,11 @@
 #include "oracle/expression/syntax.h"
 #include "oracle/files.h"
 #include "oracle/judge.h"
-#include "targets/formula_runner.h"
-#include "targets/llvm/ir_target.h"
+#include "targets/front/spirv/audit_lifter.h"
+#include "targets/front/spirv/kernel_launch.h"
 #include "targets/process/scratch_folder.h"
-#include "targets/spirv/audit_lifter.h"
-#include "targets/spirv/kernel_launch.h"
+#include "targets/routine/ir_target.h"
+#include "targets/run/formula_runner.h"
 
 namespace modcheck {
 

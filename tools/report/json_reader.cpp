@@ -110,6 +110,11 @@ Result read_result(const Json& json) {
       .function = field(json, "function"),
       .reproducer = field(json, "reproducer"),
       .interrupted = field<bool>(json, "interrupted")};
+  for (const Subject subject : {Subject::Rule, Subject::Audit}) {
+    if (result.op != name(subject)) continue;
+    result.subject = subject;
+    result.op.clear();
+  }
   if (const Json device = field<Json>(json, "device"); !device.is_null()) {
     result.device = {device.at("backend"), device.at("name"), device.at("driver"), device.at("gpu"),
                      field<Texts>(device, "capabilities")};

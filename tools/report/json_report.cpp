@@ -61,7 +61,7 @@ Json json_of_known(const KnownStatus& status) {
 
 Json json_of_result(const Result& result) {
   Json json{{"target", result.target},
-            {"op", or_null(result.op)},
+            {"op", or_null(result.operation())},
             {"type", or_null(result.type)},
             {"verdict", name(result.verdict)},
             {"reason", or_null(result.reason)},
@@ -87,7 +87,7 @@ Json json_of_result(const Result& result) {
   for (Json& finding : json["findings"]) {
     if (result.device) finding["device"] = result.device->name + ", " + result.device->driver;
   }
-  if (result.op == "audit") {
+  if (result.subject == Subject::Audit) {
     json["sites"] = array_of(result.sites, [](const AuditedSite& site) {
       return Json{{"location", site.location.text()},
                   {"expression", site.expression},

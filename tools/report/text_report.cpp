@@ -91,7 +91,8 @@ class Writer {
     for (const Finding& other : result.findings) width = std::max(width, name(other.kind).size());
     const size_t indent = width + 4;
     const bool is_first = &finding == &result.findings.front();
-    if (result.op == "audit" && (is_first || group_of(finding) != group_of(*(&finding - 1)))) {
+    if (result.subject == Subject::Audit &&
+        (is_first || group_of(finding) != group_of(*(&finding - 1)))) {
       text_ += "\n";
       line("  {}:", group_of(finding));
     } else if (is_first) {
@@ -122,12 +123,12 @@ class Writer {
 
   void write_evidence(const Result& result) {
     const bool ran = result.verdict <= Verdict::Tested && result.reproducer.empty();
-    if (result.op == "audit" && (ran || !result.sites.empty())) {
+    if (result.subject == Subject::Audit && (ran || !result.sites.empty())) {
       write_sites(result);
     } else if (ran && result.verdict != Verdict::Proved) {
       line("  {} {} ran clean in {:.1f} s", grouped(result.pairs),
-           result.op == "rule" ? "points" : "pairs", result.seconds);
-    } else if (ran && result.op != "rule") {
+           result.subject == Subject::Rule ? "points" : "pairs", result.seconds);
+    } else if (ran && result.subject != Subject::Rule) {
       line("  Z3 covered every input{}, and {} pairs ran clean, in {:.2f} s",
            result.known.empty() ? "" : " apart from the known findings", grouped(result.pairs),
            result.seconds);
@@ -214,10 +215,12 @@ Matrix::Matrix(const std::vector<Result>& results) {
     const Result& result = results[i];
     const std::string type = result.type.empty() ? "-" : result.type;
     types.emplace(std::ranges::find(Names<Type>::kNames, type) - Names<Type>::kNames.begin(), type);
-    const std::string label = title_of({.target = result.target,
-                                        .op = result.op == "rule" ? "" : result.op,
-                                        .divisor = result.divisor,
-                                        .reproducer = result.reproducer});
+    const std::string label =
+        title_of({.target = result.target,
+                  .subject = result.subject == Subject::Rule ? Subject::Target : result.subject,
+                  .op = result.op,
+                  .divisor = result.divisor,
+                  .reproducer = result.reproducer});
     if (!places.contains(label) || rows[places[label]].cells.contains(type)) {
       places[label] = rows.size();
       rows.push_back({label});
@@ -232,17 +235,17 @@ std::string title_of(const Result& result) {
                           ? ""
                           : result.reproducer + "  ";
   title += result.target;
-  if (result.op == "rule") {
+  if (result.subject == Subject::Rule) {
     title += result.type == "int" ? "  over the integers" : "  at " + result.type;
-  } else if (!result.op.empty()) {
-    title += fmt::format("  {} {}", result.op, result.type);
+  } else if (!result.operation().empty()) {
+    title += fmt::format("  {} {}", result.operation(), result.type);
   }
   if (!result.divisor.empty()) title += " by " + result.divisor;
   return replace_all(std::string(trim(title)), "\n", " ");
 }
 
 std::string witness_of(const Result& result, const Finding& finding) {
-  const bool is_rule = result.op == "rule";
+  const bool is_rule = result.subject == Subject::Rule;
   std::string text = assignments(finding.inputs);
   if (finding.expected)
     text += fmt::format("   {}: {}", is_rule ? "left" : "Python", *finding.expected);

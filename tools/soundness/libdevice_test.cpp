@@ -1,7 +1,7 @@
 // Some of libdevice's functions are lifted by name, as the C library's. Here their real code runs.
 
 #include "oracle/text.h"
-#include "targets/gpu/cuda_kernel.h"
+#include "targets/front/device/cuda_kernel.h"
 #include "targets/process/toolchain.h"
 #include "tools/cli/sandbox_test.h"
 

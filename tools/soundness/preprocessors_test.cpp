@@ -6,8 +6,8 @@
 #include <random>
 
 #include "oracle/text.h"
-#include "targets/clang/dialect.h"
-#include "targets/gpu/cuda_kernel.h"
+#include "targets/front/clang/dialect.h"
+#include "targets/front/device/cuda_kernel.h"
 #include "targets/process/toolchain.h"
 #include "tools/cli/sandbox_test.h"
 

@@ -13,7 +13,7 @@ struct Addition {
 TEST(ShaderFeatures, OneThatIsOnNoListBlocksEveryProof) {
   const Sandbox sandbox;
   const std::string module = replace_all(
-      read_file(source_path("targets/spirv/cases/signless.spvasm")), "OpSRem", "OpUMod");
+      read_file(source_path("targets/front/spirv/cases/signless.spvasm")), "OpSRem", "OpUMod");
   const auto outcomes = [&](const std::string& text) {
     sandbox.write("kernel.spvasm", text);
     return std::array{sandbox.modcheck({"audit", "kernel.spvasm"}),

@@ -1,0 +1,70 @@
+#include "targets/routine/executor/path_doubts.h"
+
+#include <llvm/IR/Instructions.h>
+
+namespace modcheck {
+
+void PathDoubts::require(const IrState& state, const llvm::Instruction& place, Term holds,
+                         const char* otherwise) {
+  const Term fails = state.reached & ~holds;
+  if (fails.is(0)) return;
+  log_.add(fails, sites_.add(Hazard::Unmodelled, otherwise, place));
+  some_cause_ = otherwise;
+}
+
+void PathDoubts::use(const IrState& state, const llvm::Instruction& user, Term value) {
+  require(state, user, state.space->is_set(value), "may use memory that was never set");
+}
+
+void PathDoubts::step(const IrState& state, const llvm::Instruction& element, Term from, Term to) {
+  if (from == to) return;
+  const Term stays = state.is_in_object(from, to, to.like(0), to.like(1)) & ~eq(from, 0);
+  require(state, element, stays | eq(from, to), "may compute an address outside its object");
+}
+
+void PathDoubts::index(const IrState& state, const llvm::Instruction& element, Term index,
+                       uint64_t length, Term to) {
+  const Term wide = resize(index, to.width(), true);
+  // The end of a whole object is no way into a neighbour.
+  require(state, element,
+          ult(wide, wide.like(length)) | ~state.is_in_object(to, to, to.like(1), to.like(1)),
+          "may point past an array, into the rest of a larger object");
+}
+
+void PathDoubts::access(const IrState& state, const llvm::Instruction& load_or_store,
+                        Term address) {
+  const Access access{llvm::MemoryLocation::get(&load_or_store),
+                      llvm::isa<llvm::StoreInst>(load_or_store)};
+  const llvm::MDNode* type = access.place.AATags.TBAA;
+  if (!checks_types_ || type == nullptr) return;
+  const auto conflicts = [&](const auto& earlier) {
+    return (access.writes || earlier.second.writes) &&
+           metadata_.keeps_apart(access, earlier.second);
+  };
+  const uint64_t size = access.place.Size.getValue().getFixedValue();
+  for (const AddressSpace::Place& place : state.space->resolve(address, size)) {
+    bool is_pun = false;
+    for (uint64_t byte = place.address; byte < place.address + size; ++byte) {
+      auto& known = typed_accesses_[byte];
+      is_pun |= llvm::any_of(known, conflicts);
+      known.insert({type, access}).first->second.writes |= access.writes;
+    }
+    if (is_pun)
+      require(state, load_or_store, ~place.condition,
+              "uses one object as two types, which only -fno-strict-aliasing defines");
+  }
+}
+
+void PathDoubts::pass(const IrState& state, const llvm::Instruction& call, Term pointer,
+                      llvm::AttributeSet promises) {
+  const uint64_t alignment = promises.getAlignment().valueOrOne().value();
+  Term holds = eq(pointer & pointer.like(alignment - 1), 0);
+  for (const uint64_t object : state.space->objects_behind(pointer)) {
+    if (state.space->alignment_of_object(object) < alignment ||
+        (promises.hasAttribute(llvm::Attribute::Writable) && !state.space->is_writable(object)))
+      holds = holds & ~AddressSpace::have_one_object(pointer, pointer.like(object));
+  }
+  require(state, call, holds, "may pass a pointer that is not aligned or writable as promised");
+}
+
+}  // namespace modcheck

@@ -1,0 +1,159 @@
+#include "targets/routine/ir_target.h"
+
+#include <fmt/format.h>
+#include <llvm/Config/llvm-config.h>
+#include <llvm/TargetParser/Triple.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "oracle/errors.h"
+#include "targets/front_ends.h"
+#include "targets/routine/checks/explicit_checks.h"
+#include "targets/routine/checks/library_checks.h"
+#include "targets/routine/checks/memory_checks.h"
+#include "targets/routine/checks/source_sites.h"
+#include "targets/routine/checks/ubsan_traps.h"
+#include "targets/routine/doubts/determinism.h"
+#include "targets/routine/doubts/doubts.h"
+#include "targets/routine/doubts/portability.h"
+#include "targets/routine/doubts/unfollowed.h"
+#include "targets/routine/executor/executor.h"
+#include "targets/routine/ir_module.h"
+#include "targets/routine/ir_reach.h"
+#include "targets/routine/native_build.h"
+#include "targets/routine/platforms/device_ir.h"
+#include "targets/routine/platforms/nvidia_nans.h"
+#include "targets/routine/platforms/platform_ir.h"
+
+namespace modcheck {
+namespace {
+
+std::optional<Type> operand_type(const llvm::Type* type) {
+  if (type->isIntegerTy()) return integer_type(static_cast<int>(type->getIntegerBitWidth()), true);
+  return float_type(type);
+}
+
+Function describe(const llvm::Function& function) {
+  Function result{.name = function.getName().str(),
+                  .location = location_of(function),
+                  .is_helper = function.hasLocalLinkage()};
+  result.signature = fmt::format("{}: {}", result.name, printed(*function.getFunctionType()));
+  const llvm::Type* type = function.getReturnType();
+  const auto same_type = [&](const llvm::Argument& arg) { return arg.getType() == type; };
+  if (function.arg_size() == 2 && !function.isVarArg() && operand_type(type) &&
+      llvm::all_of(function.args(), same_type)) {
+    result.shape = Function::Shape::Scalar;
+    result.type = operand_type(type);
+    result.signless = type->isIntegerTy();
+  }
+  if (is_array_form(function)) result.shape = Function::Shape::Array;
+  return result;
+}
+
+bool formula_has(const Target& target, llvm::function_ref<bool(const Site&)> is_wanted) {
+  return target.formula && llvm::any_of(target.formula->constants, [&](const BigInt& number) {
+           return number >= 1 && number <= target.sites.last() &&
+                  is_wanted(target.sites[number.get_ui()]);
+         });
+}
+
+/// Without a formula that follows every access, the monitor has to.
+bool may_stray(const Target& target) {
+  return !target.formula || formula_has(target, [](const Site& site) {
+    return site.hazard == Hazard::Unmodelled || site.cause.starts_with(kStrayAccess);
+  });
+}
+
+}  // namespace
+
+std::vector<Function> list_ir_functions(const std::filesystem::path& file) {
+  llvm::LLVMContext context;
+  const std::unique_ptr<llvm::Module> module = load_module(file, context);
+  std::vector<Function> functions;
+  for (const llvm::Function& function : *module) {
+    if (!function.isDeclaration()) functions.push_back(describe(function));
+  }
+  return functions;
+}
+
+Target build_ir_target(IrRequest request, const Contract& contract, SourceExcerpts& excerpts,
+                       const std::filesystem::path& folder) {
+  llvm::LLVMContext context;
+  std::unique_ptr<llvm::Module> plain = load_module(request.file, context);
+  llvm::Function* named = plain->getFunction(request.entry);
+  if (named == nullptr) throw InputError("the compiler's output has no function " + request.entry);
+  const llvm::Triple triple(plain->getTargetTriple());
+  if (triple.isNVPTX() || triple.isAMDGCN()) request.platform = Platform::Gpu;
+  if (triple.isSPIR()) request.platform = Platform::OpenCl;
+  if (!is_host(triple))
+    std::erase_if(request.flags, [](const std::string& flag) { return flag.starts_with("-m"); });
+  if (request.platform == Platform::Gpu) use_c_assertions(*plain);
+  require_portable(*named, host_layout());
+  std::optional<std::string> doubt = settle_meaning(*named, request.is_from_clang);
+  Target target{.location = request.location, .platform = request.platform, .dependencies = {}};
+  isolate_entry(*plain, *named, contract.divisor);
+  complete_for_platform(*plain, request, target);
+  const std::optional<std::string> varies = why_rounding_varies(*plain);
+  retarget_to_host(*plain);
+
+  SiteMaker sites(target.sites, excerpts, request.location);
+  std::unique_ptr<llvm::Module> checked = llvm::CloneModule(*plain);
+  ignore_ubsan_traps(*plain);
+  replace_entry_hooks(*plain, nullptr);
+  convert_ubsan_traps(*checked, sites);
+  replace_entry_hooks(*checked, &target);
+  if (auto unplaced = add_source_faults(*checked, request.faults, sites))
+    doubt = std::move(unplaced);
+  target.why_never_exhausted =
+      why_stateful(*plain->getFunction(kEntry)).value_or(varies.value_or(""));
+  // A formula is also loose in a fusion that the processor cannot do, and in the least of two
+  // zeros.
+  target.has_one_rounding =
+      !varies && llvm::none_of(exact_functions_used(*plain), [](const std::string& name) {
+        return name.starts_with("fmin") || name.starts_with("fmax");
+      });
+  if (request.needs_positive_divisor) check_divisors(*checked, request, sites);
+  add_library_checks(*checked, sites);
+  add_memory_checks(*checked, request.is_from_clang, sites);
+  make_checks_explicit(*checked, request, sites);
+  // Device code reinterprets numbers freely, as the SDKs' own headers do.
+  const bool checks_types = request.platform == Platform::Cpu;
+  if (is_array_form(*checked->getFunction(kEntry))) {
+    target.why_no_formula = "it is in array form";
+  } else {
+    LiftedIr lifted = lift_ir(*checked, contract.type, sites, checks_types);
+    target.formula = std::move(lifted.formula);
+    if (!lifted.doubt.empty()) target.why_never_exhausted = "the code " + lifted.doubt;
+  }
+  target.open_bits_site = target.sites.add(
+      {.cause = "the result depends on uninitialised memory, undef or frozen poison",
+       .location = request.location});
+
+  const bool strays = may_stray(target);
+  if ((strays && observes_addresses(*plain->getFunction(kEntry))) ||
+      formula_has(target, [](const Site& site) { return site.cause.starts_with(kReadsAddress); }))
+    target.why_never_exhausted = "the code may depend on where its objects lie";
+  const bool has_gaps =
+      formula_has(target, [](const Site& site) { return site.hazard == Hazard::Unmodelled; });
+  if (has_gaps && target.why_never_exhausted.empty())
+    target.why_never_exhausted =
+        why_unfollowed_doubtful(*plain->getFunction(kEntry), checks_types).value_or("");
+  const bool tracks_objects = track_objects(*checked, strays);
+  if (doubt) target.withhold_proof(*doubt);
+  if (!request.builds_native_code) return target;
+  if (const std::optional<std::string> obstacle =
+          why_not_native(*plain, is_host(triple), request.platform)) {
+    target.why_not_run = *obstacle;
+  } else {
+    if (triple.isNVPTX()) {
+      use_nvidia_nans(*plain);
+      use_nvidia_nans(*checked);
+    }
+    build_native(std::move(plain), std::move(checked), tracks_objects, request.flags, folder,
+                 target);
+  }
+  return target;
+}
+
+std::string llvm_version() { return LLVM_VERSION_STRING; }
+
+}  // namespace modcheck

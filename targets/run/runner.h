@@ -1,0 +1,166 @@
+#pragma once
+
+#include <sys/wait.h>
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "oracle/batch.h"
+#include "oracle/contract.h"
+#include "oracle/deadline.h"
+#include "targets/run/launch.h"
+
+namespace modcheck {
+
+/// How a Vulkan kernel is given its operands.
+struct Dispatch {
+  struct Buffer {
+    uint32_t set = 0;
+    uint32_t binding = 0;
+    bool is_uniform = false;
+    bool holds_a = false;
+    bool holds_b = false;
+    bool holds_result = false;
+    /// What comes before its elements.
+    std::vector<uint8_t> constants;
+  };
+
+  std::vector<Buffer> buffers;
+  std::vector<uint8_t> push_constants;
+  /// By constant id.
+  std::map<uint32_t, std::vector<uint8_t>> specialisations;
+  /// This many groups compute this many elements.
+  uint32_t elements = 0;
+  uint32_t groups = 0;
+  /// Fewer groups compute the first elements, in proportion.
+  bool can_be_cut = false;
+};
+
+/// Something that a worker can run: all that a Runner needs, as plain data.
+struct Program {
+  /// What a native entry is. A loop is modcheck's own, around a scalar function.
+  enum class Form : uint8_t { Loop, Scalar, Array, ScalarOrArray };
+
+  /// A name from the registry in `runner_registry.cpp`.
+  std::string backend;
+  std::string artefact;
+  std::string entry;
+  /// What `--device` asked for. Empty means the default.
+  std::string device;
+  std::vector<std::string> flags;
+  Form form = Form::Loop;
+  Dispatch dispatch;
+  /// Of a kernel. Around a scalar function it has only the specialisations.
+  KernelInterface interface;
+};
+
+/// A pair that gave no value.
+struct Stop {
+  enum class Reason : uint8_t {
+    /// `code` is a SiteId.
+    Site,
+    /// `code` is the signal.
+    Signal,
+    /// `code` is the exit status.
+    Exit,
+    Exception,
+    /// A Python exception.
+    Raised,
+    Hang,
+    /// An array target wrote outside its result, left a part of it as it was, or failed on
+    /// a call with no elements.
+    Overrun,
+    Unwritten,
+    WhenEmpty,
+    /// The pair was not run.
+    Skipped,
+  };
+
+  uint32_t index = 0;
+  Reason reason = Reason::Skipped;
+  uint32_t code = 0;
+};
+
+/// How a process that ended with this wait status stopped.
+inline Stop stop_of(int status) {
+  if (WIFEXITED(status)) return {0, Stop::Reason::Exit, static_cast<uint32_t>(WEXITSTATUS(status))};
+  return {0, Stop::Reason::Signal, static_cast<uint32_t>(WTERMSIG(status))};
+}
+
+/// What an array target takes, beyond any length and alignment.
+struct LayoutSupport {
+  bool strides = false;
+  bool reversal = false;
+  bool scalar_divisor = false;
+  bool constant_divisor = false;
+  bool has_slow_calls = false;
+};
+
+struct Results {
+  explicit Results(Type type) : values(type) {}
+
+  Column values;
+  /// In ascending order of index.
+  std::vector<Stop> stops;
+};
+
+struct RunLimits {
+  /// For pairs whose hanging would not be news.
+  static constexpr double kShortPatience = 0.02;
+
+  /// Pairs that have not started by then may be skipped.
+  Deadline deadline = kNoDeadline;
+  /// The processor time after which one pair counts as a hang.
+  double patience = 3;
+  /// A backend that works elsewhere calls this before it waits, so that the CPU is not idle.
+  std::function<void()> meanwhile = [] {};
+};
+
+struct Device {
+  std::string backend;
+  std::string name;
+  std::string driver;
+  bool is_gpu = false;
+  /// Such as `f64`, `maintenance8` or `f32 subnormals`.
+  std::vector<std::string> capabilities;
+
+  bool has(std::string_view capability) const {
+    return std::ranges::find(capabilities, capability) != capabilities.end();
+  }
+};
+
+/// A backend. It returns values, and never judges them.
+class Runner {
+ public:
+  Runner() = default;
+  Runner(const Runner&) = delete;
+  Runner& operator=(const Runner&) = delete;
+  virtual ~Runner() = default;
+
+  /// `results` arrives with one value for each pair, and no stops.
+  virtual void run(const Batch& batch, Results& results, const RunLimits& limits) = 0;
+  virtual Device device() const = 0;
+  /// The number of pairs at which a run is most efficient.
+  virtual size_t batch_size() const { return 4096; }
+  /// Set for an array target, to which each batch is one call.
+  virtual std::optional<LayoutSupport> layouts() const { return std::nullopt; }
+  /// The text of the last exception, where there is one.
+  virtual std::string last_error() const { return {}; }
+};
+
+/// The device does not offer the contract's `--env`, so its results would mean nothing.
+class EnvironmentLacking : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Throws Unavailable if the device is missing, EnvironmentLacking, or InputError.
+std::unique_ptr<Runner> open_runner(const Program& program, const Contract& contract);
+
+/// Every device of one backend, or else of all, whose driver is installed.
+std::vector<Device> list_devices(std::string_view only = {});
+
+}  // namespace modcheck

@@ -1,0 +1,57 @@
+#include "oracle/errors.h"
+#include "oracle/text.h"
+#include "targets/run/backend.h"
+#include "targets/run/cpu/native_runner.h"
+#include "targets/run/cuda/cuda_runner.h"
+#include "targets/run/opencl/opencl_runner.h"
+#include "targets/run/python/python_runner.h"
+#include "targets/run/python/python_script.h"
+#include "targets/run/runner.h"
+#include "targets/run/vulkan/vulkan_runner.h"
+
+namespace modcheck {
+namespace {
+
+using enum Backend::Host;
+
+constexpr auto kBackends = std::to_array<Backend>({
+    {"cpu", Native, open_native, native_devices},
+    {"cuda", Driver, open_cuda_device, cuda_devices, nullptr, true},
+    {"opencl", Driver, open_opencl, opencl_devices},
+    {"python", Interpreter, open_python_worker, [] { return std::vector<Device>{}; },
+     python_script},
+    {"vulkan", Driver, open_vulkan, vulkan_devices},
+});
+
+}  // namespace
+
+const Backend& backend_named(std::string_view name) {
+  static constexpr Backend kUnknown;
+  const auto* backend = std::ranges::find(kBackends, name, &Backend::name);
+  return backend == kBackends.end() ? kUnknown : *backend;
+}
+
+bool asks_for_native(std::string_view device) {
+  return lower_case(trim(device)).starts_with("cpu");
+}
+
+std::unique_ptr<Runner> open_runner(const Program& program, const Contract& contract) {
+  const Backend& backend = backend_named(program.backend);
+  if (backend.open == nullptr) throw Unavailable("there is no " + program.backend + " backend");
+  return backend.open(program, contract);
+}
+
+std::vector<Device> list_devices(std::string_view only) {
+  std::vector<Device> all;
+  for (const Backend& backend : kBackends) {
+    try {
+      if (only.empty() || only == backend.name)
+        std::ranges::copy(backend.devices(), std::back_inserter(all));
+    } catch (const Unavailable&) {
+      continue;  // A missing driver costs only its own backend.
+    }
+  }
+  return all;
+}
+
+}  // namespace modcheck

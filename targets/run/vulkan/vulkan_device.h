@@ -1,0 +1,47 @@
+#pragma once
+
+#include <vulkan/vulkan.h>
+
+#include "targets/process/shared_library.h"
+#include "targets/run/runner.h"
+
+namespace modcheck {
+
+const SharedLibrary& vulkan_loader();
+
+#define VK(function) MODCHECK_LOADED(vulkan_loader(), function)
+
+/// Throws Unavailable, naming the step, unless the call succeeded.
+void require_vulkan(VkResult result, std::string_view step);
+
+/// A logical device with every arithmetic and storage feature that its hardware has. It lives as
+/// long as its worker.
+class VulkanDevice {
+ public:
+  struct Buffer {
+    VkBuffer handle = VK_NULL_HANDLE;
+    /// Mapped and coherent.
+    std::byte* memory = nullptr;
+  };
+
+  /// Throws as `open_runner` does.
+  VulkanDevice(std::string_view wanted, const Contract& contract);
+
+  static std::vector<Device> list();
+
+  const Device& description() const { return description_; }
+  VkDevice handle() const { return handle_; }
+  VkQueue queue() const { return queue_; }
+  uint32_t queue_family() const { return queue_family_; }
+
+  Buffer create_buffer(size_t size) const;
+
+ private:
+  Device description_;
+  VkPhysicalDevice physical_ = VK_NULL_HANDLE;
+  VkDevice handle_ = VK_NULL_HANDLE;
+  VkQueue queue_ = VK_NULL_HANDLE;
+  uint32_t queue_family_ = 0;
+};
+
+}  // namespace modcheck
