@@ -24,7 +24,7 @@ function(modcheck_fuzzing_program name source runtime)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE modcheck_harness
                         -Wl,--whole-archive ${library} -Wl,--no-whole-archive)
-  foreach(symbol modcheck_reached_site modcheck_exited __sanitizer_cov_* __sancov_*)
+  foreach(symbol modcheck_reached_site modcheck_exited modcheck_kernel_* __sanitizer_cov_* __sancov_*)
     target_link_options(${name} PRIVATE -Wl,--export-dynamic-symbol=${symbol})
   endforeach()
 endfunction()

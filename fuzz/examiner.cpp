@@ -81,7 +81,9 @@ std::span<const Failure> Examiner::examine(Batch& batch) {
   batch.remove(outside);
   drop_quarantined(batch);
   if (before_run) before_run(batch);
-  const bool subject_goes_first = subject_ && monitor_period > 1 && batches_until_monitor_ > 0;
+  // The monitor can run a part of a launch that is too large for the subject.
+  runs_subject_ = subject_ && (!monitor_ || batch.size() == 0 || subject_->takes(batch));
+  const bool subject_goes_first = runs_subject_ && monitor_period > 1 && batches_until_monitor_ > 0;
   if (subject_goes_first) {
     --batches_until_monitor_;
     run_subject(batch);
@@ -102,7 +104,7 @@ std::span<const Failure> Examiner::examine(Batch& batch) {
     run(*monitor_, batch, source_results_);
     record_stops(batch, source_results_, Blame::Source);
   }
-  if (subject_ && !subject_goes_first) {
+  if (runs_subject_ && !subject_goes_first) {
     run_subject(batch);
     record_stops(batch, backend_results_, for_subject);
   }
@@ -184,7 +186,7 @@ void Examiner::record_stop(Pair pair, Stop stop, Blame blame) {
 
 void Examiner::record_mismatches(const Batch& batch) {
   const Column& source = source_results_.values;
-  const Column& actual = subject_ ? backend_results_.values : source;
+  const Column& actual = runs_subject_ ? backend_results_.values : source;
   const bool agree =
       !monitor_ || batch.size() == 0 ||
       std::memcmp(source.data(), actual.data(), batch.size() * byte_size(batch.type())) == 0;
@@ -196,7 +198,7 @@ void Examiner::record_mismatches(const Batch& batch) {
   };
   for (const auto [i, kind] : judge_.compare(batch, actual)) {
     const Blame blame = disagree_at(i) && is_right(source, i) ? Blame::Backend : Blame::Source;
-    failures_.push_back({{.kind = kind, .blame = blame}, batch[i], actual[i]});
+    failures_.push_back({{.kind = kind, .blame = blame}, batch[i], actual[i], nullptr, i});
   }
   if (agree) return;
   for (const auto [i, kind] : judge_.compare(batch, source)) {
@@ -238,7 +240,7 @@ Observation Examiner::observe(const Witness& witness) {
   if (monitor_) ask(*monitor_, seen.in_source);
   // A device cannot be stopped, and may lose itself over undefined memory accesses.
   const bool is_safe = !seen.in_source || seen.in_source->reason == Reason::Site;
-  if (subject_ && is_safe) ask(*subject_, seen.in_backend);
+  if (subject_ && is_safe && subject_->takes(batch)) ask(*subject_, seen.in_backend);
   limits = usual;
   return seen;
 }

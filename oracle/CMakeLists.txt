@@ -9,7 +9,8 @@ add_library(modcheck_oracle STATIC
   expression/parser.cpp expression/tokens.cpp expression/vocabulary.cpp
   formula/builder.cpp formula/division.cpp formula/evaluator.cpp formula/formula.cpp
   formula/precision.cpp  formula/semantics.cpp formula/simplify.cpp formula/trace.cpp
-  prover/rule_prover.cpp prover/target_prover.cpp)
+  formula/rewriting.cpp
+  model/counted_loops.cpp model/invariants.cpp model/prover.cpp model/rule_model.cpp model/target_model.cpp)
 # Highway includes it once for each instruction set.
 set_source_files_properties(batch_oracle.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(modcheck_oracle PUBLIC fmt::fmt PkgConfig::GMP PkgConfig::XXHASH hwy::hwy Threads::Threads)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <vector>
+#include <string>
 
 #include "oracle/names.h"
 #include "oracle/type.h"
@@ -16,7 +17,15 @@ struct Names<DivisorForm> {
   static constexpr std::array kNames{"array", "uniform", "scalar", "constant"};
 };
 
-/// How one call's arrays lie in memory.
+/// A named value, such as one of a kernel's parameters.
+struct Setting {
+  std::string name;
+  Type type = Type::U32;
+  Bits bits = 0;
+  auto operator<=>(const Setting&) const = default;
+};
+
+/// How one call's arrays lie in memory, and how a kernel is launched over them.
 struct Layout {
   static constexpr size_t kAlignment = 64;
   static constexpr uint32_t kMostOffset = 63;
@@ -27,7 +36,13 @@ struct Layout {
   int stride = 1;
   DivisorForm divisor = DivisorForm::Array;
 
-  bool operator==(const Layout&) const = default;
+  /// What is left out here is chosen to suit the length.
+  std::vector<Setting> launch;
+  /// Where the first pair goes, in a kernel's buffers that are longer than the call. Copies of the
+  /// pairs fill the rest.
+  uint64_t element = 0;
+
+  auto operator<=>(const Layout&) const = default;
 };
 
 /// One call of an array target.

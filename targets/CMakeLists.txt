@@ -7,16 +7,24 @@ endif()
 # What a worker needs to run a target. It links neither LLVM nor a driver.
 add_library(modcheck_runners STATIC
   run/array_runner.cpp run/device_choice.cpp run/formula_runner.cpp run/runner_registry.cpp
+  run/kernel_runner.cpp run/launch_plan.cpp
+  run/cpu/block_threads.cpp run/cpu/buffer_watch.cpp run/cpu/native_launcher.cpp
   run/cpu/native_array.cpp run/cpu/native_runner.cpp
   run/cuda/cuda_runner.cpp run/cuda/nvrtc.cpp run/opencl/opencl_runner.cpp
   process/child.cpp process/dependency_file.cpp process/scratch_folder.cpp
   run/python/python_runner.cpp run/python/python_script.cpp platform.cpp
   run/vulkan/vulkan_device.cpp run/vulkan/vulkan_runner.cpp)
-target_link_libraries(modcheck_runners PUBLIC modcheck_guard ${CMAKE_DL_LIBS})
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost CONFIG REQUIRED COMPONENTS context)
+target_link_libraries(modcheck_runners PUBLIC modcheck_guard ${CMAKE_DL_LIBS} PRIVATE Boost::context)
 
 pkg_check_modules(SPIRV_TOOLS REQUIRED IMPORTED_TARGET SPIRV-Tools)
 add_library(modcheck_lifting STATIC
-  function_choice.cpp language.cpp source_registry.cpp catalog/catalog.cpp routine/source_excerpts.cpp
+  function_choice.cpp language.cpp source_registry.cpp catalog/catalog.cpp
+  kernel/assumption.cpp kernel/binding.cpp kernel/coverage.cpp kernel/geometry.cpp kernel/index_form.cpp
+  kernel/kernel_claims.cpp kernel/kernel_model.cpp kernel/kernel_target.cpp kernel/launch_rules.cpp
+  kernel/planning.cpp kernel/signature.cpp kernel/size.cpp kernel/witness.cpp
+  routine/source_excerpts.cpp
   front/device/cuda_flags.cpp front/device/cuda_kernel.cpp front/device/opencl_kernel.cpp front/python/python_source.cpp)
 target_link_libraries(modcheck_lifting PUBLIC modcheck_runners PRIVATE PkgConfig::SPIRV_TOOLS)
 add_subdirectory(front/spirv)
@@ -32,7 +40,9 @@ add_library(modcheck_llvm OBJECT
   front/clang/users_compiler.cpp front/library/library_source.cpp
   routine/doubts/accesses.cpp routine/doubts/aliasing.cpp routine/executor/path_doubts.cpp
   routine/doubts/determinism.cpp routine/platforms/device_ir.cpp routine/doubts/doubts.cpp routine/checks/explicit_checks.cpp routine/executor/known_calls.cpp
-  routine/executor/executor.cpp routine/ir_locations.cpp routine/executor/memory.cpp routine/ir_module.cpp
+  routine/kernel/buffer_checks.cpp routine/kernel/kernel_entry.cpp routine/kernel/kernel_outside.cpp
+  routine/kernel/kernel_routine.cpp routine/kernel/launch_registers.cpp routine/kernel/native_kernel.cpp
+  routine/executor/executor.cpp routine/executor/instructions.cpp routine/executor/loops.cpp routine/ir_locations.cpp routine/executor/memory.cpp routine/ir_module.cpp
   routine/executor/operations.cpp routine/ir_reach.cpp front/llvm/ir_source.cpp routine/executor/state.cpp routine/ir_target.cpp
   routine/checks/library_checks.cpp routine/platforms/nvidia_nans.cpp routine/doubts/unfollowed.cpp
   routine/checks/memory_checks.cpp routine/native_build.cpp routine/platforms/platform_ir.cpp routine/checks/poison_rules.cpp

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "targets/target.h"
+#include "targets/kernel/signature.h"
 
 namespace modcheck {
 
@@ -20,6 +21,8 @@ struct SourceRequest {
   /// For a kernel, each as `NAME=VALUE`: `--bind` and `--constant`.
   std::vector<std::string> bindings;
   std::vector<std::string> constants;
+ /// `--size`.
+ std::string size;
   /// `--compiler` and `--python`.
   std::string compiler;
   std::string python;
@@ -42,7 +45,9 @@ struct Function {
     Scalar,
     /// `void f(const T*, const T*, T*, size_t)`.
     Array,
-    Other,
+ /// It reads arrays and writes another, in any other way.
+ Kernel,
+ Other,
   };
 
   std::string name;
@@ -52,7 +57,10 @@ struct Function {
   Shape shape = Shape::Other;
   /// Empty for a template or an expression, which may work at any type.
   std::optional<Type> type;
-  /// An integer that may be read as signed or as unsigned.
+  /// For a kernel: the type at which it is checked unless the user names one. Its arrays tell
+ /// whether another fits.
+ std::optional<Type> usual_type;
+ /// An integer that may be read as signed or as unsigned.
   bool signless = false;
   /// Private to its file, so a public function that fits comes first.
   bool is_helper = false;
@@ -62,7 +70,14 @@ struct Function {
   std::string id;
   bool is_template = false;
   bool takes_mutable_reference = false;
+ /// For a kernel or array form, if the source shows more of them than its IR does.
+ std::optional<KernelSignature> parameters;
+ /// For array form: the largest length that it can be given.
+ std::optional<uint64_t> longest;
 };
+
+/// True for a kernel, and for array form where the options speak of its parameters.
+bool is_checked_as_kernel(const Function& function, const SourceRequest& request, const Contract& contract);
 
 /// A user's file, parsed far enough to list its functions.
 class Source {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "oracle/site.h"
 #include "targets/dependencies.h"
 #include "targets/language.h"
@@ -7,6 +9,8 @@
 #include "targets/run/runner.h"
 
 namespace modcheck {
+
+struct KernelModel;
 
 /// One implementation of one operation at one type, built and ready for a worker.
 struct Target {
@@ -31,7 +35,14 @@ struct Target {
   std::string why_not_run;
 
   std::optional<Formula> formula;
-  std::string why_no_formula;
+  /// For a kernel or an array function, what is proved in its place. The formula is then only that
+  /// of one element, if all elements have the same.
+  std::shared_ptr<KernelModel> kernel;
+  /// For those too: the part of `--assume` that is about the pair.
+  std::optional<std::string> pair_assumption;
+  /// For a kernel: the form, the interface and the plan that all its programs have.
+ std::optional<Program> launch;
+ std::string why_no_formula;
   SiteTable sites;
   /// The site that stands for a result made of bits that the platform leaves open.
   SiteId open_bits_site = 0;
@@ -46,10 +57,19 @@ struct Target {
   bool has_one_rounding = false;
   Dependencies dependencies{.is_complete = false};
 
+  /// A program with this kernel's launch.
+  Program launched(Program program) const {
+    program.form = launch.value().form;
+    program.interface = launch->interface;
+    program.plan = launch->plan;
+    return program;
+  }
+
   /// For code whose meaning is in doubt: it still runs, but is at best tested. `reason` completes
   /// "there is no proof, because ...".
   void withhold_proof(const std::string& reason) {
     formula.reset();
+ kernel.reset();
     why_no_formula = why_never_exhausted = reason;
   }
 };

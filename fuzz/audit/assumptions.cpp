@@ -17,7 +17,7 @@ constexpr size_t kMostPairs = 400;
 struct Element {
   std::string array;
   Type type = Type::I32;
-  const Unknown* unknown = nullptr;
+  const ShaderUnknown* unknown = nullptr;
 };
 
 /// `name > 0`, or else `name >= 0`, and `name <= most`.
@@ -52,7 +52,7 @@ std::string text_of(const std::vector<Bounds>& all) {
 
 }  // namespace
 
-std::vector<Assumption> lower_assumption(ShaderModel& model, const std::string& text,
+std::vector<ShaderAssumption> lower_assumption(ShaderModel& model, const std::string& text,
                                          std::set<std::string>& missing) {
   if (text.empty()) return {};
   const SourceLine source{.text = text, .origin = "--assume"};
@@ -68,12 +68,12 @@ std::vector<Assumption> lower_assumption(ShaderModel& model, const std::string& 
       scope[name] = number_of(known->second.type, known->second.term);
     } else {
       missing.insert(name);
-      Unknown& anything = model.add(Unknown::Role::Opaque, 64, true);
+      ShaderUnknown& anything = model.add(ShaderUnknown::Role::Opaque, 64, true);
       anything.exact = anything.fact;
       scope[name] = number_of(Type::I64, anything.term);
     }
   }
-  std::vector<Assumption> conditions{{lower_condition(model.builder, source, scope)}};
+  std::vector<ShaderAssumption> conditions{{lower_condition(model.builder, source, scope)}};
   std::vector<Element> elements;
   for (const std::string& name : names) {
     const auto known = look_up(name);
@@ -83,7 +83,7 @@ std::vector<Assumption> lower_assumption(ShaderModel& model, const std::string& 
   }
   const auto said_of = [&](std::initializer_list<Element> some) {
     Scope with_elements = scope;
-    Assumption part;
+    ShaderAssumption part;
     for (const auto& [array, type, unknown] : some)
       with_elements[array] = number_of(type, part.elements.emplace_back(unknown->term));
     part.condition = lower_condition(model.builder, source, with_elements);
@@ -107,8 +107,8 @@ std::vector<Assumption> lower_assumption(ShaderModel& model, const std::string& 
 std::string clearing_assumption(ShaderModel& model, ShaderProver& prover, Term operands,
                                 const std::vector<Term>& goals) {
   std::vector<Bounds> all;
-  for (const Unknown* input : prover.unknowns_of({operands}, ShaderProver::Reach::FirstPass)) {
-    if (input->role != Unknown::Role::Input || is_float(input->type) ||
+  for (const ShaderUnknown* input : prover.unknowns_of({operands}, ShaderProver::Reach::FirstPass)) {
+    if (input->role != ShaderUnknown::Role::Input || is_float(input->type) ||
         !model.names.contains(input->name))
       continue;
     auto bounds = std::ranges::find(all, input->name, &Bounds::name);

@@ -8,7 +8,7 @@ namespace modcheck {
 
 /// `--assume` as conditions that all hold. An array's name stands for each of its elements. A name
 /// that this shader lacks may be anything, and is added to `missing`. Throws InputError.
-std::vector<Assumption> lower_assumption(ShaderModel& model, const std::string& text,
+std::vector<ShaderAssumption> lower_assumption(ShaderModel& model, const std::string& text,
                                          std::set<std::string>& missing);
 
 /// Bounds on the inputs of `operands` under which each of `goals` is impossible, such as `width >

@@ -18,7 +18,7 @@ namespace modcheck {
 
 namespace {
 
-using Role = Unknown::Role;
+using Role = ShaderUnknown::Role;
 using Status = AuditedSite::Status;
 
 /// What one shader made of the names in the assumption.
@@ -47,7 +47,7 @@ class EntryAudit {
              Solver& solver, Naming& naming)
       : module_(module), entry_(entry), env_(contract.env) {
     model_shader(module, entry, env_, model_);
-    const std::vector<Assumption> assumed =
+    const std::vector<ShaderAssumption> assumed =
         lower_assumption(model_, contract.assume, naming.missing);
     for (const auto& name : model_.names) naming.offered.insert(name.first);
     for (const auto& alias : model_.aliases) naming.aliases.insert(alias.first);
@@ -110,7 +110,7 @@ class EntryAudit {
   void note_memory(const Division& division, Result& result) const {
     constexpr auto kNote =
         "buffers at different bindings do not overlap, and invocations do not race";
-    const auto is_in_storage = [&](const Unknown* unknown) {
+    const auto is_in_storage = [&](const ShaderUnknown* unknown) {
       return model_.storage.contains(unknown->memory);
     };
     std::vector<Term> terms;
@@ -122,15 +122,15 @@ class EntryAudit {
   }
 
   bool reads(Term term, Role role, Reach reach = Reach::FirstPass) const {
-    return std::ranges::count(prover_->unknowns_of({term}, reach), role, &Unknown::role) > 0;
+    return std::ranges::count(prover_->unknowns_of({term}, reach), role, &ShaderUnknown::role) > 0;
   }
 
   std::string why_undecided(Term goal) {
     if (!prover_->find(goal).found()) return "Z3 did not settle it within its limits";
-    const auto is_lost = [](const Unknown* unknown) {
+    const auto is_lost = [](const ShaderUnknown* unknown) {
       return unknown->role == Role::Opaque && !unknown->name.empty();
     };
-    const std::vector<const Unknown*> unknowns = prover_->unknowns_of({goal});
+    const std::vector<const ShaderUnknown*> unknowns = prover_->unknowns_of({goal});
     if (const auto lost = std::ranges::find_if(unknowns, is_lost); lost != unknowns.end())
       return "it depends on " + (*lost)->name;
     if (reads(goal, Role::LoopValue))
@@ -177,7 +177,7 @@ class EntryAudit {
     std::set<Ref> tried;
     for (const int passes : {0, 2, 3, 4, 5, 8, 16, 32, 1000}) {
       Term goal = prover_->for_whole_run(fault.reached);
-      for (const Unknown* input : prover_->unknowns_of({fault.reached})) {
+      for (const ShaderUnknown* input : prover_->unknowns_of({fault.reached})) {
         const bool may_bound_a_loop = input->role == Role::Input && !is_float(input->type) &&
                                       input->term.width() >= 16 && !input->is_unread_element &&
                                       !std::ranges::contains(operands, input->term);

@@ -9,13 +9,13 @@ namespace modcheck {
 
 namespace {
 
-using Role = Unknown::Role;
+using Role = ShaderUnknown::Role;
 
 /// Each pair of reads that may be of one address costs a condition.
 constexpr size_t kMostAliases = 400;
 
 /// Guesses at what holds of a loop value `x` on every pass.
-std::vector<Term> guesses(const Unknown& value, Term x) {
+std::vector<Term> guesses(const ShaderUnknown& value, Term x) {
   const Term start = value.initial;
   if (x.width() == 1) return {eq(x, start), ~x};
   if (is_float(value.type)) return {};
@@ -25,8 +25,8 @@ std::vector<Term> guesses(const Unknown& value, Term x) {
   return all;
 }
 
-Term overlap(const Unknown& x, const Unknown& y) {
-  const auto starts_within = [](const Unknown& inner, const Unknown& outer) {
+Term overlap(const ShaderUnknown& x, const ShaderUnknown& y) {
+  const auto starts_within = [](const ShaderUnknown& inner, const ShaderUnknown& outer) {
     const Term distance = inner.offset.value() - outer.offset.value();
     return ult(distance, distance.like(outer.term.width() / 8));
   };
@@ -36,7 +36,7 @@ Term overlap(const Unknown& x, const Unknown& y) {
 }  // namespace
 
 ShaderProver::ShaderProver(ShaderModel& model, Solver& solver,
-                           const std::vector<Assumption>& assumed)
+                           const std::vector<ShaderAssumption>& assumed)
     : model_(model), solver_(solver), fixed_(model.builder.boolean(true)) {
   for (const auto& [condition, elements] : assumed) {
     if (elements.size() > 1) {
@@ -53,14 +53,14 @@ ShaderProver::ShaderProver(ShaderModel& model, Solver& solver,
   }
 }
 
-std::vector<const Unknown*> ShaderProver::unknowns_of(std::vector<Term> terms, Reach reach) const {
-  std::map<uint32_t, const Unknown*> found;
+std::vector<const ShaderUnknown*> ShaderProver::unknowns_of(std::vector<Term> terms, Reach reach) const {
+  std::map<uint32_t, const ShaderUnknown*> found;
   while (!terms.empty()) {
     for (const Term part : parts_of(std::exchange(terms, {}))) {
       const uint32_t index = part.node().index;
       if (part.node().op != Op::Input || !found.emplace(index, &model_.unknowns[index]).second)
         continue;
-      const Unknown& unknown = model_.unknowns[index];
+      const ShaderUnknown& unknown = model_.unknowns[index];
       terms.push_back(unknown.fact);
       if (reach != Reach::Facts) terms.push_back(unknown.exact);
       if (reach == Reach::EveryPass && unknown.role == Role::LoopValue)
@@ -69,7 +69,7 @@ std::vector<const Unknown*> ShaderProver::unknowns_of(std::vector<Term> terms, R
       // A computed index may come to an element that an assumption names.
       for (const auto& entry : assumed_) {
         if (!unknown.offset || unknown.offset->constant()) break;
-        const Unknown& named = model_.unknowns[entry.first];
+        const ShaderUnknown& named = model_.unknowns[entry.first];
         if (named.offset && named.offset->constant() && named.memory == unknown.memory &&
             named.member == unknown.member)
           terms.push_back(named.term);
@@ -78,19 +78,19 @@ std::vector<const Unknown*> ShaderProver::unknowns_of(std::vector<Term> terms, R
         terms.push_back(entry->second);
     }
   }
-  std::vector<const Unknown*> unknowns;
+  std::vector<const ShaderUnknown*> unknowns;
   unknowns.reserve(found.size());
   for (const auto& entry : found) unknowns.push_back(entry.second);
   return unknowns;
 }
 
 Term ShaderProver::for_whole_run(Term goal) const {
-  for (const Unknown* unknown : unknowns_of({goal}, Reach::FirstPass))
+  for (const ShaderUnknown* unknown : unknowns_of({goal}, Reach::FirstPass))
     goal = goal & known_of(*unknown);
   return goal & fixed_;
 }
 
-Term ShaderProver::known_of(const Unknown& unknown) const {
+Term ShaderProver::known_of(const ShaderUnknown& unknown) const {
   Term known = unknown.fact;
   for (auto [entry, end] = assumed_.equal_range(unknown.term.node().index); entry != end; ++entry)
     known = known & entry->second;
@@ -98,21 +98,21 @@ Term ShaderProver::known_of(const Unknown& unknown) const {
 }
 
 Term ShaderProver::closed(Term goal, bool exactly) const {
-  const std::vector<const Unknown*> unknowns =
+  const std::vector<const ShaderUnknown*> unknowns =
       unknowns_of({goal}, exactly ? Reach::FirstPass : Reach::Facts);
   const auto is_read = [&](Term element) {
-    return std::ranges::count(unknowns, element, &Unknown::term) > 0;
+    return std::ranges::count(unknowns, element, &ShaderUnknown::term) > 0;
   };
-  for (const Assumption& relation : relations_) {
+  for (const ShaderAssumption& relation : relations_) {
     if (std::ranges::all_of(relation.elements, is_read)) goal = goal & relation.condition;
   }
-  std::vector<const Unknown*> reads;
+  std::vector<const ShaderUnknown*> reads;
   size_t aliases = 0;
-  for (const Unknown* unknown : unknowns) {
+  for (const ShaderUnknown* unknown : unknowns) {
     goal = goal & known_of(*unknown);
     if (exactly) goal = goal & unknown->exact;
     if (!unknown->offset) continue;
-    for (const Unknown* other : reads) {
+    for (const ShaderUnknown* other : reads) {
       if (other->memory != unknown->memory) continue;
       const bool are_alike = other->term.width() == unknown->term.width();
       const Term meet =
@@ -176,19 +176,19 @@ BigInt ShaderProver::value_of(Term term, const Answer& answer) const {
 
 void ShaderProver::infer_invariants(const std::vector<Term>& terms) {
   // By loop, its values that matter, each with the numbers of the guesses that still stand.
-  std::map<size_t, std::map<Unknown*, std::set<size_t>>> standing;
+  std::map<size_t, std::map<ShaderUnknown*, std::set<size_t>>> standing;
   for (std::vector<Term> pending = terms; !pending.empty();) {
-    for (const Unknown* read : unknowns_of(std::exchange(pending, {}))) {
-      Unknown* value = &model_.unknowns[read->term.node().index];
+    for (const ShaderUnknown* read : unknowns_of(std::exchange(pending, {}))) {
+      ShaderUnknown* value = &model_.unknowns[read->term.node().index];
       if (value->role != Role::LoopValue || standing[value->loop].contains(value)) continue;
       std::set<size_t>& numbers = standing[value->loop][value];
       while (numbers.size() < guesses(*value, value->term).size()) numbers.insert(numbers.size());
-      const Loop& loop = model_.loops[value->loop];
+      const ShaderLoop& loop = model_.loops[value->loop];
       if (!numbers.empty())
         pending.insert(pending.end(), {value->initial, value->next, loop.entered, loop.repeats});
     }
   }
-  const auto holds = [](const Unknown& value, const std::set<size_t>& numbers, Term x) {
+  const auto holds = [](const ShaderUnknown& value, const std::set<size_t>& numbers, Term x) {
     const std::vector<Term> all = guesses(value, x);
     Term every = x.builder().boolean(true);
     for (const size_t i : numbers) every = every & all[i];
@@ -200,7 +200,7 @@ void ShaderProver::infer_invariants(const std::vector<Term>& terms) {
   };
   // Drops the guesses that one counterexample breaks. A value on entry reads only earlier unknowns,
   // so no guess takes part in its own base case.
-  const auto weaken = [&](size_t loop, Term when, Term Unknown::* state) {
+  const auto weaken = [&](size_t loop, Term when, Term ShaderUnknown::* state) {
     Term all = model_.builder.boolean(true);
     for (auto& [value, numbers] : standing[loop]) all = all & holds(*value, numbers, value->*state);
     if (all.is(1)) return false;
@@ -218,9 +218,9 @@ void ShaderProver::infer_invariants(const std::vector<Term>& terms) {
   for (bool changed = true; changed;) {
     changed = false;
     for (const auto& entry : standing) {
-      const Loop& loop = model_.loops[entry.first];
-      while (weaken(entry.first, loop.entered, &Unknown::initial) ||
-             weaken(entry.first, loop.repeats, &Unknown::next))
+      const ShaderLoop& loop = model_.loops[entry.first];
+      while (weaken(entry.first, loop.entered, &ShaderUnknown::initial) ||
+             weaken(entry.first, loop.repeats, &ShaderUnknown::next))
         changed = true;
     }
   }

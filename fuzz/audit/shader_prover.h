@@ -6,7 +6,7 @@
 namespace modcheck {
 
 /// A part of `--assume`.
-struct Assumption {
+struct ShaderAssumption {
   Term condition;
   /// What stands in it for the name of an array, or of two.
   std::vector<Term> elements;
@@ -19,10 +19,10 @@ class ShaderProver {
   /// to all that the passes compute it from.
   enum class Reach : uint8_t { Facts, FirstPass, EveryPass };
 
-  ShaderProver(ShaderModel& model, Solver& solver, const std::vector<Assumption>& assumed);
+  ShaderProver(ShaderModel& model, Solver& solver, const std::vector<ShaderAssumption>& assumed);
 
   /// The unknowns that these terms read, with those that their facts and addresses read.
-  std::vector<const Unknown*> unknowns_of(std::vector<Term> terms,
+  std::vector<const ShaderUnknown*> unknowns_of(std::vector<Term> terms,
                                           Reach reach = Reach::Facts) const;
 
   /// The goal, and what is assumed of the further inputs that a whole run toward it may read.
@@ -40,7 +40,7 @@ class ShaderProver {
   void infer_invariants(const std::vector<Term>& terms);
 
  private:
-  Term known_of(const Unknown& unknown) const;
+  Term known_of(const ShaderUnknown& unknown) const;
   /// The goal, and all that is known of its unknowns.
   Term closed(Term goal, bool exactly = false) const;
   Answer shrink(Term closed_goal, Answer answer) const;
@@ -50,7 +50,7 @@ class ShaderProver {
   /// By input number, the assumptions that read it.
   std::multimap<uint32_t, Term> assumed_;
   /// The assumptions about two elements.
-  std::vector<Assumption> relations_;
+  std::vector<ShaderAssumption> relations_;
   /// What is assumed of all that has a fixed place.
   Term fixed_;
   std::map<Ref, Answer> answers_;

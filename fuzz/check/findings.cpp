@@ -54,17 +54,42 @@ std::string note_on(const Plan& plan, const Failure& failure, const Observation&
   return seen.error;
 }
 
-void add_layout(Type type, const Failure& failure, Finding& finding) {
+/// The launch as it was, with all that the layout left open.
+std::vector<std::string> add_launch(const LaunchPlan& plan, const Failure& failure, Finding& finding) {
+  const Call& call = *failure.call;
+  const PlannedLaunch planned = plan_launch(plan, call.layout, call.pairs.size());
+  std::vector<Setting> settings = planned.settings;
+  std::ranges::copy_if(call.layout.launch, std::back_inserter(settings), [&](const Setting& setting) {
+    return !failure.is_deduced && std::ranges::contains(plan.place_names, setting.name);
+  });
+  std::vector<NamedValue> values;
+  values.reserve(settings.size());
+  for (const auto& [name, type, bits] : settings) values.push_back({name, format_value(type, bits)});
+  finding.layout = {{"size", std::to_string(planned.size)}};
+  finding.layout.append_range(values);
+  std::vector<std::string> parts;
+  if (!values.empty()) parts.push_back("with " + assignments(values));
+  if (failure.index || failure.is_deduced) {
+    finding.layout.push_back({"element", std::to_string(call.layout.element + failure.index.value_or(0))});
+    parts.push_back(fmt::format("at element {} of {}", finding.layout.back().value, planned.size));
+  }
+  if (const std::optional<Setting>& likely = plan.likely_block; likely && !std::ranges::contains(settings, *likely))
+    finding.note += fmt::format("{}if every launch has {} threads in a block, add --constant {}={}", finding.note.empty() ? "" : "; ", likely->bits, likely->name, likely->bits);
+  return parts;
+}
+
+void add_layout(const Plan& plan, const Failure& failure, Finding& finding) {
+  const Type type = plan.contract.type;
   const auto& [layout, pairs, is_right_when_shorter] = *failure.call;
   const size_t length = pairs.size();
   finding.layout = {{"length", std::to_string(length)},
                     {"offset", std::to_string(layout.offset)},
                     {"stride", std::to_string(layout.stride)},
                     {"divisor", std::string(name(layout.divisor))}};
-  std::vector<std::string> parts;
-  if (is_right_when_shorter)
-    parts.push_back(fmt::format("right at length {}, wrong at {}", length - 1, length));
-  if (!is_right_when_shorter && length > 1) parts.push_back(fmt::format("at length {}", length));
+  const std::optional<Program>& kernel = plan.target.launch;
+  std::vector<std::string> parts = kernel ? add_launch(kernel->plan, failure, finding) : std::vector<std::string>{};
+  if (!kernel && is_right_when_shorter) parts.push_back(fmt::format("right at length {}, wrong at {}", length - 1, length));
+  if (!kernel && !is_right_when_shorter && length > 1) parts.push_back(fmt::format("at length {}", length));
   if (layout.offset * byte_size(type) % Layout::kAlignment > 0)
     parts.push_back(fmt::format("{} bytes past a 64-byte boundary",
                                 layout.offset * byte_size(type) % Layout::kAlignment));
@@ -133,7 +158,7 @@ Finding describe_failure(Supervisor& supervisor, const Failure& failure) {
   finding.actual =
       show("actual", failure.cause.kind == Kind::Undefined ? seen.value : failure.actual);
   add_precision(supervisor, failure, finding);
-  if (failure.call) add_layout(type, failure, finding);
+  if (failure.call) add_layout(plan, failure, finding);
   return finding;
 }
 

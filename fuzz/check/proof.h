@@ -13,7 +13,9 @@ struct Proof {
   bool found_every_site = false;
   /// The formula fails on a pair where the real backend does not, so neither can be trusted.
   bool contradicted = false;
-  /// Completes "no proof, because ...".
+  /// The clock stopped Z3 short of its work limit.
+ bool ran_out_of_time = false;
+ /// Completes "no proof, because ...".
   std::string obstacle;
 };
 

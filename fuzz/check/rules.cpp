@@ -6,7 +6,7 @@
 #include "fuzz/check/workshop.h"
 #include "oracle/errors.h"
 #include "oracle/files.h"
-#include "oracle/prover/rule_prover.h"
+#include "oracle/model/rule_model.h"
 #include "oracle/text.h"
 
 namespace modcheck {

@@ -10,7 +10,7 @@
 #include "fuzz/check/verdict.h"
 #include "fuzz/engines/sweep.h"
 #include "oracle/errors.h"
-#include "oracle/prover/target_prover.h"
+#include "oracle/model/target_model.h"
 #include "oracle/text.h"
 #include "targets/run/backend.h"
 
@@ -86,7 +86,7 @@ class TargetCheck {
                                 fmt::format("{} {} {} {}", result_.target, result_.op, result_.type,
                                             replace_all(result_.divisor, "-", "minus "))));
     proof_ = attempt_proof(supervisor, solver);
-    proof_ran_out_of_time_ = solver.ran_out_of_time();
+    
     result_.engines.push_back({Engine::Prove, 0, solver.seconds()});
     deadline_ = std::max(deadline_, after(kPartAfterProof * seconds_));
   }
@@ -240,7 +240,7 @@ class TargetCheck {
             .is_exhausted = is_swept() && options_.shard.count == 1,
             .is_tested = true,
             .shortfall = no_proof(),
-            .ran_out_of_time = proof_ran_out_of_time_,
+            .ran_out_of_time = proof_.ran_out_of_time,
             .must_be_complete = options_.require_complete},
            result_);
     if (result_.verdict == Verdict::Proved) result_.assumes.append_range(plan.target.needs);
@@ -252,7 +252,7 @@ class TargetCheck {
   bool unbounded_;
   Deadline deadline_;
   Proof proof_;
-  bool proof_ran_out_of_time_ = false;
+  
   /// Empty if no sweep was run.
   std::optional<bool> sweep_is_whole_;
   bool could_exhaust_ = false;
@@ -297,7 +297,7 @@ void collect_findings(Supervisor& supervisor, Result& result) {
     if (earlier != list.end() || (cause.known && result.known[*cause.known].witness)) continue;
 
     const std::optional<Failure> simplest =
-        interrupted ? sighting.failure : supervisor.shrink(sighting.failure);
+        interrupted || sighting.failure.is_deduced ? sighting.failure : supervisor.shrink(sighting.failure);
     const Failure& failure = simplest ? *simplest : sighting.failure;
     Finding finding = describe_failure(supervisor, failure);
     finding.count = std::max<uint64_t>(sighting.count, 1);

@@ -111,7 +111,9 @@ const std::vector<Device>& Workshop::devices(std::string_view backend) {
 void Workshop::place(Target& target, const std::string& device) {
   const std::string wanted = lower_case(trim(device));
   if (wanted == "none") {
-    target.subject = target.monitor = target.traced = std::nullopt;
+    target.subject.reset();
+ // The formula of an element knows nothing of sizes and launches.
+ if (!target.pair_assumption) target.monitor = target.traced = std::nullopt;
     target.why_not_run = "--device none";
     return;
   }
@@ -184,7 +186,9 @@ Plan Workshop::make_plan(Job& job) {
   Contract contract = spec.contract;
   contract.type = spec.types.at(0);
   if (!spec.divisors.empty()) contract.divisor = parse_divisor(contract.type, spec.divisors[0]);
-  const Judge rejects_malformed_conditions(contract);
+  Contract of_pair = contract;
+  if (job.function->shape != Function::Shape::Scalar) of_pair.assume.clear();
+  const Judge rejects_malformed_conditions(of_pair);
 
   const Function& function = *job.function;
   if (spec.name.empty() && !function.name.empty()) {
@@ -194,7 +198,9 @@ Plan Workshop::make_plan(Job& job) {
   job.result.location = function.location;
   job.result.function = function.name;
   Target target = job.source->build(function, contract, scratch_.subfolder());
-  target.name = job.result.target;
+  contract.assume = target.pair_assumption.value_or(contract.assume);
+ const Judge rejects_malformed_assumption(contract);
+ target.name = job.result.target;
   place(target, spec.device);
   return {contract, std::move(target)};
 }

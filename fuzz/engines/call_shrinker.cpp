@@ -22,7 +22,8 @@ class CallShrinker {
     deadline_ = after(kSecondsForCall);
     examiner_.limits = {deadline_, 10 * RunLimits::kShortPatience};
     if (!attempt({.pairs = {best_.pair}})) {
-      simplify_layout();
+ simplify_launch();
+ simplify_layout();
       shorten();
       simplify_neighbours();
       shorten();
@@ -61,6 +62,17 @@ class CallShrinker {
     change(candidate);
     return (candidate.layout != call().layout || candidate.pairs != call().pairs) &&
            attempt(candidate);
+  }
+
+  void simplify_launch() {
+    attempt_with([](Call& next) { next.layout.element = 0; });
+    for (const Setting& setting : std::vector(call().layout.launch)) {
+      const auto is_it = [&](const Setting& other) { return other.name == setting.name; };
+      if (attempt_with([&](Call& next) { std::erase_if(next.layout.launch, is_it); })) continue;
+      for (Bits small = 0; small < std::min<Bits>(setting.bits, 4); ++small) {
+        if (attempt_with([&](Call& next) { std::ranges::find_if(next.layout.launch, is_it)->bits = small; })) break;
+      }
+    }
   }
 
   void simplify_layout() {

@@ -20,7 +20,9 @@ class Arranger {
   Layout any_layout(size_t length);
   bool call(const Batch& batch, size_t start, size_t length, Layout layout,
             std::optional<Bits> divisor, const BatchSink& sink);
-  bool cover_lengths(const Batch& batch, const BatchSink& sink);
+  Layout any_launch(size_t length);
+ bool launch(const Batch& batch, const BatchSink& sink);
+ bool cover_lengths(const Batch& batch, const BatchSink& sink);
   bool cover_divisors(const Batch& batch, const BatchSink& sink);
   bool sample(const Batch& batch, const BatchSink& sink);
 

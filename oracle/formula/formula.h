@@ -3,6 +3,7 @@
 #include <gmpxx.h>
 
 #include <vector>
+#include <tuple>
 
 #include "oracle/type.h"
 
@@ -105,6 +106,7 @@ struct Formula {
   int sufficient_width() const;
 
   bool operator==(const Formula&) const = default;
+ bool operator<(const Formula& other) const { return std::tie(nodes, constants, outputs) < std::tie(other.nodes, other.constants, other.outputs); }
 };
 
 }  // namespace modcheck

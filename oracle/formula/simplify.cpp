@@ -30,6 +30,35 @@ Simpler rejoin(Term x, Term y) {
   return std::nullopt;
 }
 
+/// The bits that may be set in a term of a fixed width.
+BigInt possible_ones(Term x, int depth = 6) {
+  const BigInt all = two_to(x.width()) - 1;
+  if (x.constant() || depth == 0) return x.constant().value_or(all);
+  const auto of = [&](int i) { return possible_ones(x.operand(i), depth - 1); };
+  const BigInt right = arity(x.node().op) == 2 ? x.operand(1).constant().value_or(-1) : -1;
+  const bool shifts = right >= 0 && right < x.width();
+  switch (x.node().op) {
+    case Op::And: return of(0) & of(1);
+    case Op::Or:
+    case Op::Xor: return of(0) | of(1);
+    case Op::Add: {
+      const BigInt left = of(0);
+      const BigInt other = of(1);
+      return (left & other) == 0 ? left | other : all;
+    }
+    case Op::ZeroExtend: return of(0);
+    case Op::Shl: return shifts ? of(0) << right.get_ui() & all : all;
+    case Op::LShr: return shifts ? of(0) >> right.get_ui() : all;
+    default: return all;
+  }
+}
+
+/// An optimiser writes `(block << 7) + thread` with an `or`, which hides the sum from a solver.
+bool are_parts_of_a_sum(Term x, Term y) {
+  const auto is_scaled = [](Term part) { return is_op(part, Op::Shl) || is_op(part, Op::Add); };
+  return x.width() > 1 && (is_scaled(x) || is_scaled(y)) && (possible_ones(x) & possible_ones(y)) == 0;
+}
+
 Simpler simplify_bitwise(Op op, Term x, Term y) {
   if (y.is(0)) return op == Op::And ? y : x;
   if (x == y) return op == Op::Xor ? x.like(0) : x;
@@ -40,7 +69,8 @@ Simpler simplify_bitwise(Op op, Term x, Term y) {
       x.operand(0).width() == y.operand(0).width()) {
     return zext(apply(op, x.operand(0), y.operand(0)), x.width());
   }
-  return op == Op::Or ? rejoin(x, y) : std::nullopt;
+  if (are_parts_of_a_sum(x, y)) return op == Op::And ? x.like(0) : x + y;
+ return op == Op::Or ? rejoin(x, y) : std::nullopt;
 }
 
 Simpler simplify_equality(Term x, Term y) {

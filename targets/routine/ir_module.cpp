@@ -15,6 +15,8 @@
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "oracle/errors.h"
 #include "oracle/files.h"
@@ -105,6 +107,8 @@ Location blamed_location(const llvm::Module& module, const std::string& complain
   return {module.getModuleIdentifier()};
 }
 
+}  // namespace
+
 void keep_only_entry(llvm::Module& module) {
   for (const char* list : {"llvm.used", "llvm.compiler.used"}) {
     if (llvm::GlobalVariable* used = module.getNamedGlobal(list)) used->eraseFromParent();
@@ -122,7 +126,6 @@ void keep_only_entry(llvm::Module& module) {
   llvm::GlobalDCEPass().run(module, analyses);
 }
 
-}  // namespace
 
 std::unique_ptr<llvm::Module> load_module(const std::filesystem::path& file,
                                           llvm::LLVMContext& context) {
@@ -145,7 +148,7 @@ bool is_array_form(const llvm::Function& function) {
   const auto is_pointer = [](const llvm::Argument& argument) {
     return argument.getType()->isPointerTy();
   };
-  return function.arg_size() == 4 && function.getReturnType()->isVoidTy() &&
+  return !function.hasFnAttribute(kKernelAttribute) && function.arg_size() == 4 && function.getReturnType()->isVoidTy() &&
          llvm::all_of(llvm::drop_end(function.args()), is_pointer) &&
          function.getArg(3)->getType()->isIntegerTy(64);
 }
@@ -167,6 +170,19 @@ void isolate_entry(llvm::Module& module, llvm::Function& function, std::optional
   if (divisor && !function.hasOptNone()) call->addFnAttr(llvm::Attribute::AlwaysInline);
   builder.CreateRet(is_array_form(*entry) ? nullptr : call);
   keep_only_entry(module);
+}
+
+void promote_variables(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    if (function.isDeclaration()) continue;
+    std::vector<llvm::AllocaInst*> variables;
+    for (llvm::Instruction& instruction : function.getEntryBlock()) {
+      auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+      if (variable != nullptr && !variable->getAllocatedType()->isAggregateType() && llvm::isAllocaPromotable(variable)) variables.push_back(variable);
+    }
+    llvm::DominatorTree dominators(function);
+    llvm::PromoteMemToReg(variables, dominators);
+  }
 }
 
 void link_definitions(llvm::Module& module, std::unique_ptr<llvm::Module> library) {

@@ -13,6 +13,9 @@ namespace modcheck {
 /// The one public function of an isolated module: the target, in scalar or array form.
 constexpr auto kEntry = "modcheck.entry";
 
+/// Marks the entry of a kernel. The pointers that it takes lead to buffers that do not overlap.
+constexpr auto kKernelAttribute = "modcheck.kernel";
+
 /// Reads and verifies text or bitcode. Throws InputError with a line and a column.
 std::unique_ptr<llvm::Module> load_module(const std::filesystem::path& file,
                                           llvm::LLVMContext& context);
@@ -21,6 +24,12 @@ bool is_array_form(const llvm::Function& function);
 
 /// Adds `kEntry`, which calls `function`, and removes all that it does not need.
 void isolate_entry(llvm::Module& module, llvm::Function& function, std::optional<Bits> divisor);
+
+/// Turns plain variables into registers, which spares the executor trials of each loop.
+void promote_variables(llvm::Module& module);
+
+/// Removes all that `kEntry` does not need.
+void keep_only_entry(llvm::Module& module);
 
 /// Copies in the definitions that `module` lacks, as private ones.
 void link_definitions(llvm::Module& module, std::unique_ptr<llvm::Module> library);

@@ -10,8 +10,8 @@ namespace modcheck {
 std::optional<std::string> why_not_native(const llvm::Module& module, bool is_for_host,
                                           Platform platform);
 
-/// Builds one shared library with a NativeLoop each for the target's subject, monitor and traced
-/// monitor. Throws InputError.
+/// Builds one shared library with the target's subject, monitor and traced monitor. Without `plain`
+/// it has no subject. Throws InputError.
 void build_native(std::unique_ptr<llvm::Module> plain, std::unique_ptr<llvm::Module> checked,
                   bool tracks_objects, const std::vector<std::string>& flags,
                   const std::filesystem::path& folder, Target& target);

@@ -23,7 +23,9 @@ class ArrayRunner::Search {
     recall_killers();
     std::optional<Stop> stop = call_with_rest();
     limits_.meanwhile = [] {};
-    if (stop && batch_.size() == 1) {
+    if (stop && stop->reason == Stop::Reason::Skipped) {
+ stops_.clear();
+ } else if (stop && batch_.size() == 1) {
       blame(0, *stop, true);
     } else if (stop) {
       limits_.patience = std::min(limits_.patience, stop->reason == Stop::Reason::Hang
@@ -50,7 +52,7 @@ class ArrayRunner::Search {
     stops_[index] = stop;
     if (!runner_.is_costly(stop)) return;
     ++costly_;
-    if (is_alone && stop.reason != Stop::Reason::Hang)
+    if (is_alone && stop.reason != Stop::Reason::Hang && !runner_.layouts().value().launch)
       runner_.killers_.push_back({batch_[index], batch_.layout.divisor, stop});
   }
 

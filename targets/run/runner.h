@@ -12,6 +12,7 @@
 #include "oracle/contract.h"
 #include "oracle/deadline.h"
 #include "targets/run/launch.h"
+#include "targets/run/launch_plan.h"
 
 namespace modcheck {
 
@@ -42,7 +43,7 @@ struct Dispatch {
 /// Something that a worker can run: all that a Runner needs, as plain data.
 struct Program {
   /// What a native entry is. A loop is modcheck's own, around a scalar function.
-  enum class Form : uint8_t { Loop, Scalar, Array, ScalarOrArray };
+  enum class Form : uint8_t { Loop, Scalar, Array, ScalarOrArray, Kernel };
 
   /// A name from the registry in `runner_registry.cpp`.
   std::string backend;
@@ -55,6 +56,10 @@ struct Program {
   Dispatch dispatch;
   /// Of a kernel. Around a scalar function it has only the specialisations.
   KernelInterface interface;
+ /// Of a kernel.
+ LaunchPlan plan;
+ /// A native build with the checks for undefined behaviour.
+ bool is_checked = false;
 };
 
 /// A pair that gave no value.
@@ -97,6 +102,11 @@ struct LayoutSupport {
   bool scalar_divisor = false;
   bool constant_divisor = false;
   bool has_slow_calls = false;
+  /// For a kernel: what its launches can choose, and the fewest elements that one can have.
+  std::optional<std::vector<LaunchPlan::Variable>> launch;
+  uint64_t least_size = 0;
+  /// Each launch has one divisor.
+  bool needs_one_divisor = false;
 };
 
 struct Results {
@@ -147,6 +157,8 @@ class Runner {
   virtual size_t batch_size() const { return 4096; }
   /// Set for an array target, to which each batch is one call.
   virtual std::optional<LayoutSupport> layouts() const { return std::nullopt; }
+  /// False for a launch that is too large for it.
+  virtual bool takes(const Batch& /*batch*/) { return true; }
   /// The text of the last exception, where there is one.
   virtual std::string last_error() const { return {}; }
 };

@@ -8,7 +8,7 @@
 #include "oracle/formula/evaluator.h"
 #include "oracle/formula/terms.h"
 #include "oracle/judge.h"
-#include "oracle/prover/target_prover.h"
+#include "oracle/model/target_model.h"
 #include "tools/mutants/originals.h"
 
 namespace modcheck {
@@ -103,9 +103,11 @@ SoundnessCount check_formula_mutants(uint64_t first, uint64_t count, unsigned th
     const Plan& plan = jobs[random.below(jobs.size())].plan.value();
     const Contract& contract = plan.contract;
     const Formula mutant = mutant_of(plan, random);
-    TargetProver prover(contract, mutant, one_site, solver);
-    Answer answer = prover.find_site({}, 1);
-    if (answer.impossible()) answer = prover.find_wrong_result({}, 1);
+    Model model;
+    const PairClaims claims(contract, one_site, add_function(model, contract, mutant));
+    Prover prover(model, solver);
+    Answer answer = prover.find(claims.is_defined().fails);
+    if (answer.impossible()) answer = prover.find(claims.is_right().fails);
     const bool fails =
         fails_on_any(contract, mutant,
                      answer.found() ? Batch(contract.type, std::array{pair_of(answer, contract)})

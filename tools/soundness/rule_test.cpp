@@ -6,7 +6,7 @@
 #include <random>
 
 #include "oracle/errors.h"
-#include "oracle/prover/rule_prover.h"
+#include "oracle/model/rule_model.h"
 
 namespace modcheck {
 namespace {

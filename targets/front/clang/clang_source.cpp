@@ -85,27 +85,11 @@ class ClangSource : public Source {
                const fs::path& folder) const override {
     if (unit_.mentions("__INCLUDE_LEVEL__") && !is_header(request_.path))
       throw Unavailable("the code uses __INCLUDE_LEVEL__, and modcheck must include it to call it");
-    const fs::path unit = folder / "entry";
-    // Without this, Clang takes a call of the user's own `floor` for the library's.
-    Flags flags = flags_;
-    for (const std::string& name : unit_.report.redefined_builtins)
-      flags.push_back("-fno-builtin-" + name);
-    const std::string entry = entry_source(dialect_, request_, function, contract.type);
-    // A template need not compile at the twin type.
-    const bool tries_twin = has_twin(function, contract.type);
-    write_file(unit, (tries_twin ? fmt::format("#define {}\n", kTwinEntry) : "") + entry);
-    UnitReport report = compile(unit, flags);
-    if (!report.compiles && tries_twin) {
-      write_file(unit, entry);
-      report = compile(unit, flags);
-    }
-    if (!report.compiles) {
-      const std::string message = compile_error(report, fmt::format(" at {}", name(contract.type)));
-      if (!function.type) throw UnsupportedType(message);
-      throw InputError(message);
-    }
-    const Function& called =
-        request_.path.empty() ? function : confirm_callee(function, report, contract.type);
+    const bool is_kernel = is_checked_as_kernel(function, request_, contract);
+    if (is_kernel && !request_.compiler.empty()) throw InputError("--compiler takes only `T f(T a, T b)` and array form, with no option for a kernel");
+    const std::string kernel = is_kernel ? kernel_expression(dialect_, request_, function, contract.type) : "";
+    const UnitReport report = is_kernel ? compile_kernel(function, kernel, folder) : compile_call(function, contract.type, folder);
+    const Function& called = request_.path.empty() ? function : is_kernel ? report.callee.value() : confirm_callee(function, report, contract.type);
     require_no_sdk(function, report, contract.type);
     IrRequest ir{.file = folder / "entry.bc",
                  .entry = kEntryName,
@@ -114,11 +98,15 @@ class ClangSource : public Source {
                  .flags = dialect_.users_flags,
                  .location = called.location,
                  .faults = report.faults,
-                 .is_from_clang = true};
+                 .is_from_clang = true,
+                 .kernel = is_kernel ? &request_ : nullptr,
+                 .signature = called.parameters,
+                 .longest = called.longest};
     SourceExcerpts excerpts;
     excerpts.define(kExpressionFile, request_.expression);
     Target target = build_ir_target(ir, contract, excerpts, folder);
     target.language = dialect_.language;
+ if (is_kernel) target.launch.value().entry = kernel;
     target.dependencies.add(dependencies(report, folder));
     add_assumptions(report, target);
     if (const char* request = request_to_gcc(target))
@@ -169,11 +157,58 @@ class ClangSource : public Source {
     if (std::ranges::none_of(functions_, is_wanted))
       std::ranges::copy_if(unit_.report.included_functions, std::back_inserter(functions_),
                            is_wanted);
-    // On a device such a function is a kernel, whose launch is not ours to guess.
     for (Function& function : functions_) {
-      if (dialect_.platform != Platform::Cpu && function.shape == Function::Shape::Array)
-        function.shape = Function::Shape::Other;
+      // On a device, only a kernel has a launch to tell what its arrays are for.
+      if (dialect_.platform != Platform::Cpu && function.shape == Function::Shape::Array) function.shape = Function::Shape::Other;
+      if (function.shape != Function::Shape::Kernel || !function.is_template || !is_wanted(function) || request_.template_arguments().empty()) continue;
+      const std::string kernel = kernel_expression(dialect_, request_, function, std::nullopt);
+      instance_ = {kernel, compile_kernel(function, kernel, folder_ / "instance")};
+ function.usual_type = instance_->second.callee.value().usual_type;
     }
+  }
+
+  Flags flags_for_entry() const {
+    // Without this, Clang takes a call of the user's own `floor` for the library's.
+    Flags flags = flags_;
+    for (const std::string& name : unit_.report.redefined_builtins) flags.push_back("-fno-builtin-" + name);
+    return flags;
+  }
+
+  UnitReport compile_call(const Function& function, Type type, const fs::path& folder) const {
+    const fs::path unit = folder / "entry";
+    const std::string entry = entry_source(dialect_, request_, function, type);
+    // A template need not compile at the twin type.
+    const bool tries_twin = has_twin(function, type);
+    write_file(unit, (tries_twin ? fmt::format("#define {}\n", kTwinEntry) : "") + entry);
+    UnitReport report = compile(unit, flags_for_entry());
+    if (!report.compiles && tries_twin) {
+      write_file(unit, entry);
+      report = compile(unit, flags_for_entry());
+    }
+    if (report.compiles) return report;
+    const std::string message = compile_error(report, fmt::format(" at {}", name(type)));
+    if (!function.type) throw UnsupportedType(message);
+    throw InputError(message);
+  }
+
+  UnitReport compile_kernel(const Function& function, const std::string& kernel, const fs::path& folder) const {
+    // An instance that was compiled to learn its type is not compiled again.
+    if (instance_ && instance_->first == kernel) {
+      for (const char* file : {"entry.bc", "entry.d"}) write_file(folder / file, read_file(folder_ / "instance" / file));
+      return instance_->second;
+    }
+    const auto is_twin = [&](const Function& other) { return other.name == function.name && other.id != function.id; };
+    const bool is_overloaded = dialect_.is_cxx() && !function.is_template && std::ranges::any_of(functions_, is_twin);
+    const std::string type = function.signature.substr(function.name.size() + 2);
+    write_file(folder / "entry", kernel_entry_source(dialect_, is_overloaded ? fmt::format("static_cast<__typeof__({})*>({})", type, kernel) : kernel));
+    UnitReport report = compile(folder / "entry", flags_for_entry());
+    const bool guesses = function.is_template && request_.template_arguments().empty();
+    if (!report.compiles && guesses)
+      throw UnsupportedType(compile_error(report, fmt::format(" with the instance {}: give its arguments as in --fn '{}<int, Op>'", kernel, function.name)));
+    if (!report.compiles) throw InputError(compile_error(report, ""));
+    if (!report.callee || report.callee->name != function.name || !report.callee->parameters)
+      throw InputError(fmt::format("a macro hides the kernel {} in {}", function.name, request_.label()));
+    return report;
   }
 
   /// Writes `unit`.bc, and the list of what it read as `unit`.d.
@@ -230,7 +265,7 @@ class ClangSource : public Source {
 
   void require_no_sdk(const Function& function, const UnitReport& report, Type type) const {
     if (!dialect_.sdk_declares) return;
-    const bool needs_class = !function.type && is_float(type) && width(type) == 16;
+    const bool needs_class = !function.type && !function.usual_type && is_float(type) && width(type) == 16;
     if (needs_class || report.calls_platform ||
         std::ranges::any_of(report.users_callees, dialect_.sdk_declares))
       throw InputError("it needs the SDK's headers");
@@ -294,6 +329,7 @@ class ClangSource : public Source {
   UnitSettings settings_;
   SettledUnit unit_;
   std::vector<Function> functions_;
+ std::optional<std::pair<std::string, UnitReport>> instance_;
 };
 
 /// Opens each dialect only when those before it have failed.

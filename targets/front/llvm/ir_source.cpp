@@ -20,7 +20,7 @@ class IrSource : public Source {
                                      .entry = function.name,
                                      .flags = request_.flags,
                                      .location = function.location,
-                                     .needs_positive_divisor = ir_.needs_positive_divisor},
+                                     .needs_positive_divisor = ir_.needs_positive_divisor, .kernel = is_checked_as_kernel(function, request_, contract) ? &request_ : nullptr},
                                     contract, excerpts, folder);
     // Flags for a front end would do nothing here, though their user expects them to.
     const auto for_front_end = std::ranges::find_if(request_.flags, [](const std::string& flag) {
@@ -33,7 +33,7 @@ class IrSource : public Source {
       target.dependencies.is_complete = false;
     }
     target.dependencies.add(ir_.dependencies);
-    target.assumes = ir_.assumes;
+    target.assumes.append_range(ir_.assumes);
     target.language = ir_.language;
     return target;
   }

@@ -15,6 +15,9 @@ struct LoweredIr {
   std::vector<std::string> assumes;
   /// As in `IrRequest`.
   std::function<bool(const Location&)> needs_positive_divisor;
+  /// The code to launch on an NVIDIA GPU, and the dynamic shared memory that it needs.
+  std::filesystem::path ptx;
+  uint32_t shared_bytes = 0;
 };
 
 std::unique_ptr<Source> open_lowered_ir(const SourceRequest& request, LoweredIr lowered);

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "targets/routine/executor/hazard_log.h"
+#include "targets/routine/executor/limits.h"
 
 namespace modcheck {
 

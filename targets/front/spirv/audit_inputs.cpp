@@ -8,7 +8,7 @@ namespace modcheck {
 
 namespace {
 
-using Role = Unknown::Role;
+using Role = ShaderUnknown::Role;
 
 constexpr uint32_t kLargestSubgroup = 128;
 
@@ -26,7 +26,7 @@ Term AuditInputs::named(Role role, const std::string& name, int width, bool has_
     const auto value = scenario_->values.find(name);
     return model_.builder.constant(width, value == scenario_->values.end() ? 0 : value->second);
   }
-  Unknown& unknown = model_.add(role, width, has_sign);
+  ShaderUnknown& unknown = model_.add(role, width, has_sign);
   unknown.name = name;
   unknown.exact = unknown.fact;
   return unknown.term;
@@ -42,7 +42,7 @@ Term AuditInputs::place(const std::string& name, Term limit) {
 }
 
 Term AuditInputs::bounded_opaque(Term lowest, Term highest) {
-  Unknown& unknown = model_.add(Role::Opaque, 32);
+  ShaderUnknown& unknown = model_.add(Role::Opaque, 32);
   unknown.name = "the size of a subgroup or of an image";
   unknown.fact = ~ult(unknown.term, lowest) & ~ult(highest, unknown.term);
   return unknown.term;
@@ -99,7 +99,7 @@ void AuditInputs::declare_invocation(const EntryPoint& entry, SpirvValues& value
     for (const Term part : parts_of({size})) {
       if (part.node().op != Op::Input) continue;
       // A size that is computed may be a division by zero, which a fact about it would hide.
-      Unknown& constant = model_.unknowns[part.node().index];
+      ShaderUnknown& constant = model_.unknowns[part.node().index];
       Term& bound = part == size ? constant.fact : constant.exact;
       bound = bound & ult(size - one, size.like(kLargestGroup));
     }
@@ -208,7 +208,7 @@ Term AuditInputs::host_value(const std::string& memory, const Field& field) {
     return filler;
   }
   const Term term = named(Role::Input, field.name, bits, is_signed(field.type));
-  Unknown& unknown = model_.unknowns.back();
+  ShaderUnknown& unknown = model_.unknowns.back();
   unknown.type = field.type;
   unknown.memory = memory;
   unknown.member = field.member;

@@ -26,7 +26,7 @@ class AuditInputs {
   const std::set<std::string>& filled() const { return filled_; }
 
  private:
-  Term named(Unknown::Role role, const std::string& name, int width, bool has_sign = false);
+  Term named(ShaderUnknown::Role role, const std::string& name, int width, bool has_sign = false);
   Term place(const std::string& name, Term limit);
   void declare_constants(SpirvValues& values);
   void declare_invocation(const EntryPoint& entry, SpirvValues& values);

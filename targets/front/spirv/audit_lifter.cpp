@@ -15,7 +15,7 @@ namespace modcheck {
 namespace {
 
 using S = spv::Op;
-using Role = Unknown::Role;
+using Role = ShaderUnknown::Role;
 
 constexpr auto kUnfollowedOperands = "its operands are of a kind that is not followed";
 
@@ -102,7 +102,7 @@ class AuditLifter : Tables, SpirvLifter {
   Term bits_of(SpirvScalar scalar) {
     const Term is_defined = eq(scalar.poison, 0);
     if (is_defined.is(1)) return scalar.bits;
-    Unknown& anything = model_.add(Role::Opaque, scalar.bits.width());
+    ShaderUnknown& anything = model_.add(Role::Opaque, scalar.bits.width());
     anything.exact = is_defined;
     if (module_.has_relaxed_precision()) anything.name = "a value that is undefined or mediump";
     return select(is_defined, scalar.bits, anything.term);
@@ -245,7 +245,7 @@ class AuditLifter : Tables, SpirvLifter {
   }
 
   size_t loop_value(size_t loop, Term initial, std::optional<Type> type) {
-    Unknown& unknown = model_.add(Role::LoopValue, initial.width(), true);
+    ShaderUnknown& unknown = model_.add(Role::LoopValue, initial.width(), true);
     unknown.loop = loop;
     unknown.initial = unknown.next = initial;
     unknown.exact = eq(unknown.term, initial);
@@ -267,7 +267,7 @@ class AuditLifter : Tables, SpirvLifter {
         for (SpirvScalar& scalar : value.scalars) {
           for (Term* term : {&scalar.bits, &scalar.poison}) {
             if (term->constant()) continue;
-            Unknown& last = model_.add(Role::LoopResult, term->width(), true);
+            ShaderUnknown& last = model_.add(Role::LoopResult, term->width(), true);
             last.exact = last.fact;
             last.fact = ~state.reached | (ended & eq(last.term, *term));
             *term = last.term;

@@ -30,7 +30,7 @@ class KernelSource : public Source {
       functions_.push_back({.name = entry.name,
                             .signature = entry.name + ": a kernel on " + std::string(name(type)),
                             .location = {place.file, place.line},
-                            .shape = Function::Shape::Array,
+                            .shape = Function::Shape::Kernel,
                             .type = signless ? integer_type(width(type), true) : type,
                             .signless = signless});
     }

@@ -13,7 +13,7 @@
 namespace modcheck {
 
 /// One input of the model's builder.
-struct Unknown {
+struct ShaderUnknown {
   enum class Role : uint8_t {
     /// Part of the invocation's place in the dispatch.
     Place,
@@ -54,7 +54,7 @@ struct Unknown {
   bool is_relaxed = false;
 };
 
-struct Loop {
+struct ShaderLoop {
   Term entered;
   /// The pass goes round again.
   Term repeats;
@@ -91,22 +91,22 @@ struct ShaderName {
 
 struct ShaderModel {
   /// A new unknown that is never exact, and of which nothing is known.
-  Unknown& add(Unknown::Role role, int width, bool has_sign = false) {
+  ShaderUnknown& add(ShaderUnknown::Role role, int width, bool has_sign = false) {
     const Term term = builder.input(width, has_sign);
     return unknowns.emplace_back(
-        Unknown{role, term, builder.boolean(true), builder.boolean(false)});
+        ShaderUnknown{role, term, builder.boolean(true), builder.boolean(false)});
   }
 
   /// `what` completes "it depends on ...".
   Term add_opaque(int width, std::string what) {
-    add(Unknown::Role::Opaque, width).name = std::move(what);
+    add(ShaderUnknown::Role::Opaque, width).name = std::move(what);
     return unknowns.back().term;
   }
 
   Builder builder;
   /// By input number.
-  std::deque<Unknown> unknowns;
-  std::vector<Loop> loops;
+  std::deque<ShaderUnknown> unknowns;
+  std::vector<ShaderLoop> loops;
   /// Every integer division and remainder, in the module's order.
   std::vector<Division> divisions;
   std::map<std::string, ShaderName> names;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "targets/front/spirv/spirv_values.h"
-#include "targets/routine/executor/worklist.h"
+#include "targets/front/spirv/worklist.h"
 
 namespace modcheck {
 

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "oracle/formula/float_terms.h"
-#include "targets/routine/executor/hazard_log.h"
+#include "targets/front/spirv/hazard_log.h"
 
 namespace modcheck {
 namespace {

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "targets/front/spirv/spirv_operations.h"
-#include "targets/routine/executor/hazard_log.h"
+#include "targets/front/spirv/hazard_log.h"
 
 namespace modcheck {
 

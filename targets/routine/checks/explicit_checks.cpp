@@ -13,6 +13,7 @@
 #include "targets/routine/checks/stored_poison.h"
 #include "targets/routine/checks/undef.h"
 #include "targets/routine/ir_module.h"
+#include "targets/routine/kernel/buffer_checks.h"
 
 namespace modcheck {
 namespace {
@@ -215,8 +216,8 @@ class FunctionChecker : public llvm::InstVisitor<FunctionChecker, Value*> {
     check(operand_shadow(1));
     if (Value* slot = variable_shadows_.lookup(store.getPointerOperand())) {
       builder_.CreateStore(operand_shadow(0), slot);
-    } else if (memory_) {
-      Value* shadow = operand_shadow(0);
+    } else if (memory_ && !store.hasMetadata(kStoresInBuffer)) {
+ Value* shadow = operand_shadow(0);
       memory_->store(store.getPointerOperand(), store.getValueOperand()->getType(), shadow);
     } else {
       check(operand_shadow(0));
@@ -228,9 +229,12 @@ class FunctionChecker : public llvm::InstVisitor<FunctionChecker, Value*> {
     visitCallBase(fill);
     if (!memory_) return nullptr;
     auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&fill);
-    memory_->mark(fill.getRawDest(), fill.getLength(),
-                  copy != nullptr ? memory_->site_in(copy->getRawSource(), fill.getLength())
-                                  : builder_.getInt32(0));
+    Value* site = copy != nullptr ? memory_->site_in(copy->getRawSource(), fill.getLength()) : builder_.getInt32(0);
+    if (fill.hasMetadata(kStoresInBuffer)) {
+      check(site);
+    } else {
+      memory_->mark(fill.getRawDest(), fill.getLength(), site);
+    }
     return nullptr;
   }
 

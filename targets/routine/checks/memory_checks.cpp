@@ -10,6 +10,7 @@
 #include "targets/routine/checks/explicit_checks.h"
 #include "targets/routine/doubts/determinism.h"
 #include "targets/routine/ir_module.h"
+#include "targets/routine/kernel/launch_registers.h"
 
 namespace modcheck {
 
@@ -178,6 +179,8 @@ void track_variables(llvm::Function& function, bool keeps_table) {
     }
   };
   if (keeps_table && function.getName() == kEntry) start_table(builder);
+ // Threads that take turns would share the table, so it has only their globals.
+ keeps_table = keeps_table && module.getFunction(kBarrier) == nullptr;
   llvm::SetVector<Value*> objects;
   for (llvm::Argument& argument : function.args()) {
     if (argument.hasByValAttr() && objects.insert(&argument)) mark(&argument, true);

@@ -5,6 +5,7 @@
 #include <llvm/IR/Module.h>
 
 #include "targets/routine/ir_reach.h"
+#include "targets/routine/ir_module.h"
 
 namespace modcheck {
 
@@ -14,8 +15,8 @@ using llvm::dyn_cast_or_null;
 using llvm::MemoryLocation;
 
 bool is_anywhere(const Origin& origin) {
-  return origin.object == nullptr ||
-         (llvm::isa<llvm::Argument>(origin.object) && !is_local(origin.object));
+  const auto* argument = dyn_cast_or_null<llvm::Argument>(origin.object);
+  return origin.object == nullptr || (argument != nullptr && !is_local(argument) && argument->getParent()->getName() != kEntry);
 }
 
 bool precedes(const Origin& low, llvm::LocationSize size, const Origin& high) {

@@ -1,84 +1,58 @@
 #include "targets/routine/executor/executor.h"
 
-#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CFG.h>
-#include <llvm/IR/IntrinsicInst.h>
-#include <llvm/Transforms/Utils/PromoteMemToReg.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/Instructions.h>
 
-#include "targets/routine/checks/explicit_checks.h"
-#include "targets/routine/checks/memory_checks.h"
-#include "targets/routine/executor/path_doubts.h"
-#include "targets/routine/executor/state.h"
-#include "targets/routine/executor/worklist.h"
 #include "targets/routine/ir_module.h"
+#include "targets/routine/checks/explicit_checks.h"
 
 namespace modcheck {
-namespace {
 
 using llvm::dyn_cast;
 using llvm::Instruction;
 
-size_t lane_count(const llvm::Type* type) {
-  if (const auto* vector = dyn_cast<llvm::FixedVectorType>(type)) return vector->getNumElements();
-  if (type->isArrayTy())
-    return type->getArrayNumElements() * lane_count(type->getArrayElementType());
-  if (!type->isStructTy()) return 1;
-  size_t count = 0;
-  for (const llvm::Type* part : type->subtypes()) count += lane_count(part);
-  return count;
+namespace {
+
+/// The site at which every run of a block ends, unless it ends earlier.
+std::optional<SiteId> certain_site(const llvm::BasicBlock& block) {
+  for (const Instruction& instruction : block) {
+    const auto* call = dyn_cast<llvm::CallInst>(&instruction);
+    if (call == nullptr || call->getCalledOperand()->getName() != kCheckFunction) continue;
+    const auto* site = dyn_cast<llvm::ConstantInt>(call->getArgOperand(0));
+    return site != nullptr && !site->isZero() ? std::optional<SiteId>(site->getZExtValue()) : std::nullopt;
+  }
+  return std::nullopt;
 }
 
-/// Where a member of an aggregate starts among its lanes.
-std::ptrdiff_t first_lane(llvm::Type* type, llvm::ArrayRef<unsigned> indices) {
-  size_t lane = 0;
-  for (const unsigned index : indices) {
-    for (unsigned i = 0; i < index; ++i)
-      lane += lane_count(llvm::ExtractValueInst::getIndexedType(type, i));
-    type = llvm::ExtractValueInst::getIndexedType(type, index);
-  }
-  return static_cast<std::ptrdiff_t>(lane);
+}  // namespace
+
+Executor::Executor(const llvm::Module& module, Model& model, Outside& outside, SiteMaker& sites, bool checks_types)
+    : layout_(module.getDataLayout()), model_(model), builder_(model.builder), outside_(outside), sites_(sites),
+      space_(builder_, layout_, outside), doubts_(module, sites, checks_types) {}
+
+IrState Executor::run(const llvm::Function& function, const std::vector<Lanes>& arguments) {
+  IrState end = call(function, arguments, IrState(builder_.boolean(true), space_));
+  outside_.settle(end);
+  return end;
 }
 
-class Lifter {
- public:
-  Lifter(const llvm::Module& module, SiteMaker& sites, bool checks_types)
-      : layout_(module.getDataLayout()),
-        sites_(sites),
-        space_(builder_, layout_),
-        doubts_(builder_, module, sites, checks_types) {}
-
-  LiftedIr lift(const llvm::Function& entry, Type type) {
-    const Term a = builder_.input(type);
-    const Term b = builder_.input(type);
-    const IrState end = call(entry, {{a}, {b}}, IrState(builder_.boolean(true), space_));
-    const Term value = end.reached.is(0) ? a.like(0) : end.registers.lookup(&entry).front();
-    // A result that is made of memory that was never set is a finding, which no doubt may hide.
-    hazards_.add(space_.is_set(value), doubts_.first());
-    return {builder_.extract({value, hazards_.first()}), doubts_.some_cause()};
+const Executor::Graph& Executor::graph_of(const llvm::Function& function) {
+  const auto [place, is_new] = graphs_.try_emplace(&function);
+  Graph& graph = place->second;
+  if (!is_new) return graph;
+  for (const llvm::BasicBlock* block : llvm::ReversePostOrderTraversal<const llvm::Function*>(&function)) {
+    graph.numbers[block] = static_cast<int>(graph.blocks.size());
+    graph.blocks.push_back(block);
   }
+  graph.loops.analyze(llvm::DominatorTree(const_cast<llvm::Function&>(function)));
+  return graph;
+}
 
- private:
-  struct Frame {
-    std::vector<const llvm::BasicBlock*> blocks;
-    llvm::DenseMap<const llvm::BasicBlock*, int> numbers;
-    Worklist<IrState> worklist;
-    std::optional<IrState> returned;
-    std::vector<std::pair<Term, uint64_t>> variables;
-  };
-
-  /// The state on return, with the result in the register of the function itself.
-  IrState call(const llvm::Function& function, const std::vector<Lanes>& arguments, IrState state) {
-    if (depth_ == kMaxCallDepth) throw Unmodelled("recurses with no small bound");
-    ++depth_;
-    Frame frame;
-    for (const llvm::BasicBlock* block :
-         llvm::ReversePostOrderTraversal<const llvm::Function*>(&function)) {
-      frame.numbers[block] = static_cast<int>(frame.blocks.size());
-      frame.blocks.push_back(block);
-    }
+IrState Executor::call(const llvm::Function& function, const std::vector<Lanes>& arguments, IrState state) {
+  if (depth_ == kMaxCallDepth) throw Unmodelled("recurses with no small bound");
+  Frame frame{graph_of(function)};
     for (const llvm::Argument& argument : function.args()) {
       Lanes given = arguments[argument.getArgNo()];
       if (argument.hasByValAttr()) {
@@ -89,9 +63,9 @@ class Lifter {
       }
       state.registers[&argument] = std::move(given);
     }
-    frame.worklist.send(0, std::move(state));
-    while (auto item = frame.worklist.take()) run_block(frame, *item);
-    --depth_;
+  ++depth_;
+  walk(frame, nullptr, std::move(state));
+  --depth_;
     IrState end = frame.returned.value_or(IrState(builder_.boolean(false), space_));
     for (const auto& [address, size] : frame.variables) {
       end.memory.erase(address.constant().value().get_ui(), size);
@@ -101,62 +75,87 @@ class Lifter {
     return end;
   }
 
-  void run_block(Frame& frame, Worklist<IrState>::Item& item) {
-    IrState& state = item.state;
-    for (const Instruction& instruction : *frame.blocks[item.block]) {
+
+/// The lowest block goes first, so the arms of a branch merge before the code after it.
+Executor::Pass Executor::walk(Frame& frame, const llvm::Loop* loop, IrState start) {
+  Pass pass{loop};
+  run_block(frame, pass, loop == nullptr ? 0 : frame.graph.numbers.lookup(loop->getHeader()), std::move(start));
+  while (!pass.inside.empty()) {
+    auto next = pass.inside.extract(pass.inside.begin());
+    IrState state = std::move(next.mapped()).value();
+    const llvm::Loop* inner = frame.graph.loops.getLoopFor(frame.graph.blocks[next.key()]);
+    if (inner == loop) {
+      run_block(frame, pass, next.key(), std::move(state));
+      continue;
+    }
+    for (auto& [block, after] : run_loop(frame, *inner, std::move(state))) send(frame, pass, block, std::move(after).value());
+  }
+  return pass;
+}
+
+void Executor::run_block(Frame& frame, Pass& pass, int number, IrState state) {
+  const bool is_certain = outside_.loops == Outside::Loops::Run && state.reached.is(1);
+  const bool too_often = !is_certain && ++frame.visits[number] > kMaxBlockVisits;
+  for (const Instruction& instruction : *frame.graph.blocks[number]) {
+    current_ = &instruction;
+    try {
+      if (too_often && instruction.isTerminator()) throw Unmodelled("has a loop with no small constant bound");
+      if (++steps_ > kMaxLiftingSteps || builder_.size() > kMaxLiftedNodes)
+        throw Unmodelled("is too large once its loops and calls are unrolled");
+      require_set_operands(state, instruction);
+      if (!instruction.isTerminator() || llvm::isa<llvm::InvokeInst>(instruction)) try_step(frame, state, instruction);
+      if (state.reached.is(0)) return;
       current_ = &instruction;
-      try {
-        if (item.too_often && instruction.isTerminator()) {
-          throw Unmodelled("has a loop with no small constant bound");
-        }
-        if (++steps_ > kMaxLiftingSteps || builder_.size() > kMaxLiftedNodes) {
-          throw Unmodelled("is too large once its loops and calls are unrolled");
-        }
-        require_set_operands(state, instruction);
-        if (!instruction.isTerminator() || llvm::isa<llvm::InvokeInst>(instruction)) {
-          step(frame, state, instruction);
-        }
-        if (state.reached.is(0)) return;
-        if (instruction.isTerminator()) leave(frame, state, instruction);
-      } catch (const Unmodelled& gap) {
-        hazards_.add(state.reached, sites_.add(Hazard::Unmodelled, gap.what(), instruction));
-        return;
-      }
+      if (instruction.isTerminator()) leave(frame, pass, state, instruction);
+    } catch (const Unmodelled& gap) {
+      current_ = &instruction;
+      return give_up(state.reached, gap.what());
     }
   }
+}
 
-  void leave(Frame& frame, IrState& state, const Instruction& terminator) {
+  void Executor::leave(Frame& frame, Pass& pass, IrState& state, const Instruction& terminator) {
     if (const auto* exit = dyn_cast<llvm::ReturnInst>(&terminator)) {
       Lanes result = exit->getNumOperands() > 0 ? value(state, exit->getOperand(0)) : Lanes{};
       state.registers.clear();
       state.registers[exit->getFunction()] = std::move(result);
-      merge_into(frame.returned, std::move(state));
+      IrState::merge(frame.returned, std::move(state));
     } else if (const auto* branch = dyn_cast<llvm::BranchInst>(&terminator)) {
       const Term taken =
           branch->isConditional() ? scalar(state, branch->getCondition()) : builder_.boolean(true);
-      jump(frame, state, terminator, branch->getSuccessor(0), taken);
-      if (branch->isConditional()) jump(frame, state, terminator, branch->getSuccessor(1), ~taken);
+      if (branch->isConditional() && outside_.loops == Outside::Loops::AbstractedOverBuffers) {
+        // A run that fails an assertion has failed already, so the other runs need not say that
+        // they did not. That keeps the way through a loop free of its data.
+        for (const int side : {0, 1}) {
+          const std::optional<SiteId> site = certain_site(*branch->getSuccessor(side));
+          if (!site) continue;
+          record(state.reached, select(side == 0 ? taken : ~taken, builder_.constant(kSiteWidth, *site), builder_.constant(kSiteWidth, 0)));
+          return jump(frame, pass, state, branch->getSuccessor(1 - side), builder_.boolean(true));
+        }
+      }
+      jump(frame, pass, state, branch->getSuccessor(0), taken);
+      if (branch->isConditional()) jump(frame, pass, state, branch->getSuccessor(1), ~taken);
     } else if (const auto* choice = dyn_cast<llvm::SwitchInst>(&terminator)) {
       Term unmatched = builder_.boolean(true);
       for (const auto& option : choice->cases()) {
         const Term matches =
             eq(scalar(state, choice->getCondition()), scalar(state, option.getCaseValue()));
-        jump(frame, state, terminator, option.getCaseSuccessor(), matches);
+        jump(frame, pass, state, option.getCaseSuccessor(), matches);
         unmatched = unmatched & ~matches;
       }
-      jump(frame, state, terminator, choice->getDefaultDest(), unmatched);
+      jump(frame, pass, state, choice->getDefaultDest(), unmatched);
     } else if (const auto* invoke = dyn_cast<llvm::InvokeInst>(&terminator)) {
       // Throwing is an unknown call, which has ended its path already.
-      jump(frame, state, terminator, invoke->getNormalDest(), builder_.boolean(true));
+      jump(frame, pass, state, invoke->getNormalDest(), builder_.boolean(true));
     } else if (!llvm::isa<llvm::UnreachableInst>(terminator)) {
       throw Unmodelled(std::string("uses the instruction ") + terminator.getOpcodeName());
     }
   }
 
-  void jump(Frame& frame, const IrState& state, const Instruction& terminator,
-            const llvm::BasicBlock* to, Term condition) {
+
+void Executor::jump(const Frame& frame, Pass& pass, const IrState& state, const llvm::BasicBlock* to, Term condition) {
     if (condition.is(0)) return;
-    const llvm::BasicBlock* from = terminator.getParent();
+    const llvm::BasicBlock* from = current_->getParent();
     IrState next = state;
     next.reached = state.reached & condition;
     next.registers.remove_if([&](const auto& entry) {
@@ -167,301 +166,40 @@ class Lifter {
     for (const llvm::PHINode& phi : to->phis()) {
       next.registers[&phi] = value(state, phi.getIncomingValueForBlock(from));
     }
-    frame.worklist.send(frame.numbers.lookup(to), std::move(next));
-  }
+  send(frame, pass, frame.graph.numbers.lookup(to), std::move(next));
+}
 
-  Term scalar(const IrState& state, const llvm::Value* operand) {
-    const Lanes lanes = value(state, operand);
-    if (lanes.size() != 1) throw Unmodelled("uses a vector of addresses");
-    return lanes.front();
-  }
+void Executor::send(const Frame& frame, Pass& pass, int block, IrState state) {
+  if (state.reached.is(0)) return;
+  const llvm::BasicBlock* to = frame.graph.blocks[block];
+  if (pass.loop != nullptr && to == pass.loop->getHeader()) return IrState::merge(pass.again, std::move(state));
+  Waiting& waiting = pass.loop == nullptr || pass.loop->contains(to) ? pass.inside : pass.exits;
+  IrState::merge(waiting[block], std::move(state));
+}
 
-  Lanes value(const IrState& state, const llvm::Value* operand) {
-    const auto* constant = dyn_cast<llvm::Constant>(operand);
-    if (constant == nullptr) {
-      const auto known = state.registers.find(operand);
-      if (known == state.registers.end()) throw Unmodelled("passes something that is not a value");
-      return known->second;
-    }
-    llvm::Type* type = constant->getType();
-    if (type->isScalableTy()) throw Unmodelled("uses scalable vectors");
-    if (type->isVectorTy() || type->isAggregateType()) {
-      Lanes lanes;
-      for (unsigned i = 0; lanes.size() < lane_count(type); ++i) {
-        const llvm::Constant* part = constant->getAggregateElement(i);
-        if (part == nullptr || i > kMaxBlockVisits)
-          throw Unmodelled("uses a large or computed constant");
-        llvm::append_range(lanes, value(state, part));
-      }
-      return lanes;
-    }
-    return {scalar_constant(state, *constant)};
-  }
+void Executor::record(Term reached, Term site) {
+  if (!outside_.is_trial && !(reached & ~eq(site, 0)).is(0)) checks_.push_back({reached, site, outside_.stage});
+}
 
-  Term number(const llvm::APInt& bits) {
-    return builder_.constant(static_cast<int>(bits.getBitWidth()),
-                             BigInt(llvm::toString(bits, 10, false)));
-  }
-
-  Term scalar_constant(const IrState& state, const llvm::Constant& constant) {
-    const int width = scalar_width(constant.getType());
-    if (llvm::isa<llvm::UndefValue>(constant)) return builder_.input(width);
-    if (constant.isNullValue()) return builder_.constant(width, 0);
-    if (const auto* integer = dyn_cast<llvm::ConstantInt>(&constant))
-      return number(integer->getValue());
-    if (const auto* real = dyn_cast<llvm::ConstantFP>(&constant)) {
-      return number(real->getValueAPF().bitcastToAPInt());
-    }
-    if (const auto* global = dyn_cast<llvm::GlobalVariable>(&constant))
-      return space_.address_of(*global);
-    if (const auto* element = dyn_cast<llvm::GEPOperator>(&constant))
-      return address(state, *element);
-    if (const auto* cast = dyn_cast<llvm::AddrSpaceCastOperator>(&constant)) {
-      return scalar(state, cast->getPointerOperand());
-    }
-    throw Unmodelled("uses a function pointer or a computed constant");
-  }
-
-  Term address(const IrState& state, const llvm::GEPOperator& element) {
-    constexpr int kWidth = AddressSpace::kPointerWidth;
-#if LLVM_VERSION_MAJOR >= 20
-    llvm::SmallMapVector<llvm::Value*, llvm::APInt, 4> scaled;
-#else
-    llvm::MapVector<llvm::Value*, llvm::APInt> scaled;
-#endif
-    llvm::APInt offset(kWidth, 0);
-    if (!element.collectOffset(layout_, kWidth, scaled, offset))
-      throw Unmodelled("uses scalable vectors");
-    Term result = scalar(state, element.getPointerOperand()) + number(offset);
-    for (const auto& [index, scale] : scaled) {
-      result = result + resize(scalar(state, index), kWidth, true) * number(scale);
-    }
-    return result;
-  }
-
-  Term checked_address(const IrState& state, const llvm::GetElementPtrInst& element) {
-    const Term result = address(state, llvm::cast<llvm::GEPOperator>(element));
-    doubts_.step(state, element, scalar(state, element.getPointerOperand()), result);
-    const auto* array = dyn_cast<llvm::ArrayType>(element.getSourceElementType());
-    if (array != nullptr && array->getNumElements() > 0 && element.getNumIndices() > 1)
-      doubts_.index(state, element, scalar(state, element.getOperand(2)), array->getNumElements(),
-                    result);
-    return result;
-  }
-
-  /// Ends the path where the model does not hold.
-  void require(IrState& state, Term valid, std::string_view otherwise) {
-    if (valid.is(1)) return;
-    hazards_.add(state.reached & ~valid, sites_.add(Hazard::Unmodelled, otherwise, *current_));
-    state.reached = state.reached & valid;
-  }
-
-  void require_access(IrState& state, Term valid) {
-    require(state, valid, "may access memory outside its variables");
-  }
-
-  void require_set_operands(IrState& state, const Instruction& instruction) {
-    const llvm::MDNode* numbers = instruction.getMetadata(kMustBeSet);
-    if (numbers == nullptr) return;
-    for (const llvm::MDOperand& number : numbers->operands()) {
-      const uint64_t i = llvm::mdconst::extract<llvm::ConstantInt>(number)->getZExtValue();
-      const llvm::Value* operand = instruction.getOperand(i);
-      if (llvm::isa<llvm::Constant>(operand)) continue;
-      for (const Term lane : value(state, operand)) doubts_.use(state, instruction, lane);
-    }
-  }
-
-  void step(Frame& frame, IrState& state, const Instruction& instruction) {
-    if (llvm::isa<llvm::PHINode>(instruction)) {
-      if (!llvm::isa<llvm::FPMathOperator>(instruction)) return;
-      for (Term& lane : state.registers[&instruction]) lane = loosen_if_allowed(instruction, lane);
-    } else if (const auto* store = dyn_cast<llvm::StoreInst>(&instruction)) {
-      doubts_.access(state, instruction, scalar(state, store->getPointerOperand()));
-      require_access(state, state.store(scalar(state, store->getPointerOperand()),
-                                        store->getValueOperand()->getType(),
-                                        value(state, store->getValueOperand())));
-    } else {
-      Lanes result = compute(frame, state, instruction);
-      state.registers[&instruction] = std::move(result);
-    }
-  }
-
-  Lanes compute(Frame& frame, IrState& state, const Instruction& instruction) {
-    if (const auto* invocation = dyn_cast<llvm::CallBase>(&instruction)) {
-      return compute_call(state, *invocation);
-    }
-    if (const auto* variable = dyn_cast<llvm::AllocaInst>(&instruction)) {
-      const auto size = variable->getAllocationSize(layout_);
-      if (!size || size->isScalable()) throw Unmodelled("has an array of variable length");
-      if (is_large_variable(instruction))
-        throw Unmodelled("has a variable that may overflow a stack");
-      return {allocate(frame, *size, variable->getAlign())};
-    }
-    if (const auto* load = dyn_cast<llvm::LoadInst>(&instruction)) {
-      if (load->isVolatile() &&
-          llvm::isa<llvm::GlobalVariable>(llvm::getUnderlyingObject(load->getPointerOperand())))
-        throw Unmodelled("reads a volatile global");
-      doubts_.access(state, instruction, scalar(state, load->getPointerOperand()));
-      Lanes lanes;
-      require_access(state,
-                     state.load(scalar(state, load->getPointerOperand()), load->getType(), lanes));
-      return lanes;
-    }
-    if (const auto* element = dyn_cast<llvm::GetElementPtrInst>(&instruction))
-      return {checked_address(state, *element)};
-    if (instruction.hasMetadata(kComparesAddresses)) {
-      require(state,
-              state.can_compare(scalar(state, instruction.getOperand(0)),
-                                scalar(state, instruction.getOperand(1)),
-                                llvm::cast<llvm::ICmpInst>(instruction).isEquality()),
-              "compares addresses that are not in one object");
-    }
-    std::vector<Lanes> operands;
-    for (const llvm::Value* operand : instruction.operands())
-      operands.push_back(value(state, operand));
-    if (auto moved = rearrange(instruction, operands)) return *moved;
-    return lift_operation(instruction, operands);
-  }
-
-  Term allocate(Frame& frame, uint64_t size, llvm::Align alignment) {
-    return frame.variables.emplace_back(space_.allocate(size, alignment.value()), size).first;
-  }
-
-  /// The instructions that only move lanes about.
-  static std::optional<Lanes> rearrange(const Instruction& instruction,
-                                        const std::vector<Lanes>& operands) {
-    if (operands.empty()) return std::nullopt;
-    Lanes lanes = operands.front();
-    llvm::Type* type = instruction.getOperand(0)->getType();
-    if (llvm::isa<llvm::FreezeInst>(instruction)) return lanes;
-    if (const auto* extract = dyn_cast<llvm::ExtractValueInst>(&instruction)) {
-      const auto begin = lanes.begin() + first_lane(type, extract->getIndices());
-      return Lanes(begin, begin + static_cast<std::ptrdiff_t>(lane_count(extract->getType())));
-    }
-    if (const auto* insert = dyn_cast<llvm::InsertValueInst>(&instruction)) {
-      llvm::copy(operands[1], lanes.begin() + first_lane(type, insert->getIndices()));
-      return lanes;
-    }
-    if (llvm::isa<llvm::ExtractElementInst>(instruction)) {
-      Term chosen = lanes.front();
-      for (size_t i = 1; i < lanes.size(); ++i)
-        chosen = select(eq(operands[1][0], i), lanes[i], chosen);
-      return Lanes{chosen};
-    }
-    if (llvm::isa<llvm::InsertElementInst>(instruction)) {
-      for (size_t i = 0; i < lanes.size(); ++i) {
-        lanes[i] = select(eq(operands[2][0], i), operands[1][0], lanes[i]);
-      }
-      return lanes;
-    }
-    const auto* shuffle = dyn_cast<llvm::ShuffleVectorInst>(&instruction);
-    if (shuffle == nullptr) return std::nullopt;
-    llvm::append_range(lanes, operands[1]);
-    Lanes result;
-    for (const int lane : shuffle->getShuffleMask()) result.push_back(lanes.at(lane));
-    return result;
-  }
-
-  /// The callee promises to write these bytes first, so what they held need not be kept.
-  void forget_initialised(IrState& state, Term pointer, llvm::Attribute promise) {
-    if (!promise.isValid()) return;
-    for (const llvm::ConstantRange& bytes : promise.getInitializes()) {
-      require_access(
-          state,
-          state.fill(pointer + pointer.like(bytes.getLower().getZExtValue()), builder_.input(8),
-                     pointer.like((bytes.getUpper() - bytes.getLower()).getZExtValue())));
-    }
-  }
-
-  Lanes compute_call(IrState& state, const llvm::CallBase& invocation) {
-    const llvm::Function* callee = invocation.getCalledFunction();
-    if (callee == nullptr) throw Unmodelled("uses inline assembly or calls through a pointer");
-    if (callee->getName() == kCheckFunction) {
-      const Term site = scalar(state, invocation.getArgOperand(0));
-      hazards_.add(state.reached, site);
-      if (site.constant() && !site.is(0)) state.reached = builder_.boolean(false);
-      return {};
-    }
-    if (invocation.hasOperandBundlesOtherThan({llvm::LLVMContext::OB_convergencectrl}))
-      throw Unmodelled("has a call with an operand bundle");
-    if (invocation.isLifetimeStartOrEnd()) {
-      // A plain variable's life is followed in its shadow.
-      const llvm::Value* object =
-          invocation.getArgOperand(invocation.arg_size() - 1)->stripPointerCasts();
-      const auto* variable = dyn_cast<llvm::AllocaInst>(object);
-      if (variable == nullptr) throw Unmodelled("marks the lifetime of what is no variable");
-      const uint64_t address = scalar(state, variable).constant().value().get_ui();
-      const bool starts = invocation.getIntrinsicID() == llvm::Intrinsic::lifetime_start;
-      if (!llvm::isAllocaPromotable(variable)) {
-        state.set_alive(address, starts);
-      } else if (!starts && variable->getAllocatedType()->isPointerTy()) {
-        state.memory.erase(address, space_.size_of_object(address));
-      }
-      return {};
-    }
-    if (const auto* intrinsic = dyn_cast<llvm::IntrinsicInst>(&invocation);
-        intrinsic != nullptr && intrinsic->isAssumeLikeIntrinsic() &&
-        invocation.getType()->isVoidTy()) {
-      return {};
-    }
-    if (callee->isDeclaration() && invocation.getType()->isPointerTy()) {
-      throw Unmodelled(callee->getName() == "__cxa_allocate_exception"
-                           ? "throws an exception"
-                           : "calls " + callee->getName().str());
-    }
-    std::vector<Lanes> arguments;
-    for (const llvm::Value* argument : invocation.args())
-      arguments.push_back(value(state, argument));
-    if (llvm::isa<llvm::MemIntrinsic>(invocation)) {
-      const auto fill = llvm::isa<llvm::MemSetInst>(invocation) ? &IrState::fill : &IrState::copy;
-      require_access(state, (state.*fill)(arguments[0][0], arguments[1][0], arguments[2][0]));
-      return {};
-    }
-    if (callee->getName() == kInObjectFunction)
-      return {
-          state.is_in_object(arguments[0][0], arguments[1][0], arguments[2][0], arguments[3][0])};
-    if (callee->isDeclaration()) return lift_known_call(invocation, arguments);
-
-    for (unsigned i = 0; i < callee->arg_size(); ++i) {
-      if (!callee->getArg(i)->getType()->isPointerTy() || invocation.isByValArgument(i)) continue;
-      for (const llvm::AttributeList list : {invocation.getAttributes(), callee->getAttributes()}) {
-        doubts_.pass(state, invocation, arguments[i][0], list.getParamAttrs(i));
-        forget_initialised(state, arguments[i][0],
-                           list.getParamAttr(i, llvm::Attribute::Initializes));
-      }
-    }
-    IrState start(state.reached, space_);
-    start.memory = state.memory;
-    IrState end = call(*callee, arguments, std::move(start));
-    state.reached = end.reached;
-    state.memory = std::move(end.memory);
-    Lanes result = end.registers[callee];
-    if (invocation.getType()->isPointerTy() && !result.empty()) {
-      for (const llvm::AttributeList list : {invocation.getAttributes(), callee->getAttributes()})
-        doubts_.pass(state, invocation, result[0], list.getRetAttrs());
-    }
-    // A call's fast-math flags may pick another version of a library's function.
-    if (llvm::isa<llvm::FPMathOperator>(invocation) && invocation.arg_size() > 0) {
-      for (Term& lane : result) lane = loosen_if_allowed(invocation, lane);
-    }
-    return result;
-  }
-
-  const llvm::DataLayout& layout_;
-  SiteMaker& sites_;
-  Builder builder_;
-  HazardLog hazards_{builder_};
-  AddressSpace space_;
-  PathDoubts doubts_;
-  const Instruction* current_ = nullptr;
-  size_t steps_ = 0;
-  int depth_ = 0;
-};
-
-}  // namespace
+void Executor::give_up(Term reached, std::string_view cause) {
+  if (outside_.is_trial) return;
+  record(reached, builder_.constant(kSiteWidth, sites_.add(Hazard::Unmodelled, cause, *current_)));
+}
 
 LiftedIr lift_ir(const llvm::Module& module, Type type, SiteMaker& sites, bool checks_types) {
-  return Lifter(module, sites, checks_types).lift(*module.getFunction(kEntry), type);
+  Model model;
+  Outside nothing;
+  Executor executor(module, model, nothing, sites, checks_types);
+  Builder& builder = model.builder;
+  const llvm::Function& entry = *module.getFunction(kEntry);
+  const Term a = builder.input(type);
+  const Term b = builder.input(type);
+  const IrState end = executor.run(entry, {{a}, {b}});
+  const Term value = end.reached.is(0) ? a.like(0) : end.registers.lookup(&entry).front();
+  std::vector<Check> checks = executor.checks();
+  // A result that is made of memory that was never set is a finding, which no doubt may hide.
+  checks.push_back({executor.space().is_set(value), first_site(builder, executor.doubts().checks())});
+  return {builder.extract({value, first_site(builder, checks)}), executor.doubts().some_cause()};
 }
 
 }  // namespace modcheck

@@ -4,7 +4,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "oracle/formula/float_terms.h"
-#include "targets/routine/executor/hazard_log.h"
+#include "targets/routine/executor/limits.h"
 #include "targets/routine/executor/operations.h"
 
 namespace modcheck {

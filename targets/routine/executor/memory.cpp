@@ -6,7 +6,7 @@
 #include <set>
 
 #include "targets/routine/checks/explicit_checks.h"
-#include "targets/routine/executor/hazard_log.h"
+#include "targets/routine/executor/limits.h"
 
 namespace modcheck {
 namespace {
@@ -33,12 +33,42 @@ Term AddressSpace::allocate(uint64_t size, uint64_t alignment) {
 Term AddressSpace::address_of(const llvm::GlobalVariable& global) {
   if (const auto known = globals_.find(&global); known != globals_.end()) return known->second;
   if (!(global.isConstant() || carries_poison(global)) || !global.hasInitializer()) {
-    throw Unmodelled("uses the global variable " + global.getName().str());
+    const std::optional<Term> base = outside.buffer_for(global);
+    if (!base) throw Unmodelled("uses the global variable " + global.getName().str());
+    add_buffer(*base);
+    return globals_[&global] = *base;
   }
   const Term address = allocate(layout_.getTypeAllocSize(global.getValueType()),
                                 global.getPointerAlignment(layout_).value());
   objects_.back().global = &global;
   return globals_[&global] = address;
+}
+
+std::optional<AddressSpace::InBuffer> AddressSpace::in_buffer(Term address) {
+  const Op op = address.node().op;
+  if (buffer_places_.empty() || address.width() != kPointerWidth) return std::nullopt;
+  if (const auto known = buffer_places_.find(address.ref()); known != buffer_places_.end()) return known->second;
+  if (op != Op::Add && op != Op::Sub && op != Op::Select) return std::nullopt;
+  const Term left = address.operand(arity(op) - 2);
+  const Term right = address.operand(arity(op) - 1);
+  const std::optional<InBuffer> x = in_buffer(left);
+  const std::optional<InBuffer> y = in_buffer(right);
+  std::optional<InBuffer> place;
+  if (op == Op::Select) {
+    if (x && y && x->base == y->base) place = {x->base, select(address.operand(0), x->offset, y->offset)};
+  } else if (x && !y) {
+    place = {x->base, apply(op, x->offset, right)};
+  } else if (y && !x && op == Op::Add) {
+    place = {y->base, left + y->offset};
+  }
+  return buffer_places_[address.ref()] = place;
+}
+
+Term AddressSpace::anchor_of(Term value) {
+  if (const std::optional<InBuffer> place = in_buffer(value)) return place->base;
+  if (value.width() != kPointerWidth) return value.like(0);
+  const std::set<uint64_t> objects = objects_behind(value);
+  return value.like(objects.size() == 1 ? *objects.begin() : 0);
 }
 
 AddressSpace::Object* AddressSpace::object_at(uint64_t address) {
@@ -73,6 +103,7 @@ Term AddressSpace::have_one_object(Term one, Term other) {
 }
 
 std::set<uint64_t> AddressSpace::objects_behind(Term address) {
+ if (in_buffer(address)) return {};
   std::map<uint64_t, bool> bases;
   find_bases(address, kDeepestSearch, bases, true);
   std::set<uint64_t> starts;
@@ -83,6 +114,7 @@ std::set<uint64_t> AddressSpace::objects_behind(Term address) {
 }
 
 std::vector<AddressSpace::Place> AddressSpace::resolve(Term address, uint64_t size) {
+ if (in_buffer(address)) return {};
   std::map<uint64_t, bool> bases;
   find_bases(address, kDeepestSearch, bases, true);
   std::set<uint64_t> candidates;
@@ -205,6 +237,16 @@ bool Memory::may_point_into(uint64_t object) const {
 void Memory::store(uint64_t address, Term value) {
   erase(address, size_of(value));
   cells_[address] = value;
+}
+
+std::vector<std::pair<uint64_t, uint64_t>> Memory::differences(const Memory& other) const {
+  std::vector<std::pair<uint64_t, uint64_t>> places;
+  for (const Memory* side : {this, &other}) {
+    for (const auto& [address, value] : side->cells_) {
+      if (load(address, size_of(value)) != other.load(address, size_of(value))) places.emplace_back(address, size_of(value));
+    }
+  }
+  return places;
 }
 
 void Memory::absorb(const Memory& other, Term condition) {

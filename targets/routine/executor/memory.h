@@ -5,13 +5,15 @@
 
 #include <map>
 #include <set>
+#include <optional>
 
 #include "oracle/formula/terms.h"
+#include "targets/routine/executor/outside.h"
 
 namespace modcheck {
 
 /// The objects that the lifted code can point to. An address is a 64-bit term: the object's number
-/// times 2^32, plus an offset.
+/// times 2^32, plus an offset. An address in a buffer is its base plus an offset.
 class AddressSpace {
  public:
   static constexpr int kPointerWidth = 64;
@@ -21,8 +23,19 @@ class AddressSpace {
     uint64_t address = 0;
   };
 
-  AddressSpace(Builder& builder, const llvm::DataLayout& layout)
-      : builder_(builder), layout_(layout) {}
+  struct InBuffer {
+    Term base;
+    Term offset;
+  };
+
+  AddressSpace(Builder& builder, const llvm::DataLayout& layout, Outside& outside) : outside(outside), builder_(builder), layout_(layout) {}
+
+  /// Makes an input the address of memory that the Outside holds.
+  void add_buffer(Term base) { buffer_places_[base.ref()] = InBuffer{base, base.like(0)}; }
+  /// Set if the address is plainly a buffer's base and an offset.
+  std::optional<InBuffer> in_buffer(Term address);
+  /// The start of the one buffer or variable that a value points into, or else 0.
+  Term anchor_of(Term value);
 
   const llvm::DataLayout& layout() const { return layout_; }
 
@@ -54,8 +67,11 @@ class AddressSpace {
   void note_pointer(Term address, uint64_t size);
   bool may_hold_pointer(Term address, uint64_t size);
 
+ Outside& outside;
+ size_t buffer_stores = 0;
+
  private:
-  struct Object {
+ struct Object {
     uint64_t size = 0;
     uint64_t alignment = 1;
     const llvm::GlobalVariable* global = nullptr;
@@ -72,6 +88,7 @@ class AddressSpace {
   /// By node: the same, with zeros for the open bytes.
   std::map<Ref, Term> zeroed_;
   std::set<uint64_t> pointer_bytes_;
+ std::map<Ref, std::optional<InBuffer>> buffer_places_;
 };
 
 /// What has been stored along one path, as whole values where that is possible.
@@ -88,6 +105,8 @@ class Memory {
 
   /// Takes the other memory's contents where `condition` holds.
   void absorb(const Memory& other, Term condition);
+ /// The address and the size of each value that the two do not agree on.
+ std::vector<std::pair<uint64_t, uint64_t>> differences(const Memory& other) const;
 
  private:
   AddressSpace* space_;

@@ -1,18 +1,19 @@
 #pragma once
 
 #include "targets/routine/doubts/accesses.h"
-#include "targets/routine/executor/hazard_log.h"
+#include "targets/routine/executor/limits.h"
 #include "targets/routine/executor/state.h"
 #include "targets/routine/ir_locations.h"
+#include "targets/routine/executor/check.h"
 
 namespace modcheck {
 
-/// The uses of memory on the lifter's paths that may be undefined, though no run would show it.
+/// The uses of memory on the executor's paths that may be undefined, though no run would show it.
 /// They end no path, so that they hide no finding.
 class PathDoubts {
  public:
-  PathDoubts(Builder& builder, const llvm::Module& module, SiteMaker& sites, bool checks_types)
-      : log_(builder), metadata_(module), sites_(sites), checks_types_(checks_types) {}
+  PathDoubts(const llvm::Module& module, SiteMaker& sites, bool checks_types)
+      :  metadata_(module), sites_(sites), checks_types_(checks_types) {}
 
   /// For an operand that must not come from memory that was never set.
   void use(const IrState& state, const llvm::Instruction& user, Term value);
@@ -25,8 +26,7 @@ class PathDoubts {
   void pass(const IrState& state, const llvm::Instruction& call, Term pointer,
             llvm::AttributeSet promises);
 
-  /// The first site that a path reaches, or 0.
-  Term first() const { return log_.first(); }
+  const std::vector<Check>& checks() const { return checks_; }
   /// Completes "the code ...", if there is any doubt.
   const std::string& some_cause() const { return some_cause_; }
 
@@ -34,7 +34,7 @@ class PathDoubts {
   void require(const IrState& state, const llvm::Instruction& place, Term holds,
                const char* otherwise);
 
-  HazardLog log_;
+  std::vector<Check> checks_;
   AliasMetadata metadata_;
   SiteMaker& sites_;
   bool checks_types_;

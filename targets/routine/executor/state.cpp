@@ -3,7 +3,8 @@
 #include <llvm/IR/DerivedTypes.h>
 
 #include "targets/routine/executor/executor.h"
-#include "targets/routine/executor/hazard_log.h"
+#include "targets/routine/executor/limits.h"
+#include "oracle/formula/rewriting.h"
 
 namespace modcheck {
 namespace {
@@ -58,16 +59,49 @@ uint64_t transfer_size(Term size) {
 
 }  // namespace
 
-void IrState::absorb(const IrState& other) {
+void IrState::merge(std::optional<IrState>& merged, IrState state) {
+  if (state.reached.is(0)) return;
+  if (!merged) {
+    merged = std::move(state);
+    return;
+  }
+  // The way that the two have in common tells them no more apart, and stays out of their values.
+  const std::vector<Term> ours = conjuncts_of(merged->reached);
+  const std::vector<Term> theirs = conjuncts_of(state.reached);
+  std::vector<Term> common;
+  std::ranges::set_intersection(ours, theirs, std::back_inserter(common), {}, &Term::ref, &Term::ref);
+  Builder& builder = state.reached.builder();
+  const auto own_part = [&](const std::vector<Term>& all) {
+    std::vector<Term> own;
+    std::ranges::set_difference(all, common, std::back_inserter(own), {}, &Term::ref, &Term::ref);
+    return conjunction(builder, own);
+  };
+  const Term is_theirs = own_part(theirs);
+  const Term either = without_idle_parts(own_part(ours) | is_theirs);
+  merged->absorb(state, is_theirs);
+  merged->reached = conjunction(builder, common) & either;
+}
+
+void IrState::absorb(const IrState& other, Term condition) {
   for (const auto& [name, theirs] : other.registers) {
     const auto [place, is_new] = registers.insert({name, theirs});
     Lanes& ours = place->second;
-    for (size_t i = 0; i < ours.size(); ++i) ours[i] = select(other.reached, theirs[i], ours[i]);
+    for (size_t i = 0; i < ours.size(); ++i) ours[i] = select(condition, theirs[i], ours[i]);
   }
-  memory.absorb(other.memory, other.reached);
+  memory.absorb(other.memory, condition);
+  const Term never = condition.like(0);
+  for (const auto& [place, theirs] : other.stores) stores.try_emplace(place, never, theirs.value);
+  for (auto& [place, ours] : stores) {
+    const auto found = other.stores.find(place);
+    const PendingStore theirs = found != other.stores.end() ? found->second : PendingStore{never, ours.value};
+    ours = {without_idle_parts(select(condition, theirs.is_made, ours.is_made)), select(condition, theirs.value, ours.value)};
+  }
 }
 
 Term IrState::can_compare(Term one, Term other, bool is_equality) const {
+  // A buffer's base is an unknown, so whatever depends on it is tried at every address.
+  if (space->in_buffer(one) || space->in_buffer(other))
+    return one.builder().boolean(space->in_buffer(one) && space->in_buffer(other));
   const auto both_leave_room = [&](int bytes) {
     return is_in_object(one, one, one.like(bytes), one.like(1)) &
            is_in_object(other, other, one.like(bytes), one.like(1));
@@ -115,6 +149,10 @@ void IrState::set_alive(uint64_t object, bool is_alive) {
 }
 
 Term IrState::load_bytes(Term address, uint64_t size, Term& value) const {
+  if (const auto place = space->in_buffer(address)) {
+    value = space->outside.load(*this, place->base, place->offset, size);
+    return address.builder().boolean(true);
+  }
   Term valid = address.builder().boolean(false);
   value = address.builder().constant(static_cast<int>(8 * size), 0);
   for (const AddressSpace::Place& place : space->resolve(address, size)) {
@@ -126,6 +164,11 @@ Term IrState::load_bytes(Term address, uint64_t size, Term& value) const {
 }
 
 Term IrState::store_bytes(Term address, Term value) {
+  if (const auto place = space->in_buffer(address)) {
+    ++space->buffer_stores;
+    space->outside.store(*this, place->base, place->offset, value);
+    return address.builder().boolean(true);
+  }
   const uint64_t size = value.width() / 8;
   Term valid = address.builder().boolean(false);
   for (const AddressSpace::Place& place : space->resolve(address, size)) {
@@ -156,7 +199,7 @@ Term IrState::store(Term address, llvm::Type* type, std::span<const Term> lanes)
   auto lane = lanes.begin();
   for (const Field& field : fields_of(space->layout(), type)) {
     const Term place = address + address.like(field.offset);
-    if (field.is_pointer) space->note_pointer(place, field.size());
+    if (field.is_pointer && !space->in_buffer(*lane)) space->note_pointer(place, field.size());
     Term value = *lane++;
     // What fills the last byte is unspecified.
     if (const int spare = static_cast<int>(8 * field.size()) - field.width; spare > 0)
@@ -169,10 +212,11 @@ Term IrState::store(Term address, llvm::Type* type, std::span<const Term> lanes)
 Term IrState::copy(Term destination, Term source, Term size) {
   const uint64_t total = transfer_size(size);
   const IrState before = *this;
+ const auto buffer = space->in_buffer(space->in_buffer(source) ? source : destination);
   Term valid = source.builder().boolean(true);
   for (uint64_t offset = 0; offset < total;) {
     const Term from = source + source.like(offset);
-    const uint64_t whole = before.memory.piece_size(from.constant().value_or(0).get_ui());
+    const uint64_t whole = buffer ? space->outside.element_size(buffer->base) : before.memory.piece_size(from.constant().value_or(0).get_ui());
     const uint64_t piece = std::min(whole, total - offset);
     const Term to = destination + source.like(offset);
     if (space->may_hold_pointer(from, piece)) space->note_pointer(to, piece);
@@ -186,8 +230,11 @@ Term IrState::copy(Term destination, Term source, Term size) {
 
 Term IrState::fill(Term destination, Term byte, Term size) {
   Term valid = byte.builder().boolean(true);
-  for (uint64_t offset = 0, total = transfer_size(size); offset < total; ++offset) {
-    valid = valid & store_bytes(destination + destination.like(offset), byte);
+  const auto buffer = space->in_buffer(destination);
+  const uint64_t piece = buffer ? space->outside.element_size(buffer->base) : 1;
+  const uint64_t total = transfer_size(size);
+  for (uint64_t offset = 0; offset < total; offset += piece) {
+    valid = valid & store_bytes(destination + destination.like(offset), join_bits(Lanes(std::min(piece, total - offset), byte)));
   }
   return valid;
 }

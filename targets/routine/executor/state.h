@@ -2,17 +2,26 @@
 
 #include <llvm/ADT/MapVector.h>
 
+#include <map>
+#include <optional>
+
 #include "targets/routine/executor/memory.h"
 #include "targets/routine/executor/operations.h"
 
 namespace modcheck {
 
-/// Everything that the lifter knows at one point of a function.
+struct PendingStore {
+  Term is_made;
+  Term value;
+};
+
+/// Everything that the executor knows at one point of a function.
 struct IrState {
   IrState(Term reached_when, AddressSpace& addresses)
       : reached(reached_when), memory(addresses), space(&addresses) {}
 
-  void absorb(const IrState& other);
+  /// Joins two states that no input reaches both of.
+  static void merge(std::optional<IrState>& merged, IrState state);
 
   // Each access returns the condition under which it stayed inside a live object.
   Term load(Term address, llvm::Type* type, Lanes& lanes) const;
@@ -32,10 +41,14 @@ struct IrState {
   /// In the order of insertion, so that the same code always gives the same formula.
   llvm::MapVector<const llvm::Value*, Lanes> registers;
   Memory memory;
+  /// The stores in buffers that the Outside has yet to settle, by the node of each one's place.
+  std::map<Ref, PendingStore> stores;
   AddressSpace* space;
 
  private:
-  Term load_bytes(Term address, uint64_t size, Term& value) const;
+ /// Takes the other state's values where `condition` holds.
+ void absorb(const IrState& other, Term condition);
+ Term load_bytes(Term address, uint64_t size, Term& value) const;
   Term store_bytes(Term address, Term value);
 };
 

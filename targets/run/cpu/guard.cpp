@@ -143,6 +143,8 @@ std::optional<Stop> run_guarded(const std::function<void()>& work, const volatil
   return stop;
 }
 
+void skip_guarded_run() { stop_run(Stop::Reason::Skipped, 0); }
+
 // The hooks of native_abi.h.
 extern "C" {
 

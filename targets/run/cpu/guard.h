@@ -12,6 +12,9 @@ namespace modcheck {
 std::optional<Stop> run_guarded(const std::function<void()>& work, const volatile size_t& progress,
                                 const RunLimits& limits);
 
+/// Ends the run in hand as Skipped. Only a hook that target code calls may use it.
+[[noreturn]] void skip_guarded_run();
+
 /// Undoes a target's change to the rounding mode or to flush-to-zero, before the oracle runs.
 class FloatEnvironment {
  public:

@@ -11,6 +11,8 @@
 #include "targets/run/cpu/native_abi.h"
 #include "targets/run/cpu/native_array.h"
 #include "targets/run/device_choice.h"
+#include "targets/run/cpu/native_launcher.h"
+#include "targets/run/kernel_runner.h"
 
 namespace modcheck {
 namespace {
@@ -94,6 +96,10 @@ class NativeRunner : public Runner {
 std::unique_ptr<Runner> open_native(const Program& program, const Contract& contract) {
   choose_device(native_devices(), "cpu", program.device);
   void* entry = load_entry(program);
+  if (program.form == Program::Form::Kernel) {
+    const NativeKernel kernel{reinterpret_cast<NativeThread*>(entry), program.interface.has_barriers, program.is_checked};
+    return open_kernel_runner(program, open_native_launcher(kernel, native_devices().front()));
+  }
   if (program.form == Program::Form::Array ||
       (program.form == Program::Form::ScalarOrArray && writes_an_array(entry, contract.type))) {
     return open_array_function(reinterpret_cast<ArrayFunction*>(entry), native_devices().front());

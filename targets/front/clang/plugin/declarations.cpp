@@ -6,6 +6,8 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringSet.h>
 
+#include "targets/front/clang/plugin/parameters.h"
+
 namespace modcheck::plugin {
 
 namespace {
@@ -21,19 +23,6 @@ QualType value_type(QualType type) {
       (type->isRValueReferenceType() && !type->isDependentType()))
     type = type->getPointeeType();
   return type.getUnqualifiedType();
-}
-
-/// Such as `i32`. Empty for what is no operand.
-std::string number_type(const clang::ASTContext& context, QualType type) {
-  if (const clang::RecordDecl* record = type->getAsRecordDecl()) {
-    const std::string name = record->getQualifiedNameAsString();
-    return name == "__half" ? "f16" : name == "__nv_bfloat16" ? "bf16" : "";
-  }
-  if (!type->isBuiltinType() || type->isBooleanType() || !type->isArithmeticType()) return {};
-  if (type->isBFloat16Type()) return "bf16";
-  const uint64_t bits = context.getTypeSize(type);
-  const char* kind = type->isFloatingType() ? "f" : type->isSignedIntegerType() ? "i" : "u";
-  return bits > 64 ? "" : kind + std::to_string(bits);
 }
 
 /// `T` or `typename X<T>::type` may stand for a number. `pack<T>` and `T*` cannot.
@@ -52,15 +41,32 @@ bool can_be_called(const FunctionDecl& function) {
          (method == nullptr || method->isStatic());
 }
 
+bool is_kernel(const FunctionDecl& function) {
+#if LLVM_VERSION_MAJOR >= 21
+  return function.hasAttr<clang::CUDAGlobalAttr>() || function.hasAttr<clang::DeviceKernelAttr>();
+#else
+  return function.hasAttr<clang::CUDAGlobalAttr>() || function.hasAttr<clang::OpenCLKernelAttr>();
+#endif
+}
+
+/// A kernel, or on the CPU any function of several arrays.
+void classify_as_kernel(const FunctionDecl& function, llvm::json::Object& description) {
+  const auto is_array = [](const clang::ParmVarDecl* parameter) { return parameter->getType()->isPointerType(); };
+  const clang::LangOptions& language = function.getLangOpts();
+  if (!is_kernel(function) && (language.CUDA || language.OpenCL || !can_be_called(function) || llvm::count_if(function.parameters(), is_array) < 2)) return;
+  description["shape"] = "kernel";
+  const auto is_known = [](const clang::ParmVarDecl* parameter) { return !parameter->getType()->isDependentType() && !parameter->getType()->isIncompleteType(); };
+  if (llvm::all_of(function.parameters(), is_known)) description["parameters"] = describe_parameters(function);
+}
+
 void classify(const FunctionDecl& function, llvm::json::Object& description) {
   const clang::ASTContext& context = function.getASTContext();
   std::vector<QualType> operands;
   for (const clang::ParmVarDecl* parameter : function.parameters())
     operands.push_back(value_type(parameter->getType()));
   const auto is_pointer = [](QualType type) { return type->isPointerType(); };
-  const bool is_array = operands.size() == 4 &&
-                        llvm::all_of(llvm::drop_end(operands), is_pointer) &&
-                        !number_type(context, operands.back()).empty();
+  // An array function that takes its result first is checked as a kernel.
+  const bool is_array = operands.size() == 4 && llvm::all_of(llvm::drop_end(operands), is_pointer) && !number_type(context, operands.back()).empty() && !operands[2]->getPointeeType().isConstQualified();
   if (!is_array && operands.size() > 2 && function.getMinRequiredArguments() <= 2) {
     operands.resize(2);
     description["is_helper"] = true;
@@ -85,6 +91,8 @@ void classify(const FunctionDecl& function, llvm::json::Object& description) {
     description["spelling"] = operands[0].getAsString(context.getPrintingPolicy());
   }
   description["shape"] = is_array ? "array" : "scalar";
+  const QualType length = function.parameters().back()->getType();
+  if (is_array && length->isIntegerType()) description["length_bits"] = context.getIntWidth(length) - (length->isSignedIntegerType() ? 1 : 0);
 }
 
 std::string qualified_name(const FunctionDecl& function) {
@@ -152,8 +160,9 @@ llvm::json::Object describe_function(const FunctionDecl& function) {
       {"line", sources.getSpellingLineNumber(place)},
       {"is_helper", definition == nullptr || !function.isExternallyVisible()},
       {"is_template", written.getDescribedFunctionTemplate() != nullptr}};
-  classify(function, description);
-  return description;
+  classify_as_kernel(function, description);
+ if (!is_kernel(function)) classify(function, description);
+ return description;
 }
 
 llvm::json::Array list_functions(clang::ASTContext& context, const Ownership& ownership,

@@ -187,6 +187,11 @@ class Reporter : public clang::ASTConsumer {
       report["is_called_by_macro"] = call->getRParenLoc().isMacroID();
     }
     const clang::SourceManager& sources = compiler_.getSourceManager();
+    // The entry of a kernel only takes its address.
+    Reached named;
+    add_named(entry.getBody(), named);
+    const auto* kernel = call == nullptr && named.size() == 1 ? dyn_cast<FunctionDecl>(named[0]) : nullptr;
+    if (kernel != nullptr) report["callee"] = describe_function(*kernel);
     Reached reached;
     reached.insert(&entry);
     EffectAnalysis effects;

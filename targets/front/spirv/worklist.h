@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "oracle/formula/terms.h"
-#include "targets/routine/executor/hazard_log.h"
+#include "targets/front/spirv/hazard_log.h"
 
 namespace modcheck {
 

@@ -2,20 +2,11 @@
 
 #include "oracle/formula/terms.h"
 #include "oracle/site.h"
+#include "targets/routine/executor/limits.h"
 
 namespace modcheck {
 
-/// Bounds on a lifter's work. Code past them is left unmodelled.
-constexpr int kMaxBlockVisits = 300;
-constexpr int kMaxCallDepth = 64;
-constexpr size_t kMaxLiftingSteps = 400'000;
-constexpr size_t kMaxLiftedNodes = 200'000;
 
-/// Thrown where a lifter meets something that it has no exact meaning for. `what` completes the
-/// sentence "No proof, because the code ...".
-struct Unmodelled : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
 
 /// The sites that a run can reach, in the order in which it would.
 class HazardLog {

@@ -1,12 +1,14 @@
-#include "oracle/prover/rule_prover.h"
+#include "oracle/model/rule_model.h"
 
 #include <cmath>
 #include <random>
+#include <ranges>
 
 #include "oracle/expression/lowering.h"
 #include "oracle/formula/evaluator.h"
 #include "oracle/formula/lane.h"
 #include "oracle/formula/terms.h"
+#include "oracle/model/prover.h"
 
 namespace modcheck {
 namespace {
@@ -24,11 +26,11 @@ constexpr double kShareWhenRefuted = 0.05;
 /// the right side's i-th fault.
 enum Output : uint8_t { kApplies, kFailure, kLeft, kRight };
 
-class RuleProver {
+class RuleModel {
  public:
-  RuleProver(const SourceLine& source, std::optional<Type> machine, Solver& solver,
+  RuleModel(const SourceLine& source, std::optional<Type> machine, Solver& solver,
              const std::vector<std::string>& constants)
-      : source_(source), machine_(machine), solver_(solver) {
+      : source_(source), machine_(machine), prover_(model_, solver) {
     const RuleSyntax rule = parse_rule(source);
     for (const Expression* side : {&rule.left, &rule.right})
       collect_variables(*side, outcome_.variables);
@@ -58,15 +60,15 @@ class RuleProver {
     try_small_values(kSmallPointsBeforeProof);
     sample(kSamplesBeforeProof);
     if (outcome_.points == 0) {
-      const Answer anywhere = solver_.find(builder_.extract({applies_}));
+      const Answer anywhere = prover_.find(applies_);
       if (anywhere.impossible())
         source_.fail(0,
                      "this rule applies nowhere: no values meet its condition and give its left "
                      "side a value");
       if (anywhere.found()) judge(anywhere.inputs);
     }
-    const bool defined = exhaust([&] { return ult(failure_.like(1), failure_); });
-    const bool equal = exhaust([&] { return eq(failure_, 1); });
+    const bool defined = exhaust(ult(failure_.like(1), failure_));
+ const bool equal = exhaust(eq(failure_, 1));
     outcome_.proved = defined && equal && found_.empty() && outcome_.points > 0;
     if (!outcome_.proved && found_.empty()) try_small_values(kSmallPointsWithoutProof);
     if (!outcome_.proved && found_.empty()) sample(kSamplesWithoutProof);
@@ -77,16 +79,11 @@ class RuleProver {
 
  private:
   /// True once no failure of this class is left to find.
-  template <class InClass>
-  bool exhaust(InClass in_class) {
-    while (true) {
-      Term goal = applies_ & in_class();
-      for (const auto& entry : found_) goal = goal & ~eq(failure_, entry.first);
-      const Answer answer =
-          solver_.find(builder_.extract({goal}), found_.empty() ? 1 : kShareWhenRefuted);
-      if (!answer.found()) return answer.impossible();
-      judge(answer.inputs);
-    }
+  bool exhaust(Term in_class) {
+    return prover_.list_causes({applies_ & in_class, failure_},
+      {.seen = [&] { return found_ | std::views::keys | std::ranges::to<std::set<uint32_t>>(); },
+       .run = [&](Term, const Answer& answer) { judge(answer.inputs); },
+       .share = [&] { return found_.empty() ? 1 : kShareWhenRefuted; }}) == Prover::Search::Complete;
   }
 
   std::vector<BigInt> outputs_at(Point point) const {
@@ -148,28 +145,10 @@ class RuleProver {
     }
   }
 
-  /// Moves each variable toward zero for as long as the failure stays the same.
   Point shrink(size_t failure, Point point) const {
-    constexpr int kMaxPasses = 16;
-    bool moved = true;
-    for (int pass = 0; moved && pass < kMaxPasses; ++pass) {
-      moved = false;
-      for (BigInt& value : point) {
-        const auto try_value = [&](const BigInt& other) {
-          if (abs(other) > abs(value) || (abs(other) == abs(value) && other <= value) ||
-              in_range(other) != other)
-            return false;
-          const BigInt before = std::exchange(value, other);
-          if (failure_at(point) == failure) return moved = true;
-          value = before;
-          return false;
-        };
-        for (int small = 0; small <= 16 && !try_value(small) && !try_value(-small); ++small) {
-        }
-        for (int k = LaneTraits<BigInt>::bit_length(abs(value)); k-- > 0;)
-          try_value(value - sgn(value) * two_to(k));
-      }
-    }
+    const auto fits = [&](const BigInt& value) { return in_range(value) == value; };
+    shrink_values(point, std::views::iota(size_t{0}, point.size()) | std::ranges::to<std::vector>(),
+                  [&] { return std::ranges::all_of(point, fits) && failure_at(point) == failure; });
     return point;
   }
 
@@ -181,8 +160,9 @@ class RuleProver {
 
   const SourceLine& source_;
   std::optional<Type> machine_;
-  Solver& solver_;
-  Builder builder_;
+  Model model_;
+ Builder& builder_ = model_.builder;
+ Prover prover_;
   std::vector<GcdUnknowns> gcds_;
   Term applies_;
   Term failure_;
@@ -196,7 +176,7 @@ class RuleProver {
 
 RuleOutcome prove_rule(const SourceLine& rule, std::optional<Type> machine, Solver& solver,
                        const std::vector<std::string>& constants) {
-  return RuleProver(rule, machine, solver, constants).run();
+  return RuleModel(rule, machine, solver, constants).run();
 }
 
 }  // namespace modcheck

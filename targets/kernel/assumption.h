@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "targets/kernel/kernel_model.h"
+
+namespace modcheck {
+
+/// A kernel's `--assume`, in two parts that both hold. Either may be empty.
+struct SplitAssumption {
+  /// Over `a` and `b` alone.
+  std::string of_pair;
+  std::string of_launch;
+};
+
+/// Throws InputError for a part that relates an operand to a parameter that is not pinned.
+SplitAssumption split_assumption(const std::string& text, const KernelSignature& signature, const Binding& binding, const std::map<uint32_t, Bits>& pinned);
+
+// Each takes an expression over the slots, and throws InputError.
+Term launch_condition(KernelModel& kernel, const std::string& text);
+/// Exact, and -1 where it has no value.
+Term size_expression(KernelModel& kernel, const std::string& text);
+
+}  // namespace modcheck

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+
+#include "oracle/model/prover.h"
+#include "targets/kernel/kernel_model.h"
+
+// The claims about a launch as a whole, which one thread's model shows only when it is copied.
+
+namespace modcheck {
+
+struct Coverage {
+  /// The element that is asked about.
+  Term element;
+  /// It is none of those that the writes' likely threads write. Impossible proves that every
+  /// element is written, provided that every loop ends and no site is reached.
+  Term is_missed;
+};
+
+Coverage coverage_of(KernelModel& kernel);
+
+/// True if Z3 shows that no thread at all writes the element, in the launch of this answer.
+bool is_never_written(KernelModel& kernel, Prover& prover, const Coverage& coverage, const Answer& answer);
+
+/// For a kernel that reads its result: goals at which two threads, or two parts of one, come to the
+/// same element and one writes it. What a thread reads there is otherwise its own.
+std::vector<Term> collisions_of(KernelModel& kernel);
+
+}  // namespace modcheck

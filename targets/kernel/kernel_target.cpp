@@ -1,0 +1,77 @@
+#include "targets/kernel/kernel_target.h"
+
+#include <fmt/format.h>
+
+#include "oracle/errors.h"
+#include "oracle/judge.h"
+#include "targets/kernel/assumption.h"
+#include "targets/kernel/binding.h"
+#include "targets/kernel/geometry.h"
+#include "targets/kernel/kernel_claims.h"
+#include "targets/kernel/launch_rules.h"
+#include "targets/kernel/size.h"
+
+namespace modcheck {
+
+namespace {
+
+/// Pins the extents that the kernel has no use for, and the block that its source fixes. Returns a
+/// block that it seems to be written for, where the source does not go so far.
+std::optional<Setting> pin_extents(KernelModel& survey, bool has_size, std::map<uint32_t, Bits>& pinned) {
+  const Geometry geometry(survey);
+  const Slots& slots = survey.slots;
+  const std::optional<uint32_t> most = survey.signature.most_threads;
+  const auto is_guarded = [](const KernelModel::Access& write) { return !write.reached.is(1) || !write.loops.empty(); };
+  // With no size and no guard, only the kernel's own strides can say what it is meant to cover.
+  const bool is_fixed = most || (!has_size && std::ranges::none_of(survey.writes, is_guarded));
+  std::optional<Setting> likely;
+  for (size_t i = 0; i < 3; ++i) {
+    if (!geometry.stride(i)) pinned.try_emplace(slots.grid(i), 1);
+    if (i > 0 && !geometry.uses_threads(i)) pinned.try_emplace(slots.block(i), 1);
+    const std::optional<uint32_t> tiling = geometry.tiling_block(i);
+    if (!tiling || pinned.contains(slots.block(i))) continue;
+    if (is_fixed) pinned[slots.block(i)] = std::min(*tiling, most.value_or(*tiling));
+    if (!is_fixed && i == 0) likely = {slots.name(slots.block(i)), Type::U32, *tiling};
+  }
+  return likely;
+}
+
+void require_writes(const KernelModel& kernel) {
+  if (kernel.writes.empty()) throw InputError(kernel.signature.label + " never writes its result: check --bind and --constant");
+}
+
+}  // namespace
+
+void model_kernel(const KernelSignature& signature, const SourceRequest& request, const Contract& contract, const ExecuteKernel& execute, Target& target) {
+  std::map<uint32_t, Bits> pinned = pinned_slots(signature, request);
+  std::optional<Binding> binding = signature.binding;
+  std::optional<Setting> likely_block;
+  if (!binding) {
+    KernelModel survey(signature, {.type = contract.type, .divisor = contract.divisor}, std::nullopt, pinned);
+    execute(survey);
+    binding = bind_arrays(survey, request, target.sites);
+    require_writes(survey);
+    likely_block = pin_extents(survey, !request.size.empty(), pinned);
+  }
+  if (const std::optional<uint32_t> b = binding->b; b && !signature.interface.parameters[*b].is_array) {
+    if (pinned.contains(*b)) throw InputError("give the divisor's value with --divisor, and not with --constant");
+    if (contract.divisor) pinned[*b] = *contract.divisor;
+  }
+
+  const SplitAssumption assumed = split_assumption(contract.assume, signature, *binding, pinned);
+  Contract of_pair = contract;
+  target.pair_assumption = of_pair.assume = assumed.of_pair;
+  if (!assumed.of_launch.empty()) target.assumes.push_back(assumed.of_launch);
+  const auto kernel = std::make_shared<KernelModel>(signature, of_pair, binding, pinned);
+  execute(*kernel);
+  if (signature.binding && kernel->writes.empty()) {
+    target.why_no_formula = "it does not write its result in a way that can be followed";
+    return;
+  }
+  require_writes(*kernel);
+  target.assumes.append_range(settle_launches(*kernel, request.size, assumed.of_launch, likely_block));
+  target.formula = element_formula(*kernel);
+  target.kernel = kernel;
+}
+
+}  // namespace modcheck
