@@ -8,10 +8,14 @@ endif()
 add_library(modcheck_runners STATIC
   run/array_runner.cpp run/device_choice.cpp run/formula_runner.cpp run/runner_registry.cpp
   run/cpu/native_array.cpp run/cpu/native_runner.cpp
-  run/cuda/cuda_runner.cpp run/cuda/nvrtc.cpp run/opencl/opencl_runner.cpp
   process/child.cpp process/dependency_file.cpp process/scratch_folder.cpp
-  run/python/python_runner.cpp run/python/python_script.cpp platform.cpp
-  run/vulkan/vulkan_device.cpp run/vulkan/vulkan_runner.cpp)
+  run/python/python_runner.cpp run/python/python_script.cpp platform.cpp)
+target_sources(modcheck_runners PRIVATE
+  run/argument_bytes.cpp run/wrapper_runner.cpp
+  run/cuda/cuda_device.cpp run/cuda/cuda_launcher.cpp run/cuda/nvrtc.cpp
+  run/opencl/opencl_device.cpp run/opencl/opencl_launcher.cpp
+  run/vulkan/dispatch_runner.cpp
+  run/vulkan/vulkan_device.cpp run/vulkan/vulkan_launcher.cpp run/vulkan/vulkan_pipeline.cpp)
 target_link_libraries(modcheck_runners PUBLIC modcheck_guard ${CMAKE_DL_LIBS})
 
 pkg_check_modules(SPIRV_TOOLS REQUIRED IMPORTED_TARGET SPIRV-Tools)

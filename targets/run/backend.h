@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "targets/run/runner.h"
+#include "targets/run/launcher.h"
 
 namespace modcheck {
 
@@ -31,6 +31,14 @@ struct Backend {
     Driver,
   };
 
+  /// The form of modcheck's own kernel around `T f(T, T)`.
+  struct Wrapper {
+    /// Values are `(a, b, out, n)`. Storage is a, b and out at bindings 0, 1 and 2, with no n.
+    Argument::Form arrays = Argument::Form::Value;
+    /// Threads in a block. It is fixed, since some drivers compile again for each size.
+    uint32_t block = 64;
+  };
+
   bool is_native() const { return host == Host::Native; }
   bool has_devices() const { return host == Host::Driver; }
 
@@ -42,6 +50,9 @@ struct Backend {
   std::string (*script)(const ScriptRequest&) = nullptr;
   /// A device may refuse a second process, so only one worker at a time opens it.
   bool is_exclusive = false;
+  /// Loads the kernel that `Program::interface` describes. Throws as `open_runner` does.
+  std::unique_ptr<Launcher> (*launcher)(const Program&, const Contract&) = nullptr;
+  Wrapper wrapper;
 };
 
 /// A name that no backend has, as in a report of another release, gives one that runs nothing.

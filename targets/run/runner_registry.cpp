@@ -2,12 +2,15 @@
 #include "oracle/text.h"
 #include "targets/run/backend.h"
 #include "targets/run/cpu/native_runner.h"
-#include "targets/run/cuda/cuda_runner.h"
-#include "targets/run/opencl/opencl_runner.h"
+#include "targets/run/cuda/cuda_device.h"
+#include "targets/run/cuda/cuda_launcher.h"
+#include "targets/run/opencl/opencl_launcher.h"
 #include "targets/run/python/python_runner.h"
 #include "targets/run/python/python_script.h"
 #include "targets/run/runner.h"
-#include "targets/run/vulkan/vulkan_runner.h"
+#include "targets/run/vulkan/dispatch_runner.h"
+#include "targets/run/vulkan/vulkan_launcher.h"
+#include "targets/run/wrapper_runner.h"
 
 namespace modcheck {
 namespace {
@@ -16,11 +19,23 @@ using enum Backend::Host;
 
 constexpr auto kBackends = std::to_array<Backend>({
     {"cpu", Native, open_native, native_devices},
-    {"cuda", Driver, open_cuda_device, cuda_devices, nullptr, true},
-    {"opencl", Driver, open_opencl, opencl_devices},
+    {.name = "cuda",
+     .open = open_wrapper,
+     .devices = cuda_devices,
+     .is_exclusive = true,
+     .launcher = cuda_launcher,
+     .wrapper = {.block = 256}},
+    {.name = "opencl",
+     .open = open_wrapper,
+     .devices = opencl_devices,
+     .launcher = opencl_launcher},
     {"python", Interpreter, open_python_worker, [] { return std::vector<Device>{}; },
      python_script},
-    {"vulkan", Driver, open_vulkan, vulkan_devices},
+    {.name = "vulkan",
+     .open = open_dispatch,
+     .devices = vulkan_devices,
+     .launcher = vulkan_launcher,
+     .wrapper = {.arrays = Argument::Form::Storage}},
 });
 
 }  // namespace

@@ -129,6 +129,9 @@ VulkanDevice::VulkanDevice(std::string_view wanted, const Contract& contract) {
   const size_t index = choose_device(devices, "vulkan", wanted);
   description_ = devices[index];
   physical_ = physical_devices()[index];
+  VkPhysicalDeviceProperties properties{};
+  VK(vkGetPhysicalDeviceProperties)(physical_, &properties);
+  limits_ = properties.limits;
   require_type(description_, contract.type);
   const bool needs_maintenance8 = contract.env == Env::VulkanMaintenance8;
   if (needs_maintenance8 && !description_.has("maintenance8")) {
@@ -156,7 +159,7 @@ VulkanDevice::VulkanDevice(std::string_view wanted, const Contract& contract) {
 }
 
 VulkanDevice::Buffer VulkanDevice::create_buffer(size_t size) const {
-  Buffer buffer;
+  Buffer buffer{.size = size};
   const VkBufferCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
       .size = size,
@@ -179,18 +182,23 @@ VulkanDevice::Buffer VulkanDevice::create_buffer(size_t size) const {
       const VkMemoryAllocateInfo allocation{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
                                             .allocationSize = needs.size,
                                             .memoryTypeIndex = i};
-      VkDeviceMemory block = VK_NULL_HANDLE;
       void* mapped = nullptr;
-      require_vulkan(VK(vkAllocateMemory)(handle_, &allocation, nullptr, &block),
+      require_vulkan(VK(vkAllocateMemory)(handle_, &allocation, nullptr, &buffer.block),
                      "allocating memory");
-      require_vulkan(VK(vkBindBufferMemory)(handle_, buffer.handle, block, 0), "binding memory");
-      require_vulkan(VK(vkMapMemory)(handle_, block, 0, VK_WHOLE_SIZE, 0, &mapped),
+      require_vulkan(VK(vkBindBufferMemory)(handle_, buffer.handle, buffer.block, 0),
+                     "binding memory");
+      require_vulkan(VK(vkMapMemory)(handle_, buffer.block, 0, VK_WHOLE_SIZE, 0, &mapped),
                      "mapping memory");
       buffer.memory = static_cast<std::byte*>(mapped);
       return buffer;
     }
   }
   throw Unavailable("the Vulkan device has no memory that the host can map");
+}
+
+void VulkanDevice::destroy(const Buffer& buffer) const {
+  VK(vkDestroyBuffer)(handle_, buffer.handle, nullptr);
+  VK(vkFreeMemory)(handle_, buffer.block, nullptr);
 }
 
 }  // namespace modcheck

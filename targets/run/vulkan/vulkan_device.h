@@ -20,8 +20,10 @@ class VulkanDevice {
  public:
   struct Buffer {
     VkBuffer handle = VK_NULL_HANDLE;
+    VkDeviceMemory block = VK_NULL_HANDLE;
     /// Mapped and coherent.
     std::byte* memory = nullptr;
+    size_t size = 0;
   };
 
   /// Throws as `open_runner` does.
@@ -30,14 +32,17 @@ class VulkanDevice {
   static std::vector<Device> list();
 
   const Device& description() const { return description_; }
+  const VkPhysicalDeviceLimits& limits() const { return limits_; }
   VkDevice handle() const { return handle_; }
   VkQueue queue() const { return queue_; }
   uint32_t queue_family() const { return queue_family_; }
 
   Buffer create_buffer(size_t size) const;
+  void destroy(const Buffer& buffer) const;
 
  private:
   Device description_;
+  VkPhysicalDeviceLimits limits_{};
   VkPhysicalDevice physical_ = VK_NULL_HANDLE;
   VkDevice handle_ = VK_NULL_HANDLE;
   VkQueue queue_ = VK_NULL_HANDLE;
