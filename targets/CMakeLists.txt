@@ -12,10 +12,13 @@ add_library(modcheck_runners STATIC
   run/python/python_runner.cpp run/python/python_script.cpp platform.cpp)
 target_sources(modcheck_runners PRIVATE
   run/argument_bytes.cpp run/wrapper_runner.cpp
-  run/cuda/cuda_device.cpp run/cuda/cuda_launcher.cpp run/cuda/nvrtc.cpp
+  run/cuda/card.cpp run/cuda/cuda_device.cpp run/cuda/cuda_image.cpp run/cuda/cuda_launcher.cpp
+  run/cuda/cuda_options.cpp run/cuda/image_cache.cpp run/cuda/nvcc_compiler.cpp run/cuda/nvrtc.cpp
+  run/cuda/nvrtc_headers.cpp run/cuda/ptx_image.cpp run/cuda/toolkits.cpp
   run/opencl/opencl_device.cpp run/opencl/opencl_launcher.cpp
   run/vulkan/dispatch_runner.cpp
-  run/vulkan/vulkan_device.cpp run/vulkan/vulkan_launcher.cpp run/vulkan/vulkan_pipeline.cpp)
+  run/vulkan/shader_needs.cpp run/vulkan/vulkan_device.cpp run/vulkan/vulkan_features.cpp
+  run/vulkan/vulkan_launcher.cpp run/vulkan/vulkan_pipeline.cpp)
 target_link_libraries(modcheck_runners PUBLIC modcheck_guard ${CMAKE_DL_LIBS})
 
 pkg_check_modules(SPIRV_TOOLS REQUIRED IMPORTED_TARGET SPIRV-Tools)
@@ -57,3 +60,7 @@ add_library(modcheck_no_llvm OBJECT front_ends_slim.cpp front/device/driver_sour
 target_link_libraries(modcheck_no_llvm PUBLIC modcheck_lifting)
 
 modcheck_test(targets_test SOURCES run/cuda/nvrtc_test.cpp LIBRARIES modcheck_llvm)
+# Drivers bring an LLVM of their own, which cannot share a process with ours.
+modcheck_test(launchers_test
+  SOURCES run/opencl/opencl_launcher_test.cpp run/vulkan/vulkan_launcher_test.cpp
+  LIBRARIES modcheck_no_llvm)

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "oracle/errors.h"
@@ -55,6 +56,11 @@ ScratchFolder::ScratchFolder() : path_(create_folder()), lock_(open(path_.c_str(
 ScratchFolder::~ScratchFolder() {
   std::error_code ignored;
   fs::remove_all(path_, ignored);
+}
+
+bool ScratchFolder::holds(const fs::path& file) {
+  return std::ranges::any_of(
+      file, [](const fs::path& part) { return part.string().starts_with(kPrefix); });
 }
 
 fs::path ScratchFolder::subfolder() {

@@ -16,6 +16,9 @@ class ScratchFolder {
   ScratchFolder& operator=(const ScratchFolder&) = delete;
   ~ScratchFolder();
 
+  /// True if the file lies in one, and so lasts no longer than its run.
+  static bool holds(const std::filesystem::path& file);
+
   const std::filesystem::path& path() const { return path_; }
   /// A new, empty folder inside this one.
   std::filesystem::path subfolder();

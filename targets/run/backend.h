@@ -20,6 +20,9 @@ struct ScriptRequest {
   Stop::Reason reason = Stop::Reason::Skipped;
 };
 
+/// Among a device's capabilities if it refuses a second process.
+constexpr std::string_view kOneProcessAtATime = "one process at a time";
+
 /// One way to run code, and what the rest of modcheck may know of it.
 struct Backend {
   enum class Host : uint8_t {
@@ -48,7 +51,7 @@ struct Backend {
   std::vector<Device> (*devices)() = nullptr;
   /// A program that shows the failure without modcheck, or nothing.
   std::string (*script)(const ScriptRequest&) = nullptr;
-  /// A device may refuse a second process, so only one worker at a time opens it.
+  /// Its devices may have `kOneProcessAtATime`.
   bool is_exclusive = false;
   /// Loads the kernel that `Program::interface` describes. Throws as `open_runner` does.
   std::unique_ptr<Launcher> (*launcher)(const Program&, const Contract&) = nullptr;

@@ -9,6 +9,7 @@
 #include "oracle/files.h"
 #include "oracle/text.h"
 #include "targets/process/scratch_folder.h"
+#include "targets/run/vulkan/validation_test.h"
 
 namespace modcheck {
 

@@ -145,6 +145,7 @@ class Reader {
       flags_.is_for_clang = flags_.is_for_clang || word.starts_with("--cuda-");
     }
     sort_host_flags();
+    flags_.variants = flags_.architectures;
     // What is said outright comes before what --use_fast_math implies.
     flags_.flushes = flushes_.value_or(flags_.is_fast);
     if (flags_.is_fast) flags_.for_nvcc.emplace_back("--use_fast_math");
@@ -227,6 +228,7 @@ class Reader {
     if (name == "use_fast_math") return void(flags_.is_fast = true);
     if (value != "true" && value != "false")
       throw InputError(fmt::format("--{} takes true or false, not '{}'", name, value));
+    flags_.modes[std::string(name)] = value == "true";
     if (name == "ftz") flushes_ = value == "true";
     if (name == "prec-div") flags_.divides_precisely = value == "true";
     if (name == "fmad") flags_.fuses = value == "true";

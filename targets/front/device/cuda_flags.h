@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -9,10 +10,14 @@ namespace modcheck {
 struct CudaFlags {
   /// Such as `80`, `90a`, `native` or `all`.
   std::vector<std::string> architectures;
+  /// The same, but it stays whole where `architectures` is narrowed to one variant.
+  std::vector<std::string> variants;
   bool is_fast = false;
   bool flushes = false;
   bool divides_precisely = true;
   bool fuses = true;
+  /// What was said outright of `ftz`, `prec-div`, `prec-sqrt` and `fmad`.
+  std::map<std::string, bool> modes;
   /// Macros, headers and the standard, as GCC and Clang spell them.
   std::vector<std::string> for_preprocessor;
   /// nvcc's own that may define a macro.

@@ -59,6 +59,15 @@ __kernel void modcheck_kernel(__global const {1}* a, __global const {1}* b, __gl
           .flags = opencl_options(request)};
 }
 
+Program opencl_kernel_program(const SourceRequest& request, std::string kernel_name,
+                              const fs::path& folder) {
+  write_file(folder / "kernel.cl", join(split_lines(read_file(request.path)), "\n") + "\n");
+  return {.backend = "opencl",
+          .artefact = folder / "kernel.cl",
+          .entry = std::move(kernel_name),
+          .flags = opencl_options(request)};
+}
+
 std::vector<std::string> opencl_needs(const Formula& formula) {
   // OpenCL requires subnormals only of doubles.
   std::vector<std::string> needs;

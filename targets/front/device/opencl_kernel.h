@@ -14,6 +14,10 @@ std::optional<std::string> flag_unknown_to_opencl(const std::vector<std::string>
 Program opencl_program(const SourceRequest& request, const Function& function,
                        const Contract& contract, const std::filesystem::path& folder);
 
+/// The user's own kernel. The caller fills in the interface.
+Program opencl_kernel_program(const SourceRequest& request, std::string kernel_name,
+                              const std::filesystem::path& folder);
+
 /// The capabilities that a formula of OpenCL code takes for granted.
 std::vector<std::string> opencl_needs(const Formula& formula);
 

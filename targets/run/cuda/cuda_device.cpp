@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "targets/run/backend.h"
+
 namespace modcheck {
 namespace {
 
@@ -16,12 +18,14 @@ Device describe_cuda(size_t index) {
   std::array<char, 256> name{};
   CUDA(cuDeviceGetName)(name.data(), name.size() - 1, cuda_device_at(index));
   const Card card = card_at(index);
-  return {.backend = "cuda",
-          .name = name.data(),
-          .driver = fmt::format("CUDA {}.{}, sm_{}", card.driver / 1000, card.driver % 1000 / 10,
-                                card.capability),
-          .is_gpu = true,
-          .capabilities = {Names<Type>::kNames.begin(), Names<Type>::kNames.end()}};
+  Device device{.backend = "cuda",
+                .name = name.data(),
+                .driver = fmt::format("CUDA {}, sm_{}", version_text(card.driver), card.capability),
+                .is_gpu = true,
+                .capabilities = {Names<Type>::kNames.begin(), Names<Type>::kNames.end()}};
+  if (cuda_attribute(index, cuda_api::kComputeMode) == cuda_api::kExclusiveProcess)
+    device.capabilities.emplace_back(kOneProcessAtATime);
+  return device;
 }
 
 }  // namespace

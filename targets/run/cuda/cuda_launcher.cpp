@@ -4,7 +4,7 @@
 
 #include "targets/run/argument_bytes.h"
 #include "targets/run/cuda/cuda_device.h"
-#include "targets/run/cuda/nvrtc.h"
+#include "targets/run/cuda/cuda_image.h"
 #include "targets/run/device_choice.h"
 
 namespace modcheck {
@@ -18,13 +18,14 @@ class CudaLauncher : public Launcher {
     const std::vector<Device> devices = cuda_devices();
     const size_t index = choose_device(devices, "cuda", program.device);
     device_ = devices[index];
-    const std::string ptx = compile_to_ptx(program, std::min(80, card_at(index).capability));
+    const CudaImage image = cuda_image(program, card_at(index));
+    if (!image.compiler.empty()) device_.driver += ", " + image.compiler;
     cuda_api::Handle module = nullptr;
     require_cuda(CUDA(cuDevicePrimaryCtxRetain)(&context_, cuda_device_at(index)),
                  "creating a context");
     enter();
-    require_cuda(CUDA(cuModuleLoadData)(&module, ptx.c_str()), "loading the kernel");
-    require_cuda(CUDA(cuModuleGetFunction)(&kernel_, module, program.entry.c_str()),
+    require_cuda(CUDA(cuModuleLoadData)(&module, image.code.c_str()), "loading the kernel");
+    require_cuda(CUDA(cuModuleGetFunction)(&kernel_, module, image.entry.c_str()),
                  "finding the kernel");
     // A kernel has to ask for more than 48 KiB.
     if (interface_.shared_bytes > 0) {

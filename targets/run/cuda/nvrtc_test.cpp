@@ -27,8 +27,13 @@ class Nvrtc : public testing::Test {
     write_file(request.path, text);
     const std::unique_ptr<Source> source = open_source(request, scratch_.subfolder());
     const Function& function = *choose_functions(source->functions(), request, contract.type).at(0);
-    return compile_to_ptx(source->build(function, contract, scratch_.subfolder()).on_gpu.value(),
-                          80);
+    const Program program = source->build(function, contract, scratch_.subfolder()).on_gpu.value();
+    const CudaOptions options = CudaOptions::from_flags(program.flags);
+    return nvrtc_compilers()
+        .at(0)
+        .to_ptx({read_file(program.artefact), program.entry, options},
+                options.architectures.empty() ? "80" : options.architectures[0])
+        .code;
   }
 
  private:
@@ -61,6 +66,24 @@ template <class T> __device__ T f(T a, T b) {
       ptx_of(kSource, {.type = Type::F16}, {"-arch", "sm_90", "-use_fast_math"});
   EXPECT_THAT(ptx, testing::AllOf(HasSubstr("div.approx.ftz.f32"), HasSubstr("cvt.f32.f16"),
                                   HasSubstr("sm_90")));
+}
+
+TEST_F(Nvrtc, TakesTheUsualStandardHeaders) {
+  constexpr auto kSource = R"(
+#include <algorithm>
+#include <cfloat>
+#include <cinttypes>
+#include <climits>
+#include <cstdio>
+#include <limits>
+static_assert(LONG_MIN == std::numeric_limits<long>::min() && ULONG_MAX == ~0UL && SHRT_MIN == -32768);
+static_assert(FLT_MAX == std::numeric_limits<float>::max() && FLT_MIN == std::numeric_limits<float>::min());
+static_assert(DBL_MAX == std::numeric_limits<double>::max() && DBL_MIN == std::numeric_limits<double>::min());
+static_assert(FLT_EPSILON == std::numeric_limits<float>::epsilon());
+static_assert(DBL_EPSILON == std::numeric_limits<double>::epsilon());
+__device__ int64_t f(int64_t a, int64_t b) { return std::max(a, INT64_C(0)) % std::clamp(b, 1L, LONG_MAX); }
+)";
+  EXPECT_THAT(ptx_of(kSource, {.type = Type::I64}), HasSubstr("rem.u64"));
 }
 
 }  // namespace

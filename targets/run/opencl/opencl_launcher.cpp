@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "oracle/files.h"
 #include "targets/run/argument_bytes.h"
 #include "targets/run/device_choice.h"

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "oracle/files.h"
 #include "targets/run/device_choice.h"
+#include "targets/run/vulkan/shader_needs.h"
 
 namespace modcheck {
 namespace {
@@ -12,31 +14,8 @@ constexpr auto kMaintenance8 = "VK_KHR_maintenance8";
 /// VkPhysicalDeviceMaintenance8FeaturesKHR, which older headers lack.
 struct Maintenance8Features {
   int32_t structure_type = 1000574000;
-  void* next = nullptr;
+  void* pNext = nullptr;
   VkBool32 maintenance8 = VK_TRUE;
-};
-
-/// Vulkan's two-call idiom for a list.
-template <class Item, class Query>
-std::vector<Item> enumerate(Query query) {
-  uint32_t count = 0;
-  query(&count, static_cast<Item*>(nullptr));
-  std::vector<Item> items(count);
-  query(&count, items.data());
-  return items;
-}
-
-struct Features {
-  explicit Features(VkPhysicalDevice device) { VK(vkGetPhysicalDeviceFeatures2)(device, &core); }
-  Features(const Features&) = delete;
-  Features& operator=(const Features&) = delete;
-
-  VkPhysicalDeviceVulkan12Features v12{.sType =
-                                           VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
-  VkPhysicalDeviceVulkan11Features v11{
-      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, .pNext = &v12};
-  VkPhysicalDeviceFeatures2 core{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
-                                 .pNext = &v11};
 };
 
 /// The devices of Vulkan 1.2 or later.
@@ -49,7 +28,7 @@ const std::vector<VkPhysicalDevice>& physical_devices() {
                                     .pApplicationInfo = &application};
     VkInstance instance = VK_NULL_HANDLE;
     require_vulkan(VK(vkCreateInstance)(&info, nullptr, &instance), "looking for a driver");
-    auto devices = enumerate<VkPhysicalDevice>(
+    auto devices = vulkan_list<VkPhysicalDevice>(
         [&](auto... out) { VK(vkEnumeratePhysicalDevices)(instance, out...); });
     std::erase_if(devices, [](VkPhysicalDevice device) {
       VkPhysicalDeviceProperties properties{};
@@ -62,11 +41,9 @@ const std::vector<VkPhysicalDevice>& physical_devices() {
 }
 
 Device describe(VkPhysicalDevice physical) {
-  VkPhysicalDeviceDriverProperties driver{.sType =
-                                              VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
-  VkPhysicalDeviceProperties2 general{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
-                                      .pNext = &driver};
-  VK(vkGetPhysicalDeviceProperties2)(physical, &general);
+  const VulkanFeatures has(physical);
+  const VkPhysicalDeviceProperties2& general = has.general;
+  const VkPhysicalDeviceVulkan12Properties& driver = has.properties12;
   const bool is_lavapipe = driver.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
   Device device{
       .backend = "vulkan",
@@ -75,7 +52,6 @@ Device describe(VkPhysicalDevice physical) {
                             std::string(driver.driverInfo)),
       .is_gpu = general.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU};
 
-  const Features has(physical);
   const auto offer = [&](uint32_t present, std::initializer_list<const char*> names) {
     if (present != 0) device.capabilities.append_range(names);
   };
@@ -86,17 +62,12 @@ Device describe(VkPhysicalDevice physical) {
   offer(has.v12.shaderFloat16 & has.v11.storageBuffer16BitAccess, {"f16"});
   offer(VK_TRUE, {"f32"});
   offer(has.core.features.shaderFloat64, {"f64"});
-  for (const VkExtensionProperties& extension : enumerate<VkExtensionProperties>([&](auto... out) {
-         VK(vkEnumerateDeviceExtensionProperties)(physical, nullptr, out...);
-       })) {
-    if (std::string_view(extension.extensionName) == kMaintenance8)
-      offer(VK_TRUE, {"maintenance8"});
-  }
+  if (has.extensions.contains(kMaintenance8)) offer(VK_TRUE, {"maintenance8"});
   return device;
 }
 
 uint32_t compute_family(VkPhysicalDevice physical) {
-  const auto families = enumerate<VkQueueFamilyProperties>(
+  const auto families = vulkan_list<VkQueueFamilyProperties>(
       [&](auto... out) { VK(vkGetPhysicalDeviceQueueFamilyProperties)(physical, out...); });
   for (uint32_t i = 0; i < families.size(); ++i) {
     if ((families[i].queueFlags & VK_QUEUE_COMPUTE_BIT) != 0) return i;
@@ -124,36 +95,39 @@ std::vector<Device> VulkanDevice::list() {
   return devices;
 }
 
-VulkanDevice::VulkanDevice(std::string_view wanted, const Contract& contract) {
+VulkanDevice::VulkanDevice(const Program& program, const Contract& contract) {
   const std::vector<Device> devices = list();
-  const size_t index = choose_device(devices, "vulkan", wanted);
+  const size_t index = choose_device(devices, "vulkan", program.device);
   description_ = devices[index];
   physical_ = physical_devices()[index];
-  VkPhysicalDeviceProperties properties{};
-  VK(vkGetPhysicalDeviceProperties)(physical_, &properties);
-  limits_ = properties.limits;
   require_type(description_, contract.type);
   const bool needs_maintenance8 = contract.env == Env::VulkanMaintenance8;
   if (needs_maintenance8 && !description_.has("maintenance8")) {
     throw EnvironmentLacking(description_.name + " lacks maintenance8");
   }
 
-  Features features(physical_);
+  VulkanFeatures features(physical_);
+  limits_ = features.general.properties.limits;
+  if (const std::optional<std::string> need = unmet_need(read_file(program.artefact), features)) {
+    throw Unavailable(fmt::format(
+        "{} cannot run the shader, which needs {}: pick another --device, or --device none",
+        description_.name, *need));
+  }
   Maintenance8Features maintenance8;
-  if (needs_maintenance8) features.v12.pNext = &maintenance8;
+  if (needs_maintenance8 && features.enable(kMaintenance8)) features.chain(maintenance8);
   queue_family_ = compute_family(physical_);
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                       .queueFamilyIndex = queue_family_,
                                       .queueCount = 1,
                                       .pQueuePriorities = &priority};
-  const char* const extension = kMaintenance8;
-  const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                .pNext = &features.core,
-                                .queueCreateInfoCount = 1,
-                                .pQueueCreateInfos = &queue,
-                                .enabledExtensionCount = needs_maintenance8 ? 1U : 0U,
-                                .ppEnabledExtensionNames = &extension};
+  const VkDeviceCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+      .pNext = &features.core,
+      .queueCreateInfoCount = 1,
+      .pQueueCreateInfos = &queue,
+      .enabledExtensionCount = static_cast<uint32_t>(features.enabled.size()),
+      .ppEnabledExtensionNames = features.enabled.data()};
   require_vulkan(VK(vkCreateDevice)(physical_, &info, nullptr, &handle_), "opening the device");
   VK(vkGetDeviceQueue)(handle_, queue_family_, 0, &queue_);
 }

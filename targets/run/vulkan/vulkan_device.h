@@ -14,6 +14,16 @@ const SharedLibrary& vulkan_loader();
 /// Throws Unavailable, naming the step, unless the call succeeded.
 void require_vulkan(VkResult result, std::string_view step);
 
+/// Vulkan's two-call idiom for a list.
+template <class Item, class Query>
+std::vector<Item> vulkan_list(Query query) {
+  uint32_t count = 0;
+  query(&count, static_cast<Item*>(nullptr));
+  std::vector<Item> items(count);
+  query(&count, items.data());
+  return items;
+}
+
 /// A logical device with every arithmetic and storage feature that its hardware has. It lives as
 /// long as its worker.
 class VulkanDevice {
@@ -26,8 +36,9 @@ class VulkanDevice {
     size_t size = 0;
   };
 
-  /// Throws as `open_runner` does.
-  VulkanDevice(std::string_view wanted, const Contract& contract);
+  /// Opens the one that the program asks for, if that can run its shader. Throws as `open_runner`
+  /// does.
+  VulkanDevice(const Program& program, const Contract& contract);
 
   static std::vector<Device> list();
 

@@ -1,6 +1,7 @@
 #include "targets/run/vulkan/vulkan_launcher.h"
 
 #include <cstring>
+#include <utility>
 
 #include "targets/run/argument_bytes.h"
 #include "targets/run/vulkan/vulkan_pipeline.h"
@@ -13,7 +14,7 @@ class VulkanLauncher : public Launcher {
  public:
   VulkanLauncher(const Program& program, const Contract& contract)
       : interface_(program.interface),
-        device_(program.device, contract),
+        device_(program, contract),
         pipeline_(device_, program),
         buffers_(interface_.arguments.size()) {}
 
