@@ -11,7 +11,7 @@ add_library(modcheck_engines STATIC
   examiner.cpp sightings.cpp
   engines/call_shrinker.cpp engines/shrinker.cpp
   standalone/bundle.cpp
-  worker/protocol.cpp worker/supervisor.cpp worker/worker_process.cpp)
+  worker/device_lease.cpp worker/protocol.cpp worker/supervisor.cpp worker/worker_process.cpp)
 target_link_libraries(modcheck_engines PUBLIC modcheck_inputs modcheck_runners
                       PRIVATE nlohmann_json::nlohmann_json)
 

@@ -130,10 +130,10 @@ class Campaign {
     // Each turn of each shard has a seed of its own.
     const Shard shard = options_.check.shard;
     const uint64_t seed = (options_.check.seed * 1'000'003 + turns_++) * shard.count + shard.index;
-    const Deadline deadline = std::min(deadline_, after(seconds));
+    const Deadline end = deadline_;
     lock.unlock();
     Result outcome;
-    attempt(outcome, false, [&] { fuzz(*target, seed, deadline); });
+    attempt(outcome, false, [&] { fuzz(*target, seed, seconds, end); });
     lock.lock();
     Result& result = target->job.result;
     if (!outcome.reason.empty() &&
@@ -145,13 +145,15 @@ class Campaign {
     return true;
   }
 
-  void fuzz(Fuzzed& target, uint64_t seed, Deadline deadline) {
-    const Clock::time_point start = Clock::now();
+  void fuzz(Fuzzed& target, uint64_t seed, double seconds, Deadline end) {
     Result& result = target.job.result;
     const fs::path file = seed_file(suite_.corpus_folder, result);
     const Seeds before = read_seeds(file);
     const ScratchFolder folder;
     Supervisor supervisor(target.job.plan.value());
+    // The turn starts only now, since it may have waited for its device.
+    const Clock::time_point start = Clock::now();
+    const Deadline deadline = std::min(end, after(seconds));
     const Tally tally = supervisor.run(
         {{.verb = Command::Verb::Fuzz,
           .seed = seed,

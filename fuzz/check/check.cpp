@@ -34,11 +34,11 @@ void share_witnesses(const std::vector<Job*>& group) {
     supervisor.replay(witnesses);
     add_findings(supervisor, job->result);
   }
-  for (Job* job : group) {
-    for (Finding& finding : job->result.findings) {
-      for (const auto& supervisor : supervisors) {
-        const Plan& plan = supervisor->plan();
-
+  // One target at a time, since two on one device may have to take turns.
+  for (const auto& supervisor : supervisors) {
+    const Plan& plan = supervisor->plan();
+    for (Job* job : group) {
+      for (Finding& finding : job->result.findings) {
         finding.side_by_side.push_back(
             {plan.target.name,
              describe_outcome(

@@ -16,12 +16,16 @@ constexpr size_t kMaxDeaths = 3;
 
 }  // namespace
 
-Supervisor::Supervisor(Plan plan) : plan_(std::move(plan)), sightings_(plan_.contract.type) {
+Supervisor::Supervisor(Plan plan)
+    : plan_(std::move(plan)),
+      lease_(plan_.target.subject, [this] { worker_.reset(); }),
+      sightings_(plan_.contract.type) {
   ready(worker_);
 }
 
 WorkerProcess& Supervisor::ready(Slot& slot) {
   if (slot) return *slot;
+  lease_.make_room();
   auto worker = std::make_unique<WorkerProcess>();
   std::unique_lock lock(mutex_);
   const Command open{.verb = Verb::Open, .plan = plan_};
@@ -104,6 +108,7 @@ Tally Supervisor::run_one(const Command& command, Slot& slot,
 
 Tally Supervisor::run(const std::vector<Command>& commands, const EngineLimits& limits) {
   Deadline deadline = limits.deadline;
+  const bool in_turn = lease_.is_held();
   std::vector<uint64_t> judged(commands.size());
   std::vector<std::future<Tally>> runs;
   runs.reserve(commands.size());
@@ -115,12 +120,13 @@ Tally Supervisor::run(const std::vector<Command>& commands, const EngineLimits& 
       if (limits.grace && refuted()) deadline = std::min(deadline, after(*limits.grace));
       worker.recorder().deadline = deadline;
       judged[i] = worker.recorder().judged;
-      if (i == 0 && limits.on_progress)
+      if ((i == 0 || in_turn) && limits.on_progress)
         limits.on_progress(std::reduce(judged.begin(), judged.end()));
     };
-    runs.push_back(std::async(std::launch::async, [&, i, watch] {
+    runs.push_back(std::async(in_turn ? std::launch::deferred : std::launch::async, [&, i, watch] {
+      if (in_turn && i > 0 && passed(deadline)) return Tally{};
       Slot own;
-      return run_one(commands[i], i == 0 ? worker_ : own, watch);
+      return run_one(commands[i], i == 0 || in_turn ? worker_ : own, watch);
     }));
   }
   Tally total;

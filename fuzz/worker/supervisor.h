@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "fuzz/worker/worker_process.h"
+#include "fuzz/worker/device_lease.h"
 
 namespace modcheck {
 
@@ -19,7 +19,7 @@ struct EngineLimits {
 /// work goes on in a new one.
 class Supervisor {
  public:
-  /// Throws as Examiner does.
+  /// Throws as Examiner does. It may wait for its device: see DeviceLease.
   explicit Supervisor(Plan plan);
 
   const Plan& plan() const { return plan_; }
@@ -30,7 +30,8 @@ class Supervisor {
   /// What went wrong with a worker, if something did that no one pair explains.
   const std::string& incident() const { return incident_; }
 
-  /// Runs the commands side by side, each in a worker of its own.
+  /// Runs the commands side by side, each in a worker of its own, or in turn where the device
+  /// takes only one.
   Tally run(const std::vector<Command>& commands, const EngineLimits& limits);
 
   struct Examined {
@@ -58,6 +59,8 @@ class Supervisor {
 
   Plan plan_;
   Setup setup_;
+  /// Before the worker, which must end first.
+  DeviceLease lease_;
   Slot worker_;
   /// Guards the members below, and the plan's quarantine.
   std::mutex mutex_;
