@@ -66,4 +66,6 @@ if(soundness_tests)
     LIBRARIES modcheck_reports modcheck_llvm modcheck_prover NEEDS modcheck)
 endif()
 
+add_subdirectory(fake_cuda)
+
 include(packaging/install.cmake)
