@@ -42,10 +42,11 @@ CUresult judge_ptx(const std::string& image, int driver, int card) {
   if (std::stoi(found[2]) > card) return CUDA_ERROR_INVALID_PTX;
   // The installed ptxas may no longer know so old a card.
   const std::string name = "-arch=sm_" + std::to_string(std::max(card, 75));
+  const std::string ptxas = MODCHECK_CUDA_TOOLKIT "/bin/ptxas";
   const ScratchFolder scratch;
   write_file(scratch.path() / "k.ptx", image);
-  const ToolResult result = run_tool({MODCHECK_CUDA_TOOLKIT "/bin/ptxas", name,
-                                      scratch.path() / "k.ptx", "-o", scratch.path() / "k.cubin"});
+  const ToolResult result =
+      run_tool({ptxas, name, scratch.path() / "k.ptx", "-o", scratch.path() / "k.cubin"});
   return result.succeeded ? CUDA_SUCCESS : CUDA_ERROR_INVALID_PTX;
 }
 

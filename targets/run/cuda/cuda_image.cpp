@@ -57,7 +57,7 @@ class ImageBuilder {
         }
       }
     }
-    const int major = std::min(card_.driver / 1000, is_dropped() ? 12 : INT_MAX);
+    const int major = is_dropped() ? std::min(card_.driver / 1000, 12) : card_.driver / 1000;
     throw Unavailable(fmt::format(
         "no compiler here builds it for this sm_{} GPU, whose driver is of CUDA {}: set CUDA_PATH "
         "to a CUDA {} toolkit whose nvcc takes the file, or use --device cpu{}",
