@@ -70,7 +70,7 @@ class Attempt {
     // A fault that lies behind a loop's broken invariant is often beyond the model's witnesses.
     for (const Term breach : kernel_->breaches) {
       if ((holds_of_threads && holds_of_launch) || supervisor_.refuted() || has_gap_) break;
-      if (const Answer answer = prover_.find(breach, kShareWhenRefuted); answer.found()) replay(breach, answer, false);
+      if (const Answer answer = prover_.find(breach); answer.found()) replay(breach, answer, false);
     }
     return concluded(claims, holds_of_threads && holds_of_launch);
   }

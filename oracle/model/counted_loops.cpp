@@ -87,7 +87,7 @@ class Counting {
     // If what is known of a pass implies the same of the pass before, then all earlier ones went on.
     Replacements earlier = pass_before();
     earlier[loop_.pass.ref()] = loop_.pass - loop_.pass.like(1);
-    counted.is_exact = other_tests_.empty() &&
+    counted.is_exact = counted.ends && other_tests_.empty() &&
         prover.find(loop_.entered & ~eq(loop_.pass, 0) & ~substitute(counted.is_reached, earlier)).impossible();
   }
 

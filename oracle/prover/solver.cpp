@@ -46,6 +46,7 @@ class Solver::Search {
     // A small share never decides a verdict, so here the clock may cut Z3 short.
     deadline_ = share < 1 ? std::min(options_.deadline, after(kSecondsPerEffort * effort_))
                           : options_.deadline;
+    may_decide_ = share >= 1;
     if (goal.input_count() == 0 && !goal.contains(Op::Loose)) {
       return {evaluate(goal, {})[0] == 0 ? Answer::Status::Impossible : Answer::Status::Found};
     }
@@ -104,7 +105,7 @@ class Solver::Search {
     budget.left = std::min(budget.left, (options_.total_effort - spent_) / cost);
     if (budget.left < 1) return {};
     if (passed(deadline_)) {
-      ran_out_of_time_ = true;
+      ran_out_of_time_ |= may_decide_;
       return {};
     }
     z3::solver solver = tactic.mk_solver();
@@ -119,7 +120,7 @@ class Solver::Search {
     const double used = resources_used(solver) - before;
     budget.left -= used;
     spent_ += used * cost;
-    if (reply.result == z3::unknown && passed(deadline_)) ran_out_of_time_ = true;
+    if (reply.result == z3::unknown && passed(deadline_)) ran_out_of_time_ |= may_decide_;
     if (reply.result == z3::sat) reply.model = solver.get_model();
     if (!options_.query_prefix.empty()) {
       constexpr std::array kStatus{"unsat", "sat", "unknown"};
@@ -225,6 +226,7 @@ class Solver::Search {
   int queries_ = 0;
   /// In the units of `effort_`.
   double spent_ = 0;
+  bool may_decide_ = true;
   bool ran_out_of_time_ = false;
 };
 

@@ -99,6 +99,12 @@ Term KernelModel::add_uniform(int width) {
   return input;
 }
 
+Formula KernelModel::work() const {
+  std::vector<Term> terms;
+  for (const Access& write : writes) terms.insert(terms.end(), {write.reached, write.index, write.value});
+  return model.builder.extract(terms);
+}
+
 Term KernelModel::number(uint32_t slot) const { return extend(values[slot], kUnbounded, is_signed(slots.type(slot))); }
 
 }  // namespace modcheck

@@ -50,6 +50,8 @@ struct KernelModel {
  /// The exact value of a slot.
   Term number(uint32_t slot) const;
   Term size() const { return values[slots.size()]; }
+  /// All that the writes are computed from, to show which operations the kernel uses.
+  Formula work() const;
 
   const KernelSignature signature;
   const Slots slots{signature};

@@ -28,7 +28,14 @@ Answer with_small_launch(KernelModel& kernel, Prover& prover, Term goal, const A
     }
     return holds;
   };
-  return prover.preferring(goal, answer, {is_within(128), is_within(1 << 13), is_within(Call::kLongest), has_passes_within(2), has_passes_within(256)});
+  std::vector<Term> wishes{is_within(128), is_within(1 << 13), is_within(Call::kLongest)};
+  // Where a loop's model allows passes that no run makes, its first two are still real.
+  if (!std::ranges::all_of(kernel.loops | std::views::values, &CountedLoop::is_exact)) {
+    const Term is_early = has_passes_within(2);
+    wishes.insert(wishes.begin(), {is_early & wishes[0], is_early & wishes[2], is_early});
+  }
+  wishes.insert(wishes.end(), {has_passes_within(2), has_passes_within(256)});
+  return prover.preferring(goal, answer, wishes);
 }
 
 std::optional<std::pair<Pair, Call>> call_of(KernelModel& kernel, const Prover& prover, Term goal, const Answer& answer, Pair usual) {

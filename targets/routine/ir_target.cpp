@@ -5,6 +5,7 @@
 #include <llvm/TargetParser/Triple.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Operator.h>
 
 #include "oracle/errors.h"
 #include "targets/front_ends.h"
@@ -86,12 +87,11 @@ bool has_strays(const KernelModel& kernel, const SiteTable& sites) {
 llvm::Function& kernel_behind(llvm::Function& entry) {
   for (llvm::Instruction& instruction : llvm::instructions(entry)) {
     for (llvm::Value* operand : instruction.operand_values()) {
-      auto* kernel = llvm::dyn_cast<llvm::Function>(operand->stripPointerCasts());
-      if (kernel == nullptr || kernel->isIntrinsic()) continue;
-      // In OpenCL, that is the address of a copy that other kernels can call.
-      llvm::StringRef name = kernel->getName();
-      if (name.consume_front("__clang_ocl_kern_imp_")) kernel = entry.getParent()->getFunction(name);
-      if (kernel == nullptr || kernel->isDeclaration()) throw InputError("the kernel is declared, but its body is not in this file");
+      auto* number = llvm::dyn_cast<llvm::PtrToIntOperator>(operand);
+      if (number == nullptr) continue;
+      auto* kernel = llvm::dyn_cast<llvm::Function>(number->getPointerOperand()->stripPointerCasts());
+      if (kernel == nullptr) continue;
+      if (kernel->isDeclaration()) throw InputError("the kernel is declared, but its body is not in this file");
       entry.eraseFromParent();
       return *kernel;
     }

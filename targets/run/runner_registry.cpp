@@ -11,6 +11,7 @@
 #include "targets/run/vulkan/dispatch_runner.h"
 #include "targets/run/vulkan/vulkan_launcher.h"
 #include "targets/run/wrapper_runner.h"
+#include "targets/run/kernel_runner.h"
 
 namespace modcheck {
 namespace {
@@ -53,6 +54,8 @@ bool asks_for_native(std::string_view device) {
 std::unique_ptr<Runner> open_runner(const Program& program, const Contract& contract) {
   const Backend& backend = backend_named(program.backend);
   if (backend.open == nullptr) throw Unavailable("there is no " + program.backend + " backend");
+  if (program.form == Program::Form::Kernel && backend.launcher != nullptr)
+    return open_kernel_runner(program, backend.launcher(program, contract));
   return backend.open(program, contract);
 }
 

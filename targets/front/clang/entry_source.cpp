@@ -147,10 +147,12 @@ std::string kernel_expression(const Dialect& dialect, const SourceRequest& reque
 
 std::string kernel_entry_source(const Dialect& dialect, const std::string& expression) {
   const bool needs_halves = expression.contains("__half") || expression.contains("bfloat16");
-  return fmt::format("{}{}\n#line 1 \"modcheck\"\n{} void* {}(void) {{ return (void*){}; }}\n",
+  // OpenCL has no pointer that a function's can be cast to.
+  return fmt::format("{}{}\n#line 1 \"modcheck\"\n{} unsigned long {}(void) {{ return (unsigned long){}; }}\n",
                      dialect.platform == Platform::OpenCl ? "#pragma OPENCL EXTENSION __cl_clang_function_pointers : enable" : "",
                      needs_halves && !dialect.half_header.empty() ? "#include <" + dialect.half_header + ">" : "", prefix(dialect), kEntryName, expression);
 }
+  
 
 std::string entry_with_divisor(const Dialect& dialect, const Function& function,
                                const Contract& contract) {

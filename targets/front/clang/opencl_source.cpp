@@ -6,6 +6,7 @@
 #include "targets/front/clang/device_sources.h"
 #include "targets/front/device/opencl_kernel.h"
 #include "targets/process/toolchain.h"
+#include "targets/kernel/kernel_model.h"
 
 namespace modcheck {
 
@@ -70,8 +71,12 @@ std::unique_ptr<Source> open_opencl(Dialect dialect, const SourceRequest& reques
   };
   const auto add_device = [expanded](Target& target, const Function& function,
                                      const Contract& contract, const fs::path& built) {
-    target.subject = opencl_program(expanded, function, contract, built);
-    if (target.formula) target.needs = opencl_needs(*target.formula);
+    target.subject = target.launch ? target.launched(opencl_kernel_program(expanded, function.name, built)) : opencl_program(expanded, function, contract, built);
+    if (target.kernel) {
+      target.needs = opencl_needs(target.kernel->work());
+    } else if (target.formula) {
+      target.needs = opencl_needs(*target.formula);
+    }
   };
   return for_device(open_dialects({std::move(dialect)}, request, folder), "opencl", add_device);
 }

@@ -2,6 +2,7 @@
 
 #include "targets/front/clang/compiler_flags.h"
 #include "targets/routine/ir_target.h"
+#include "oracle/files.h"
 
 namespace modcheck {
 namespace {
@@ -12,6 +13,7 @@ class IrSource : public Source {
       : request_(std::move(request)), ir_(std::move(ir)), functions_(list_ir_functions(ir_.file)) {}
 
   const std::vector<Function>& functions() const override { return functions_; }
+  std::string_view backend() const override { return ir_.ptx.empty() ? "cpu" : "cuda"; }
 
   Target build(const Function& function, const Contract& contract,
                const std::filesystem::path& folder) const override {
@@ -35,6 +37,12 @@ class IrSource : public Source {
     target.dependencies.add(ir_.dependencies);
     target.assumes.append_range(ir_.assumes);
     target.language = ir_.language;
+    if (target.launch && !ir_.ptx.empty()) {
+      KernelInterface& interface = target.launch->interface;
+      interface.shared_bytes = std::max(interface.shared_bytes, ir_.shared_bytes);
+      write_file(folder / "kernel.ptx", read_file(ir_.ptx));
+      target.on_gpu = target.launched({.backend = "cuda", .artefact = folder / "kernel.ptx", .entry = function.name});
+    }
     return target;
   }
 
