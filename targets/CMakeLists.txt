@@ -28,7 +28,7 @@ target_link_libraries(modcheck_runners PUBLIC modcheck_guard ${CMAKE_DL_LIBS} PR
 pkg_check_modules(SPIRV_TOOLS REQUIRED IMPORTED_TARGET SPIRV-Tools)
 add_library(modcheck_lifting STATIC
   function_choice.cpp language.cpp source_registry.cpp catalog/catalog.cpp
-  kernel/assumption.cpp kernel/binding.cpp kernel/coverage.cpp kernel/geometry.cpp kernel/index_form.cpp
+  kernel/assumption.cpp kernel/binding.cpp kernel/coverage.cpp kernel/digits.cpp kernel/monomial.cpp kernel/unwrapping.cpp kernel/geometry.cpp kernel/index_form.cpp
   kernel/kernel_claims.cpp kernel/kernel_model.cpp kernel/kernel_target.cpp kernel/launch_rules.cpp
   kernel/planning.cpp kernel/signature.cpp kernel/size.cpp kernel/witness.cpp
   routine/source_excerpts.cpp

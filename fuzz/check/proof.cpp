@@ -18,6 +18,8 @@ namespace {
 /// Once the verdict is settled, further causes are worth only a little time.
 constexpr double kShareWhenRefuted = 0.03;
 
+/// For an easier question that may spare the real one.
+constexpr double kShareOfShortCut = 0.5;
 /// Past this size a formula is an unrolled loop, on which a quick question is wasted.
 constexpr size_t kLargestFormula = 2000;
 
@@ -145,7 +147,8 @@ class Attempt {
       return false;
     }
     const Coverage coverage = coverage_of(*kernel_);
-    const Answer missed = prover_.find(coverage.is_missed, share());
+    Answer missed = prover_.find(coverage.is_missed_or_wraps, share() * kShareOfShortCut);
+    if (!missed.impossible()) missed = prover_.find(coverage.is_missed, share());
     if (missed.found()) {
       const Answer small = with_small_launch(*kernel_, prover_, coverage.is_missed, missed);
       if (!replay(coverage.is_missed, small, false)) record_if_unwritten(coverage, small);

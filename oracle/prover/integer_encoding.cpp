@@ -102,6 +102,15 @@ Integer IntegerEncoding::opaque(const Node& node) {
   return arithmetic_.fresh("x", range_of(node.width, has_sign));
 }
 
+Ref IntegerEncoding::without_factors(Ref ref, BigInt& factor) const {
+  for (; formula_.nodes[ref].op == Op::Mul; ref = formula_.nodes[ref].args[0]) {
+    const std::optional<BigInt> number = values_[formula_.nodes[ref].args[1]].constant();
+    if (!number || *number == 0) break;
+    factor *= *number;
+  }
+  return ref;
+}
+
 Integer IntegerEncoding::encode(const Node& node) {
   const auto [x, y, z] = node.args;
   const auto divide = [&](bool has_sign, bool floors) {
@@ -118,7 +127,13 @@ Integer IntegerEncoding::encode(const Node& node) {
       return arithmetic_.constant(as_signed(formula_.constants[node.index], node.width));
     case Op::Add: return values_[x] + values_[y];
     case Op::Sub: return values_[x] - values_[y];
-    case Op::Mul: return arithmetic_.multiply(values_[x], values_[y]);
+    case Op::Mul: {
+      // With its constant factors outside, a product is one variable however the code groups it.
+      BigInt factor = 1;
+      const Ref left = without_factors(x, factor);
+      const Ref right = without_factors(y, factor);
+      return arithmetic_.multiply(values_[left], values_[right]) * factor;
+    }
     case Op::UDiv: return divide(false, false).q;
     case Op::URem: return divide(false, false).r;
     case Op::SDiv: return divide(true, false).q;

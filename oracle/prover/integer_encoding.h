@@ -23,6 +23,8 @@ class IntegerEncoding {
 
  private:
   std::optional<z3::expr> encode_truth(const Node& node);
+  /// What is left of a product once its constants are moved into `factor`.
+  Ref without_factors(Ref ref, BigInt& factor) const;
   Integer encode(const Node& node);
   Integer encode_bitwise(const Node& node);
   Integer encode_shift(const Node& node);

@@ -88,7 +88,7 @@ Term launch_condition(KernelModel& kernel, const std::string& text) {
   return lower_condition(kernel.model.builder, source, scope_for(kernel, source, parse_expression(source)));
 }
 
-Term size_expression(KernelModel& kernel, const std::string& text) {
+SizeTerms size_expression(KernelModel& kernel, const std::string& text) {
   const SourceLine source{text, "--size"};
   const Expression expression = parse_expression(source);
   const Scope scope = scope_for(kernel, source, expression);
@@ -99,7 +99,7 @@ Term size_expression(KernelModel& kernel, const std::string& text) {
   for (const auto& entry : scope) {
     if (entry.second.sort == Number::Sort::Integer) is_sound = is_sound & ~negative(entry.second.term);
   }
-  return select(is_sound, size, size.like(-1));
+  return {size, is_sound};
 }
 
 }  // namespace modcheck

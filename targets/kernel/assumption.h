@@ -18,7 +18,11 @@ SplitAssumption split_assumption(const std::string& text, const KernelSignature&
 
 // Each takes an expression over the slots, and throws InputError.
 Term launch_condition(KernelModel& kernel, const std::string& text);
-/// Exact, and -1 where it has no value.
-Term size_expression(KernelModel& kernel, const std::string& text);
+struct SizeTerms {
+  /// Exact.
+  Term size;
+  Term has_value;
+};
+SizeTerms size_expression(KernelModel& kernel, const std::string& text);
 
 }  // namespace modcheck

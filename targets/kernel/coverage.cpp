@@ -5,6 +5,8 @@
 
 #include "oracle/formula/terms.h"
 #include "targets/kernel/index_form.h"
+#include "targets/kernel/digits.h"
+#include "targets/kernel/unwrapping.h"
 
 namespace modcheck {
 
@@ -37,24 +39,7 @@ class OtherThread {
   Model& model_;
 };
 
-/// Divides a distance among the digits, the heaviest first.
-std::map<Ref, Term> digits_at(const IndexForm& form, Term element) {
-  std::map<Ref, Term> digits;
-  Term rest = LinearForm(form.falls ? form.first - element : element - form.first).term();
-  for (const auto& [variable, weight, typical] : form.digits) {
-    // With a constant factor apart, the product is the one that the index itself has.
-    const LinearForm factors(weight);
-    BigInt common = factors.constant;
-    for (const BigInt& coefficient : factors.coefficients | std::views::values) common = gcd(common, coefficient);
-    Term digit = rest;
-    for (const Term divisor : {rest.like(abs(common)), factors.divided_by(abs(common)).value().term()}) {
-      if (!divisor.is(1)) digit = apply(Op::FloorDiv, digit, divisor);
-    }
-    digits[variable.ref()] = digit;
-    rest = LinearForm(rest - expanded_product(digit, weight)).term();
-  }
-  return digits;
-}
+
 
 /// That the thread and the passes which this write's index points to do write the element.
 class Writer {
@@ -62,13 +47,12 @@ class Writer {
   Writer(KernelModel& kernel, const Access& write, const KernelModel::Element& wanted)
       : kernel_(kernel), write_(write), wanted_(wanted), other_(kernel) {}
 
-  Term writes() {
+  Term writes(const IndexForm& form, Term base) {
     const Term element = zext(wanted_.index, kUnbounded);
-    const IndexForm form = form_of(kernel_, write_.index);
     const auto is_uniform = [&](Term input) { return kernel_.is_uniform(input); };
     const auto is_computable = [&](const IndexForm::Digit& digit) { return std::ranges::all_of(inputs_of({digit.weight}), is_uniform); };
     if (!std::ranges::all_of(inputs_of({form.first}), is_uniform) || !std::ranges::all_of(form.digits, is_computable)) return never();
-    const std::map<Ref, Term> digits = digits_at(form, element);
+    const std::map<Ref, Term> digits = digits_at(kernel_, form, base, element);
     const auto digit_of = [&](Term variable) { return digits.contains(variable.ref()) ? digits.at(variable.ref()) : element.like(0); };
 
     is_real_ = {kernel_.model.builder.boolean(true)};
@@ -126,7 +110,7 @@ class Writer {
     const Term start = sext(substitute(index, {{pass.ref(), pass.like(0)}}), kUnbounded);
     const auto is_of_loop = [&](Term input) { return input.node().index >= kernel_.model.loops[write_.loops.back()].first_input; };
     if (form.digits.empty() || std::ranges::any_of(inputs_of({start, form.digits[0].weight}), is_of_loop)) return std::nullopt;
-    return copy(digits_at({start, form.digits, form.falls}, zext(wanted_.index, kUnbounded)).at(pass.ref()));
+    return copy(digits_at(kernel_, {start, form.digits, form.falls}, start, zext(wanted_.index, kUnbounded)).at(pass.ref()));
   }
 
   KernelModel& kernel_;
@@ -136,6 +120,18 @@ class Writer {
   /// That the thread exists, and then that it also comes to each loop's pass.
   std::vector<Term> is_real_;
 };
+
+/// The first element of the forms that have these weights, and so share out the same stretches.
+Term base_of(KernelModel& kernel, const IndexForm& form, const std::vector<IndexForm>& all) {
+  Term base = form.first;
+  for (const IndexForm& other : all) {
+    const auto weight = &IndexForm::Digit::weight;
+    if (form.digits.empty() || other.falls != form.falls || !std::ranges::equal(other.digits, form.digits, {}, weight, weight)) continue;
+    const auto lead = [&](Term first) { return typical_value(kernel, form.falls ? other.first - first : first - other.first); };
+    if (lead(base) > 0 && lead(form.first) < form.digits[0].typical) base = other.first;
+  }
+  return base;
+}
 
 /// A loop's last pass and its others make one write twice over.
 std::vector<Access> joined(const std::vector<Access>& accesses, bool across_stages) {
@@ -161,8 +157,21 @@ Coverage coverage_of(KernelModel& kernel) {
   const KernelModel::Element wanted = kernel.element_at(element);
   for (const Term operand : inputs_of({wanted.a, wanted.b})) kernel.make_uniform(operand);
   Term is_missed = ult(element, kernel.size());
-  for (const Access& write : joined(kernel.writes, true)) is_missed = is_missed & ~Writer(kernel, write, wanted).writes();
-  return {element, is_missed};
+  const std::vector<Access> writes = joined(kernel.writes, true);
+  std::vector<IndexForm> forms;
+  forms.reserve(writes.size());
+  for (const Access& write : writes) forms.push_back(form_of(kernel, write.index));
+  Coverage coverage{element, is_missed, is_missed};
+  for (const auto& [write, form] : std::views::zip(writes, forms)) {
+    const Term is_written = Writer(kernel, write, wanted).writes(form, base_of(kernel, form, forms));
+    std::vector<Term> places = conjuncts_of(is_written);
+    const auto of_data = std::ranges::stable_partition(places, [&](Term part) { return !kernel.reads_operand(part); });
+    const Term data = conjunction(kernel.model.builder, {of_data.begin(), of_data.end()});
+    places.erase(of_data.begin(), of_data.end());
+    coverage.is_missed = coverage.is_missed & ~is_written;
+    coverage.is_missed_or_wraps = coverage.is_missed_or_wraps & ~(data & Unwrapper::stronger(conjunction(kernel.model.builder, places)));
+  }
+  return coverage;
 }
 
 bool is_never_written(KernelModel& kernel, Prover& prover, const Coverage& coverage, const Answer& answer) {

@@ -15,6 +15,8 @@ struct Coverage {
   /// It is none of those that the writes' likely threads write. Impossible proves that every
   /// element is written, provided that every loop ends and no site is reached.
   Term is_missed;
+  /// Follows from that, and is far easier to rule out.
+  Term is_missed_or_wraps;
 };
 
 Coverage coverage_of(KernelModel& kernel);

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "oracle/formula/terms.h"
+#include "targets/kernel/monomial.h"
 
 namespace modcheck {
 

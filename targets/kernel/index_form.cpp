@@ -6,36 +6,11 @@
 #include "oracle/formula/evaluator.h"
 #include "oracle/formula/lane.h"
 #include "oracle/formula/terms.h"
+#include "targets/kernel/unwrapping.h"
 
 namespace modcheck {
 
-namespace {
 
-/// The term as it would be if nothing wrapped.
-Term unwrapped(Term term, bool has_sign, std::map<Ref, Term>& known) {
-  if (const auto found = known.find(term.ref()); found != known.end()) return found->second;
-  const auto of = [&](int i) { return unwrapped(term.operand(i), has_sign, known); };
-  const Op op = term.node().op;
-  const std::optional<BigInt> count = op == Op::Shl ? term.operand(1).constant() : std::nullopt;
-  Term exact;
-  if (op == Op::Add || op == Op::Sub) {
-    const Term left = of(0);
-    exact = apply(op, left, of(1));
-  } else if (op == Op::Mul) {
-    const Term left = of(0);
-    exact = expanded_product(left, of(1));
-  } else if (count && *count < term.width()) {
-    exact = of(0);
-    exact = exact * exact.like(two_to(static_cast<int>(count->get_si())));
-  } else if (op == Op::Truncate || op == Op::ZeroExtend || op == Op::SignExtend) {
-    exact = unwrapped(term.operand(0), op == Op::Truncate ? has_sign : op == Op::SignExtend, known);
-  } else {
-    exact = extend(term, kUnbounded, op == Op::Constant || (op == Op::Input ? is_signed(term.node().from) : has_sign));
-  }
-  return known[term.ref()] = exact;
-}
-
-}  // namespace
 
 const IndexForm::Digit* IndexForm::digit_of(Term place) const {
   const std::vector<Term> inputs = inputs_of({place});
@@ -43,18 +18,6 @@ const IndexForm::Digit* IndexForm::digit_of(Term place) const {
   return found == digits.end() ? nullptr : &*found;
 }
 
-Term expanded_product(Term x, Term y) {
-  constexpr size_t kMostTerms = 16;
-  const LinearForm left(x);
-  const LinearForm right(y);
-  if (left.coefficients.size() * right.coefficients.size() > kMostTerms) return x * y;
-  Term sum = x * x.like(right.constant) + (y - y.like(right.constant)) * y.like(left.constant);
-  for (const auto& [one, times] : left.coefficients) {
-    for (const auto& [other, more] : right.coefficients)
-      sum = sum + Term(left.builder, one) * Term(left.builder, other) * x.like(times * more);
-  }
-  return LinearForm(sum).term();
-}
 
 Term through_loops(KernelModel& kernel, Term term) {
   while (true) {
@@ -89,12 +52,12 @@ BigInt typical_value(KernelModel& kernel, Term term) {
 IndexForm form_of(KernelModel& kernel, Term index, const std::vector<Term>& variables) {
   Replacements at_start;
   for (const Term variable : variables) at_start[variable.ref()] = variable.like(0);
-  std::map<Ref, Term> known;
-  IndexForm form{LinearForm(unwrapped(substitute(index, at_start), true, known)).term()};
+  Unwrapper unwrapper;
+  IndexForm form{unwrapper.exact(substitute(index, at_start), true)};
   for (const Term variable : variables) {
     Replacements at_one = at_start;
     at_one[variable.ref()] = variable.like(1);
-    const Term weight = LinearForm(unwrapped(substitute(index, at_one), true, known) - form.first).term();
+    const Term weight = LinearForm(unwrapper.exact(substitute(index, at_one), true) - form.first).term();
     if (const BigInt typical = typical_value(kernel, weight); typical != 0) form.digits.push_back({variable, weight, typical});
   }
   form.falls = !form.digits.empty() && std::ranges::all_of(form.digits, [](const auto& digit) { return digit.typical < 0; });

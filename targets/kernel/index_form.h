@@ -39,7 +39,6 @@ BigInt typical_value(KernelModel& kernel, Term term);
 /// their last pass.
 Term through_loops(KernelModel& kernel, Term term);
 
-/// `x * y`, with constant factors and sums moved outside, so that equal products are one node.
-Term expanded_product(Term x, Term y);
+
 
 }  // namespace modcheck

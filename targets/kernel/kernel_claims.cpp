@@ -29,7 +29,7 @@ struct CheckGroups {
   explicit CheckGroups(KernelModel& kernel) {
     for (const Check& check : kernel.checks) {
       std::vector<const Element*> elements = elements_in(kernel, check.site);
-      const bool is_of_place = elements.empty() && !inputs_of({check.site}).empty() && !reads_operand(kernel, check.site);
+      const bool is_of_place = elements.empty() && !inputs_of({check.site}).empty() && !kernel.reads_operand(check.site);
       if (elements.empty() && !is_of_place) elements = elements_in(kernel, check.reached);
       if (elements.size() == 1) {
         of_elements[{elements[0]->index.ref(), check.stage}].push_back(check);
@@ -39,9 +39,7 @@ struct CheckGroups {
     }
   }
 
-  static bool reads_operand(KernelModel& kernel, Term term) {
-    return std::ranges::any_of(inputs_of({term}), [&](Term input) { return kernel.model[input].role == Unknown::Role::Operand; });
-  }
+  
 
   /// By the node of the element's index, and the stage.
   std::map<std::pair<Ref, size_t>, std::vector<Check>> of_elements;
@@ -95,7 +93,7 @@ std::optional<Formula> element_formula(KernelModel& kernel) {
     const Element element = kernel.element_at(write.index);
     Replacements is_made;
     for (const Term condition : conjuncts_of(write.reached)) {
-      if (CheckGroups::reads_operand(kernel, condition)) return std::nullopt;
+      if (kernel.reads_operand(condition)) return std::nullopt;
       const bool is_negated = condition.node().op == Op::Xor && condition.operand(1).is(1);
       is_made[(is_negated ? condition.operand(0) : condition).ref()] = condition.like(is_negated ? 0 : 1);
     }

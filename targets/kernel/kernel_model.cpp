@@ -91,6 +91,10 @@ const KernelModel::Element& KernelModel::element_at(Term index) {
   return element;
 }
 
+bool KernelModel::reads_operand(Term term) {
+  return std::ranges::any_of(inputs_of({term}), [&](Term input) { return model[input].role == Unknown::Role::Operand; });
+}
+
 bool KernelModel::is_uniform(Term input) const { return input.node().index < first_own_input_ || later_uniforms_.contains(input.ref()); }
 
 Term KernelModel::add_uniform(int width) {

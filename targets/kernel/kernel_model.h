@@ -42,6 +42,7 @@ struct KernelModel {
   KernelModel(KernelSignature signature, Contract contract, std::optional<Binding> binding, const std::map<uint32_t, Bits>& pinned);
 
   const Element& element_at(Term index);
+  bool reads_operand(Term term);
   /// True for an input that is the same for every thread of a launch.
   bool is_uniform(Term input) const;
   /// Something that a question takes as one and the same for all threads.

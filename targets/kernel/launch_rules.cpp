@@ -12,6 +12,7 @@
 #include "targets/kernel/geometry.h"
 #include "targets/kernel/planning.h"
 #include "targets/kernel/size.h"
+#include "targets/kernel/monomial.h"
 
 namespace modcheck {
 
@@ -34,7 +35,9 @@ class LaunchRules {
     const std::vector<uint32_t> bounding = size.empty() ? bounding_slots(kernel_) : std::vector<uint32_t>{};
     if (bounding.size() > 1) ask_for_size(fmt::format("several parameters bound what it writes: {}", names_of(bounding)));
     if (!size.empty()) {
-      take_size(size_expression(kernel_, size), size);
+      const SizeTerms given = size_expression(kernel_, size);
+      assumed_ = assumed_ & given.has_value;
+      take_size(given.size, size);
     } else if (bounding.size() == 1) {
       take_parameter(bounding[0]);
     } else {
@@ -90,10 +93,16 @@ class LaunchRules {
     for (size_t i = 0; i < 3; ++i) {
       const std::optional<Term> stride = geometry_.stride(i);
       if (!stride || !is_free(slots_.grid(i)) || geometry_.takes_any_grid(i) || sizing_ == slots_.grid(i)) continue;
-      const Term span = geometry_.span(i) ? minimum(size, *geometry_.span(i), true) : size;
-      const Term covered = expanded_product(kernel_.number(slots_.grid(i)), *stride);
-      holds = holds & slt(exact(0), *stride) & slt(covered - *stride, span) & ~slt(covered, span);
-      blocks_[i] = -apply(Op::FloorDiv, -span, *stride);
+      // Without their common factor, the blocks share out rows and not elements.
+      const Monomial whole(geometry_.span(i).value_or(size_));
+      Monomial unit = whole.common_factor(Monomial(*stride));
+      if (unit.coefficient == 0) unit.coefficient = 1;
+      const Term step = Monomial(*stride).divided_by(unit).value().term();
+      Term span = whole.divided_by(unit).value().term();
+      if (geometry_.span(i)) span = select(slt(size, whole.term()), -apply(Op::FloorDiv, -size, unit.term()), span);
+      const Term covered = expanded_product(kernel_.number(slots_.grid(i)), step);
+      holds = holds & slt(exact(0), unit.term()) & slt(exact(0), step) & slt(covered - step, span) & ~slt(covered, span);
+      blocks_[i] = -apply(Op::FloorDiv, -span, step);
     }
     return holds;
   }

@@ -76,9 +76,7 @@ bool may_write_from(KernelModel& kernel, Prover& prover, const BigInt& index, Te
   std::map<size_t, Term> by_stage;
   for (const KernelModel::Access& write : kernel.writes) {
     std::vector<Term> conditions = conjuncts_of(write.reached);
-    std::erase_if(conditions, [&](Term condition) {
-      return std::ranges::any_of(inputs_of({condition}), [&](Term input) { return kernel.model[input].role == Unknown::Role::Operand; });
-    });
+    std::erase_if(conditions, [&](Term condition) { return kernel.reads_operand(condition); });
     // An index that has wrapped is a fault, and tells nothing of the size.
     const Term writes = conjunction(kernel.model.builder, conditions) & ~ult(write.index, write.index.like(index)) & ~negative(write.index);
     Term& any = by_stage.try_emplace(write.stage, writes).first->second;

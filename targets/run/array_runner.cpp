@@ -35,7 +35,7 @@ class ArrayRunner::Search {
       scan(0, batch_.size(), false);
       if (stops_.size() > known && !is_spent()) stop = call_with_rest();
       // What is left fails only in company, so the length is kept.
-      if (stop && !is_spent()) scan(0, batch_.size(), true);
+      if (stop && !is_spent() && !fails_at_this_length()) scan(0, batch_.size(), true);
       if (stop && stops_.size() == known) blame(first_clean(), *stop, false);
     }
     for (uint32_t i = 0; stop && i < batch_.size(); ++i) stops_.try_emplace(i, Stop{i});
@@ -79,6 +79,14 @@ class ArrayRunner::Search {
       part_.set(i - first, i >= begin && i < end ? batch_[i] : filler);
     for (auto stop = stops_.lower_bound(begin); stop != stops_.lower_bound(end); ++stop)
       part_.set(stop->first - first, filler);
+  }
+
+  /// True if copies of one clean pair fail, so that no other pair is to blame.
+  bool fails_at_this_length() {
+    if (stops_.size() == batch_.size()) return false;
+    fill(0, 0, true);
+    scratch_.resize(part_.size());
+    return runner_.call(part_, scratch_, limits_).has_value();
   }
 
   std::optional<Stop> call_with_rest() {

@@ -39,6 +39,10 @@ void PathDoubts::access(const IrState& state, const llvm::Instruction& load_or_s
                         Term address) {
   const Access access{llvm::MemoryLocation::get(&load_or_store),
                       llvm::isa<llvm::StoreInst>(load_or_store)};
+  for (const uint64_t object : state.space->objects_behind(address)) {
+    if (state.space->alignment_of_object(object) < llvm::getLoadStoreAlignment(&load_or_store).value())
+      require(state, load_or_store, ~AddressSpace::have_one_object(address, address.like(object)), "may make an access that needs more alignment than its variable has");
+  }
   const llvm::MDNode* type = access.place.AATags.TBAA;
   if (!checks_types_ || type == nullptr) return;
   const auto conflicts = [&](const auto& earlier) {

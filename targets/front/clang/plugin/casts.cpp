@@ -71,6 +71,30 @@ bool needs_more_alignment(const View& view, const clang::ASTContext& context) {
   return context.getTypeAlign(view.to) > context.getTypeAlign(view.from);
 }
 
+/// Clang knows nothing of what a pointer variable points to, so an access through its cast asks for
+/// the new type's alignment.
+bool is_checked_at_access(const clang::CastExpr& cast) {
+  if (!llvm::isa<clang::ExplicitCastExpr>(cast)) return false;
+  for (const clang::Expr* source = cast.getSubExpr();;) {
+    source = source->IgnoreParens();
+    const auto* inner = llvm::dyn_cast<clang::CastExpr>(source);
+    const auto* unary = llvm::dyn_cast<clang::UnaryOperator>(source);
+    const auto* sum = llvm::dyn_cast<clang::BinaryOperator>(source);
+    if (inner != nullptr && inner->getCastKind() == clang::CK_LValueToRValue) return true;
+    if (inner != nullptr) {
+      source = inner->getSubExpr();
+    } else if (unary != nullptr && (unary->getOpcode() == clang::UO_AddrOf || unary->getOpcode() == clang::UO_Deref)) {
+      source = unary->getSubExpr();
+    } else if (const auto* element = llvm::dyn_cast<clang::ArraySubscriptExpr>(source)) {
+      source = element->getBase();
+    } else if (sum != nullptr && sum->isAdditiveOp()) {
+      source = sum->getLHS()->getType()->isPointerType() ? sum->getLHS() : sum->getRHS();
+    } else {
+      return false;
+    }
+  }
+}
+
 /// Where the pointer came from, and so what it may point to, is not seen.
 bool restores_erased_type(const clang::CastExpr& cast) {
   const clang::Expr* source = cast.getSubExpr()->IgnoreParenCasts();
@@ -125,7 +149,7 @@ const char* fault_of_cast(const clang::CastExpr& cast, const clang::ASTContext& 
   if (view && has_strict_aliasing && is_pun(*view, context))
     return "uses an object through a pointer of another type, which only "
            "-fno-strict-aliasing defines";
-  if (view && needs_more_alignment(*view, context))
+  if (view && needs_more_alignment(*view, context) && (is_on_cpu || !is_checked_at_access(cast)))
     return "casts a pointer to a type for which it may be misaligned";
   if (is_on_cpu && restores_erased_type(cast))
     return "gives a `void*` a type that its object may not have";
