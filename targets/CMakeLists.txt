@@ -18,7 +18,6 @@ target_sources(modcheck_runners PRIVATE
   run/cuda/cuda_options.cpp run/cuda/image_cache.cpp run/cuda/nvcc_compiler.cpp run/cuda/nvrtc.cpp
   run/cuda/nvrtc_headers.cpp run/cuda/ptx_image.cpp run/cuda/toolkits.cpp
   run/opencl/opencl_device.cpp run/opencl/opencl_launcher.cpp
-  run/vulkan/dispatch_runner.cpp
   run/vulkan/shader_needs.cpp run/vulkan/vulkan_device.cpp run/vulkan/vulkan_features.cpp
   run/vulkan/vulkan_launcher.cpp run/vulkan/vulkan_pipeline.cpp)
 set(Boost_USE_STATIC_LIBS ON)
@@ -34,7 +33,6 @@ add_library(modcheck_lifting STATIC
   routine/source_excerpts.cpp
   front/device/cuda_flags.cpp front/device/cuda_kernel.cpp front/device/opencl_kernel.cpp front/python/python_source.cpp)
 target_link_libraries(modcheck_lifting PUBLIC modcheck_runners PRIVATE PkgConfig::SPIRV_TOOLS)
-add_subdirectory(front/spirv)
 
 add_subdirectory(front/clang/plugin)
 
@@ -61,6 +59,7 @@ target_include_directories(modcheck_llvm SYSTEM PRIVATE ${llvm_root}/include)
 target_compile_definitions(modcheck_llvm PUBLIC MODCHECK_LLVM_BIN="${llvm_bin}"
                            MODCHECK_CLANG_HEADERS="${clang_resources}/include")
 target_link_libraries(modcheck_llvm PUBLIC modcheck_lifting PRIVATE ${LLVM_LIBRARY})
+add_subdirectory(front/spirv)
 # Whatever links those objects runs Clang with the plugin.
 add_library(modcheck_runs_clang INTERFACE)
 add_dependencies(modcheck_runs_clang modcheck-clang)

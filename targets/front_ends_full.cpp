@@ -3,6 +3,8 @@
 #include "targets/front/llvm/ir_source.h"
 #include "targets/front/mlir/mlir_source.h"
 #include "targets/front_ends.h"
+#include "targets/front/spirv/glsl_source.h"
+#include "targets/front/spirv/kernel_source.h"
 
 namespace modcheck {
 
@@ -13,6 +15,8 @@ std::vector<FrontEnd> compiled_front_ends() {
        open_c_like},
       {{".ll", ".bc"}, open_ir},
       {{".mlir"}, open_mlir},
+      {{".glsl"}, open_glsl},
+      {{".comp", ".hlsl", ".spv", ".spvasm"}, open_kernel},
       {{".so"}, open_library},
   };
 }

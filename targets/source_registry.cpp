@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
+#include <map>
+
 #include "oracle/errors.h"
 #include "oracle/files.h"
 #include "oracle/text.h"
 #include "targets/front/python/python_source.h"
-#include "targets/front/spirv/glsl_source.h"
-#include "targets/front/spirv/kernel_source.h"
 #include "targets/front_ends.h"
 
 namespace modcheck {
@@ -14,8 +14,7 @@ namespace {
 
 std::vector<FrontEnd> front_ends() {
   std::vector<FrontEnd> all = compiled_front_ends();
-  all.push_back({{".glsl"}, open_glsl});
-  all.push_back({{".comp", ".spv", ".spvasm"}, open_kernel});
+  
   all.push_back({{".py"}, open_python});
   return all;
 }
@@ -53,6 +52,12 @@ std::vector<Variant> open_variants(const SourceRequest& request,
     variants.push_back({"", front_end->open(request, folder)});
     return variants;
   }
+  static const std::map<std::string, std::string_view> kConversions{
+      {".wgsl", "convert WGSL to SPIR-V, as with `naga FILE out.spv` or `tint FILE -o out.spv`, and check the .spv file"},
+      {".slang", "convert Slang to SPIR-V, as with `slangc FILE -target spirv -o out.spv`, and check the .spv file"},
+      {".metal", "no compiler turns Metal into a form that it takes, so check the SPIR-V that the file was made from, or copy its arithmetic into a .cpp or .cl file"}};
+  if (const auto advice = kConversions.find(lower_case(std::filesystem::path(request.path).extension().string())); advice != kConversions.end())
+    throw InputError(fmt::format("modcheck does not read {} itself: {}", request.path, advice->second));
   std::vector<std::string> known;
   for (const FrontEnd& front_end : front_ends()) known.push_back(join(front_end.extensions, " "));
   throw InputError(fmt::format("cannot tell the language of {}: this build takes {}",

@@ -1,1 +1,1 @@
-target_sources(modcheck_check PRIVATE assumptions.cpp audit.cpp shader_prover.cpp witness.cpp)
+target_sources(modcheck_check PRIVATE assumptions.cpp audit.cpp witness.cpp)

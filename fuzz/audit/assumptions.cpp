@@ -17,7 +17,7 @@ constexpr size_t kMostPairs = 400;
 struct Element {
   std::string array;
   Type type = Type::I32;
-  const ShaderUnknown* unknown = nullptr;
+  const Unknown* unknown = nullptr;
 };
 
 /// `name > 0`, or else `name >= 0`, and `name <= most`.
@@ -52,7 +52,7 @@ std::string text_of(const std::vector<Bounds>& all) {
 
 }  // namespace
 
-std::vector<ShaderAssumption> lower_assumption(ShaderModel& model, const std::string& text,
+std::vector<Assumption> lower_assumption(ShaderModel& model, const std::string& text,
                                          std::set<std::string>& missing) {
   if (text.empty()) return {};
   const SourceLine source{.text = text, .origin = "--assume"};
@@ -68,22 +68,22 @@ std::vector<ShaderAssumption> lower_assumption(ShaderModel& model, const std::st
       scope[name] = number_of(known->second.type, known->second.term);
     } else {
       missing.insert(name);
-      ShaderUnknown& anything = model.add(ShaderUnknown::Role::Opaque, 64, true);
+      Unknown& anything = model.add(Unknown::Role::Opaque, 64, true);
       anything.exact = anything.fact;
       scope[name] = number_of(Type::I64, anything.term);
     }
   }
-  std::vector<ShaderAssumption> conditions{{lower_condition(model.builder, source, scope)}};
+  std::vector<Assumption> conditions{{lower_condition(model.builder, source, scope)}};
   std::vector<Element> elements;
   for (const std::string& name : names) {
     const auto known = look_up(name);
     if (known == model.names.end()) continue;
     for (const Term element : known->second.elements)
-      elements.push_back({name, known->second.type, &model.unknowns[element.node().index]});
+      elements.push_back({name, known->second.type, &model[element]});
   }
   const auto said_of = [&](std::initializer_list<Element> some) {
     Scope with_elements = scope;
-    ShaderAssumption part;
+    Assumption part;
     for (const auto& [array, type, unknown] : some)
       with_elements[array] = number_of(type, part.elements.emplace_back(unknown->term));
     part.condition = lower_condition(model.builder, source, with_elements);
@@ -104,11 +104,11 @@ std::vector<ShaderAssumption> lower_assumption(ShaderModel& model, const std::st
   return conditions;
 }
 
-std::string clearing_assumption(ShaderModel& model, ShaderProver& prover, Term operands,
+std::string clearing_assumption(ShaderModel& model, Prover& prover, Term operands,
                                 const std::vector<Term>& goals) {
   std::vector<Bounds> all;
-  for (const ShaderUnknown* input : prover.unknowns_of({operands}, ShaderProver::Reach::FirstPass)) {
-    if (input->role != ShaderUnknown::Role::Input || is_float(input->type) ||
+  for (const Unknown* input : prover.unknowns_of({operands}, Prover::Reach::FirstPass)) {
+    if (input->role != Unknown::Role::Input || is_float(input->type) ||
         !model.names.contains(input->name))
       continue;
     auto bounds = std::ranges::find(all, input->name, &Bounds::name);

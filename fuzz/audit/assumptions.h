@@ -2,18 +2,19 @@
 
 #include <optional>
 
-#include "fuzz/audit/shader_prover.h"
+#include "oracle/model/prover.h"
+#include "targets/front/spirv/shader_model.h"
 
 namespace modcheck {
 
 /// `--assume` as conditions that all hold. An array's name stands for each of its elements. A name
 /// that this shader lacks may be anything, and is added to `missing`. Throws InputError.
-std::vector<ShaderAssumption> lower_assumption(ShaderModel& model, const std::string& text,
+std::vector<Assumption> lower_assumption(ShaderModel& model, const std::string& text,
                                          std::set<std::string>& missing);
 
 /// Bounds on the inputs of `operands` under which each of `goals` is impossible, such as `width >
 /// 0`. Empty if simple bounds do not do that.
-std::string clearing_assumption(ShaderModel& model, ShaderProver& prover, Term operands,
+std::string clearing_assumption(ShaderModel& model, Prover& prover, Term operands,
                                 const std::vector<Term>& goals);
 
 }  // namespace modcheck

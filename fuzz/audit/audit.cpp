@@ -10,15 +10,16 @@
 #include "oracle/errors.h"
 #include "oracle/files.h"
 #include "oracle/formula/terms.h"
-#include "targets/front/spirv/audit_lifter.h"
+#include "targets/front/spirv/audited_shader.h"
 #include "targets/front/spirv/shader_file.h"
 #include "targets/front/spirv/spirv_features.h"
+#include "oracle/model/invariants.h"
 
 namespace modcheck {
 
 namespace {
 
-using Role = ShaderUnknown::Role;
+using Role = Unknown::Role;
 using Status = AuditedSite::Status;
 
 /// What one shader made of the names in the assumption.
@@ -32,7 +33,7 @@ struct Naming {
 std::vector<Term> questions_about(const Division& division, Term Division::Fault::* part) {
   std::map<size_t, Term> joined;
   for (const Division::Fault& fault : division.faults) {
-    Term& any = joined.try_emplace(fault.loops_ended, fault.*part).first->second;
+    Term& any = joined.try_emplace(fault.stage, fault.*part).first->second;
     any = any | fault.*part;
   }
   std::vector<Term> questions;
@@ -41,19 +42,28 @@ std::vector<Term> questions_about(const Division& division, Term Division::Fault
   return questions;
 }
 
+/// A counter that stays within 16 bits is the same at any precision.
+std::vector<Term> relaxed_guesses(const Unknown& value) {
+  std::vector<Term> guesses = simple_guesses(value);
+  for (const bool has_sign : {false, true}) {
+    if (value.term.width() == 32 && !is_float(value.type)) guesses.push_back(fits(extend(value.term, kUnbounded, has_sign), kRelaxedBits, has_sign));
+  }
+  return guesses;
+}
+
 class EntryAudit {
  public:
   EntryAudit(const SpirvModule& module, const EntryPoint& entry, const Contract& contract,
              Solver& solver, Naming& naming)
-      : module_(module), entry_(entry), env_(contract.env) {
-    model_shader(module, entry, env_, model_);
-    const std::vector<ShaderAssumption> assumed =
+      : shader_(translate_for_audit(module, entry, contract.env)), is_relaxed_(module.has_relaxed_precision()) {
+    shader_->model(model_);
+    const std::vector<Assumption> assumed =
         lower_assumption(model_, contract.assume, naming.missing);
     for (const auto& name : model_.names) naming.offered.insert(name.first);
     for (const auto& alias : model_.aliases) naming.aliases.insert(alias.first);
     prover_.emplace(model_, solver, assumed);
     if (assumed.empty()) return;
-    const Answer& example = prover_->find(assumed[0].condition);
+    const Answer example = prover_->find(assumed[0].condition);
     if (example.impossible()) {
       throw InputError(fmt::format("nothing satisfies --assume '{}': there is nothing to audit",
                                    contract.assume));
@@ -69,7 +79,7 @@ class EntryAudit {
       std::ranges::copy(questions_about(division, &Division::Fault::condition),
                         std::back_inserter(conditions));
     }
-    prover_->infer_invariants(conditions);
+    infer_invariants(*prover_, conditions, is_relaxed_ ? relaxed_guesses : simple_guesses);
     for (size_t i = 0; i < model_.divisions.size(); ++i) {
       const Division& division = model_.divisions[i];
       if (result.sites.size() == i)
@@ -93,7 +103,7 @@ class EntryAudit {
   }
 
  private:
-  using Reach = ShaderProver::Reach;
+  using Reach = Prover::Reach;
 
   /// Empty if Z3 has ruled out every fault.
   std::optional<Term> first_open_goal(const Division& division) {
@@ -110,7 +120,7 @@ class EntryAudit {
   void note_memory(const Division& division, Result& result) const {
     constexpr auto kNote =
         "buffers at different bindings do not overlap, and invocations do not race";
-    const auto is_in_storage = [&](const ShaderUnknown* unknown) {
+    const auto is_in_storage = [&](const Unknown* unknown) {
       return model_.storage.contains(unknown->memory);
     };
     std::vector<Term> terms;
@@ -122,15 +132,15 @@ class EntryAudit {
   }
 
   bool reads(Term term, Role role, Reach reach = Reach::FirstPass) const {
-    return std::ranges::count(prover_->unknowns_of({term}, reach), role, &ShaderUnknown::role) > 0;
+    return std::ranges::count(prover_->unknowns_of({term}, reach), role, &Unknown::role) > 0;
   }
 
   std::string why_undecided(Term goal) {
     if (!prover_->find(goal).found()) return "Z3 did not settle it within its limits";
-    const auto is_lost = [](const ShaderUnknown* unknown) {
+    const auto is_lost = [](const Unknown* unknown) {
       return unknown->role == Role::Opaque && !unknown->name.empty();
     };
-    const std::vector<const ShaderUnknown*> unknowns = prover_->unknowns_of({goal});
+    const std::vector<const Unknown*> unknowns = prover_->unknowns_of({goal});
     if (const auto lost = std::ranges::find_if(unknowns, is_lost); lost != unknowns.end())
       return "it depends on " + (*lost)->name;
     if (reads(goal, Role::LoopValue))
@@ -177,7 +187,7 @@ class EntryAudit {
     std::set<Ref> tried;
     for (const int passes : {0, 2, 3, 4, 5, 8, 16, 32, 1000}) {
       Term goal = prover_->for_whole_run(fault.reached);
-      for (const ShaderUnknown* input : prover_->unknowns_of({fault.reached})) {
+      for (const Unknown* input : prover_->unknowns_of({fault.reached})) {
         const bool may_bound_a_loop = input->role == Role::Input && !is_float(input->type) &&
                                       input->term.width() >= 16 && !input->is_unread_element &&
                                       !std::ranges::contains(operands, input->term);
@@ -187,7 +197,7 @@ class EntryAudit {
       const Answer answer = prover_->simplified(goal, prover_->find(goal));
       if (!answer.found()) continue;
       Scenario scenario = scenario_of(*prover_, goal, answer);
-      const std::optional<Replay> run = replay_shader(module_, entry_, env_, scenario, division.id);
+      const std::optional<Replay> run = shader_->replay(scenario, division.id);
       if (!run) continue;
       scenario.is_replayed = true;
       // The run may have come to the division another way than the model did.
@@ -202,11 +212,10 @@ class EntryAudit {
     return std::nullopt;
   }
 
-  const SpirvModule& module_;
-  const EntryPoint& entry_;
-  Env env_;
+  std::unique_ptr<AuditedShader> shader_;
+  bool is_relaxed_;
   ShaderModel model_;
-  std::optional<ShaderProver> prover_;
+  std::optional<Prover> prover_;
 };
 
 void conclude(const SpirvModule& module, const Contract& contract, Result& result) {
@@ -241,6 +250,7 @@ void audit_shader(const Shader& shader, const Contract& contract, const CheckOpt
     EntryAudit(*shader.module, entry, contract, solver, naming).run(result);
   result.engines.push_back({Engine::Prove, 0, solver.seconds()});
   conclude(*shader.module, contract, result);
+  if (result.findings.empty()) result.assumes.append_range(shader.assumes);
 }
 
 /// In a folder, a name need only mean something to one shader.
@@ -272,12 +282,12 @@ std::vector<std::string> find_shaders(const std::string& path) {
     require_readable(path);
     if (!is_shader_file(path))
       throw InputError(path +
-                       " is not a whole shader: its name must end in .comp, .spv or .spvasm");
+                       " is not a whole shader: its name must end in .comp, .hlsl, .spv or .spvasm");
     return {path};
   }
   std::vector<std::string> shaders;
   std::ranges::copy_if(files_under(path), std::back_inserter(shaders), is_shader_file);
-  if (shaders.empty()) throw InputError(path + " holds no .comp, .spv or .spvasm file");
+  if (shaders.empty()) throw InputError(path + " holds no .comp, .hlsl, .spv or .spvasm file");
   return shaders;
 }
 

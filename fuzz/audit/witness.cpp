@@ -6,9 +6,9 @@
 
 namespace modcheck {
 
-Scenario scenario_of(const ShaderProver& prover, Term goal, const Answer& answer) {
+Scenario scenario_of(const Prover& prover, Term goal, const Answer& answer) {
   Scenario scenario;
-  for (const ShaderUnknown* unknown : prover.unknowns_of({goal}, ShaderProver::Reach::FirstPass)) {
+  for (const Unknown* unknown : prover.unknowns_of({goal}, Prover::Reach::FirstPass)) {
     const BigInt value = prover.value_of(unknown->term, answer);
     scenario.values[unknown->name] = value;
     if (!unknown->offset) continue;
@@ -18,15 +18,15 @@ Scenario scenario_of(const ShaderProver& prover, Term goal, const Answer& answer
   return scenario;
 }
 
-std::vector<NamedValue> witness_of(const ShaderModel& model, const ShaderProver& prover, Term goal,
+std::vector<NamedValue> witness_of(const ShaderModel& model, const Prover& prover, Term goal,
                                    const Answer& answer, const Scenario& scenario,
                                    const std::set<std::string>& filled) {
   std::vector<NamedValue> inputs;
-  const std::vector<const ShaderUnknown*> causes =
-      prover.unknowns_of({goal}, scenario.is_replayed ? ShaderProver::Reach::EveryPass
-                                                      : ShaderProver::Reach::FirstPass);
+  const std::vector<const Unknown*> causes =
+      prover.unknowns_of({goal}, scenario.is_replayed ? Prover::Reach::EveryPass
+                                                      : Prover::Reach::FirstPass);
   const auto matters = [&](Term part) {
-    return std::ranges::count(causes, part, &ShaderUnknown::term) > 0;
+    return std::ranges::count(causes, part, &Unknown::term) > 0;
   };
   for (const auto& [name, named] : model.names) {
     if (named.is_shown &&
@@ -37,8 +37,8 @@ std::vector<NamedValue> witness_of(const ShaderModel& model, const ShaderProver&
     if (std::ranges::count(inputs, name, &NamedValue::name) == 0)
       inputs.push_back({name, format_value(type, value.get_ui())});
   };
-  for (const ShaderUnknown* unknown : causes) {
-    if (unknown->role != ShaderUnknown::Role::Input || unknown->is_unread_element) continue;
+  for (const Unknown* unknown : causes) {
+    if (unknown->role != Unknown::Role::Input || unknown->is_unread_element) continue;
     const auto given = scenario.values.find(unknown->name);
     if (!unknown->offset) {
       show(unknown->name, unknown->type,

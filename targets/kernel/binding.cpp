@@ -62,6 +62,7 @@ class Binder {
     std::string text = " Its parameters:";
     for (uint32_t i = 0; i < parameters_.size(); ++i) {
       const Parameter& parameter = parameters_[i];
+      if (survey_.signature.details[i].length_unit != 0) continue;
       text += fmt::format("\n  {}  {}{}{}{}{}", parameter.other_names.empty() ? "" : parameter.other_names[0],
                           survey_.signature.details[i].is_typed ? fmt::format("{} ", name(parameter.type)) : "", parameter.name, parameter.is_array ? "[]" : "",
                           survey_.arrays_read.contains(i) ? ", read" : "", survey_.arrays_written.contains(i) ? ", written" : "");
@@ -82,7 +83,7 @@ class Binder {
     for (const bool is_array : {true, false}) {
       for (uint32_t i = 0; i < parameters_.size(); ++i) {
         const Parameter& parameter = parameters_[i];
-        if (parameter.is_array == is_array && (parameter.name == text || std::ranges::contains(parameter.other_names, text))) return i;
+        if (parameter.is_array == is_array && survey_.signature.details[i].length_unit == 0 && (parameter.name == text || std::ranges::contains(parameter.other_names, text))) return i;
       }
     }
     fail(fmt::format("has no array or number '{}'", text));
@@ -100,8 +101,7 @@ class Binder {
   void require_type(uint32_t role) const {
     const Parameter& parameter = parameters_[role];
     const Type type = survey_.contract.type;
-    const bool is_alike = parameter.type == type || (survey_.signature.is_signless && !is_float(type) && !is_float(parameter.type) && width(parameter.type) == width(type));
-    if (survey_.signature.details[role].is_typed ? !is_alike : !parameter.is_array && width(parameter.type) != width(type)) {
+    if (survey_.signature.details[role].is_typed ? !survey_.signature.holds(parameter, type) : !parameter.is_array && width(parameter.type) != width(type)) {
       throw UnsupportedType(fmt::format("{} cannot be checked at {}: `{}` has another type. The operands and the result must all have the one that --type names.{}", survey_.signature.label, name(type), parameter.name, listing()));
     }
   }

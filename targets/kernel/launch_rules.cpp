@@ -80,7 +80,11 @@ class LaunchRules {
     }
     if (!signature_.block) holds = holds & at_most(threads, signature_.most_threads.value_or(KernelModel::kMostThreadsInBlock));
     for (uint32_t slot = 0; slot < slots_.block(0); ++slot) {
-      if (const std::optional<uint64_t> most = signature_.details[slot].most) holds = holds & at_most(kernel_.number(slot), *most);
+      const std::optional<uint64_t> most = signature_.details[slot].most;
+      const bool is_array = signature_.interface.parameters[slot].is_array;
+      const Binding& binding = kernel_.binding.value();
+      if (most && (!is_array || slot == binding.a || slot == binding.b || slot == binding.out))
+        holds = holds & at_most(kernel_.number(is_array ? slots_.size() : slot), *most);
     }
     return holds;
   }
@@ -88,7 +92,7 @@ class LaunchRules {
   Term rules() {
     const Term size = kernel_.number(slots_.size());
     const uint64_t most = promises_of(signature_.platform).most_buffer_bytes / byte_size(kernel_.contract.type);
-    Term holds = limits() & eq(size, size_) & at_most(size, std::min(most, signature_.room.value_or(most)));
+    Term holds = limits() & eq(size, size_) & at_most(size, most);
     if (const uint32_t lanes = common_lanes(kernel_); lanes > 1) holds = holds & eq(apply(Op::FloorMod, size, exact(lanes)), 0);
     for (size_t i = 0; i < 3; ++i) {
       const std::optional<Term> stride = geometry_.stride(i);

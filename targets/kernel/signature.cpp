@@ -31,7 +31,11 @@ std::optional<Type> KernelSignature::usual_type() const {
 }
 
 bool KernelSignature::has_array_of(Type type) const {
-  return std::ranges::any_of(interface.parameters, [&](const Parameter& parameter) { return parameter.is_array && parameter.type == type; });
+  return std::ranges::any_of(interface.parameters, [&](const Parameter& parameter) { return parameter.is_array && holds(parameter, type); }) || !usual_type();
+}
+
+bool KernelSignature::holds(const Parameter& parameter, Type type) const {
+  return parameter.type == type || (is_signless && !is_float(type) && !is_float(parameter.type) && width(parameter.type) == width(type));
 }
 
 std::string Slots::name(uint32_t slot) const {
@@ -47,7 +51,7 @@ Type Slots::type(uint32_t slot) const {
 std::optional<uint32_t> Slots::find(std::string_view name) const {
   for (uint32_t slot = 0; slot < first_; ++slot) {
     const Parameter& parameter = signature_.interface.parameters[slot];
-    if (!parameter.is_array && (parameter.name == name || std::ranges::contains(parameter.other_names, name))) return slot;
+    if (!parameter.is_array && signature_.details[slot].length_unit == 0 && (parameter.name == name || std::ranges::contains(parameter.other_names, name))) return slot;
   }
   for (uint32_t i = 0; i < 6 && signature_.has_launch; ++i) {
     if (name == register_name(false, 2 + i / 3, i % 3) || name == register_name(true, 2 + i / 3, i % 3)) return first_ + i;
@@ -56,9 +60,9 @@ std::optional<uint32_t> Slots::find(std::string_view name) const {
 }
 
 std::string Slots::listing() const {
-  std::vector<std::string> names;
-  for (const Parameter& parameter : signature_.interface.parameters) {
-    if (!parameter.is_array) names.push_back(parameter.name);
+  std::vector<std::string> names = signature_.other_constants;
+  for (uint32_t slot = 0; slot < first_; ++slot) {
+    if (find(name(slot)) == slot) names.push_back(name(slot));
   }
   if (signature_.has_launch) names.insert(names.end(), {name(block(0)), name(grid(0))});
   return names.empty() ? "none" : join(names, ", ");

@@ -21,7 +21,7 @@ struct KernelSignature {
     bool is_truth = false;
     /// If not 0, the number is no choice: it is the buffers' length, in units of this many bytes.
     uint32_t length_unit = 0;
-    /// The largest value that reaches the code unchanged.
+    /// The largest value that reaches the code unchanged. For an array, its length if that is fixed.
     std::optional<uint64_t> most;
   };
 
@@ -33,6 +33,7 @@ struct KernelSignature {
   /// The type that most of its arrays have.
  std::optional<Type> usual_type() const;
  bool has_array_of(Type type) const;
+  bool holds(const Parameter& parameter, Type type) const;
 
  /// Such as `mod.cu:remainder`, for messages.
  std::string label;
@@ -54,8 +55,8 @@ struct KernelSignature {
   uint32_t lanes_in_block = 0;
   /// The size, as `--size` would give it, if the source tells.
   std::string size;
-  /// The elements that arrays of a fixed length have.
-  std::optional<uint64_t> room;
+  /// What else `--constant` takes, for messages.
+  std::vector<std::string> other_constants;
   /// For array form, whose arrays may also start at any element.
   std::optional<Binding> binding;
 };

@@ -11,18 +11,11 @@
 namespace modcheck {
 namespace {
 
-constexpr auto kLocationKind = "modcheck.location";
+
 
 template <class Holder>
 void attach(Holder& holder, const Location& location) {
-  llvm::LLVMContext& context = holder.getContext();
-  const auto number = [&](int value) {
-    return llvm::ConstantAsMetadata::get(
-        llvm::ConstantInt::get(llvm::Type::getInt32Ty(context), value));
-  };
-  holder.setMetadata(kLocationKind,
-                     llvm::MDNode::get(context, {llvm::MDString::get(context, location.file),
-                                                 number(location.line), number(location.column)}));
+  holder.setMetadata(kLocationKind, location_node(holder.getContext(), location));
 }
 
 template <class Holder>
@@ -57,6 +50,13 @@ std::string defined_name(std::string_view line) {
 }
 
 }  // namespace
+
+llvm::MDNode* location_node(llvm::LLVMContext& context, const Location& location) {
+  const auto number = [&](int value) {
+    return llvm::ConstantAsMetadata::get(llvm::ConstantInt::get(llvm::Type::getInt32Ty(context), value));
+  };
+  return llvm::MDNode::get(context, {llvm::MDString::get(context, location.file), number(location.line), number(location.column)});
+}
 
 void attach_text_locations(llvm::Module& module, const std::vector<std::string>& lines) {
   const std::string file = display_path(module.getModuleIdentifier());

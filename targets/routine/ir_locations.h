@@ -10,6 +10,9 @@ namespace modcheck {
 // Locations are kept as metadata of their own, which survives cloning and costs the native build
 // no debug information.
 
+constexpr auto kLocationKind = "modcheck.location";
+llvm::MDNode* location_node(llvm::LLVMContext& context, const Location& location);
+
 /// Gives each function and instruction its place in the `.ll` text that the module was read from.
 void attach_text_locations(llvm::Module& module, const std::vector<std::string>& lines);
 

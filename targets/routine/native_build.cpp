@@ -20,6 +20,7 @@
 #include "targets/routine/ir_reach.h"
 #include "targets/run/cpu/native_abi.h"
 #include "targets/routine/kernel/native_kernel.h"
+#include "targets/routine/executor/executor.h"
 
 namespace modcheck {
 namespace {
@@ -117,6 +118,11 @@ void add_loop(llvm::Module& module, const std::string& name) {
 
 void prepare(llvm::Module& module, const std::string& loop_name, bool traced) {
   define_check(module);
+  for (llvm::Function& loose : module) {
+    if (!loose.getName().starts_with(kLoosePrefix)) continue;
+    llvm::IRBuilder<>(BasicBlock::Create(module.getContext(), "", &loose)).CreateRet(loose.getArg(0));
+    loose.setLinkage(llvm::GlobalValue::InternalLinkage);
+  }
   redirect_exits(module);
  use_native_launch(module);
  add_loop(module, loop_name);

@@ -16,29 +16,7 @@
 
 namespace modcheck {
 
-/// How a Vulkan kernel is given its operands.
-struct Dispatch {
-  struct Buffer {
-    uint32_t set = 0;
-    uint32_t binding = 0;
-    bool is_uniform = false;
-    bool holds_a = false;
-    bool holds_b = false;
-    bool holds_result = false;
-    /// What comes before its elements.
-    std::vector<uint8_t> constants;
-  };
 
-  std::vector<Buffer> buffers;
-  std::vector<uint8_t> push_constants;
-  /// By constant id.
-  std::map<uint32_t, std::vector<uint8_t>> specialisations;
-  /// This many groups compute this many elements.
-  uint32_t elements = 0;
-  uint32_t groups = 0;
-  /// Fewer groups compute the first elements, in proportion.
-  bool can_be_cut = false;
-};
 
 /// Something that a worker can run: all that a Runner needs, as plain data.
 struct Program {
@@ -53,7 +31,7 @@ struct Program {
   std::string device;
   std::vector<std::string> flags;
   Form form = Form::Loop;
-  Dispatch dispatch;
+  
   /// Of a kernel. Around a scalar function it has only the specialisations.
   KernelInterface interface;
  /// Of a kernel.

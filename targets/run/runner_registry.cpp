@@ -8,7 +8,6 @@
 #include "targets/run/python/python_runner.h"
 #include "targets/run/python/python_script.h"
 #include "targets/run/runner.h"
-#include "targets/run/vulkan/dispatch_runner.h"
 #include "targets/run/vulkan/vulkan_launcher.h"
 #include "targets/run/wrapper_runner.h"
 #include "targets/run/kernel_runner.h"
@@ -33,7 +32,7 @@ constexpr auto kBackends = std::to_array<Backend>({
     {"python", Interpreter, open_python_worker, [] { return std::vector<Device>{}; },
      python_script},
     {.name = "vulkan",
-     .open = open_dispatch,
+     .open = open_wrapper,
      .devices = vulkan_devices,
      .launcher = vulkan_launcher,
      .wrapper = {.arrays = Argument::Form::Storage}},

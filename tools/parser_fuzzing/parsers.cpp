@@ -5,11 +5,12 @@
 #include "oracle/expression/syntax.h"
 #include "oracle/files.h"
 #include "oracle/judge.h"
-#include "targets/front/spirv/audit_lifter.h"
-#include "targets/front/spirv/kernel_launch.h"
 #include "targets/process/scratch_folder.h"
 #include "targets/routine/ir_target.h"
 #include "targets/run/formula_runner.h"
+#include "targets/front/spirv/audited_shader.h"
+#include "targets/front/spirv/shader_routines.h"
+#include "targets/front/spirv/shader_signature.h"
 
 namespace modcheck {
 
@@ -45,10 +46,10 @@ void spirv(std::string_view bytes) {
   const SpirvInterface interface(module, builder);
   for (const EntryPoint& entry : interface.entry_points()) {
     ShaderModel model;
-    model_shader(module, entry, Env::Vulkan, model);
-    const Type type = find_operands(interface, {}).type;
-    Target target{.subject = Program{}};
-    lift_kernel(module, entry, {}, {.type = type, .divisor = 7}, target);
+    translate_for_audit(module, entry, Env::Vulkan)->model(model);
+    const Type type = ShaderSignature(module, interface, "input.spv").usual_type().value_or(Type::I32);
+    Target target{.platform = Platform::Vulkan, .subject = Program{}};
+    lift_shader_kernel(module, entry, {}, {.type = type, .divisor = 7}, {}, target);
     run_formula(target, type);
   }
 }

@@ -14,7 +14,7 @@
 namespace modcheck {
 namespace {
 
-constexpr auto kBarrier = R"("modcheck.barrier")";
+constexpr auto kFoldingBarrier = R"("modcheck.barrier")";
 
 /// One line, as `result = "name"(operands) properties : (from) -> to place`.
 struct MlirOperation {
@@ -104,7 +104,7 @@ std::string behind_barriers(const MlirOperation& op, int number) {
   const auto pass = [&](const std::string& result, const std::string& value,
                         const std::string& type) {
     text +=
-        fmt::format("{0} = {1}({2}) : ({3}) -> {3} {4}\n", result, kBarrier, value, type, op.place);
+        fmt::format("{0} = {1}({2}) : ({3}) -> {3} {4}\n", result, kFoldingBarrier, value, type, op.place);
   };
   // A type with a comma in it is no number.
   for (size_t i = 0; i < operands_to_hide(op) && types.size() == operands.size(); ++i) {
@@ -212,7 +212,7 @@ std::string freeze_constants(const std::string& text) {
 }
 
 std::string remove_fold_barriers(const std::string& text) {
-  return replace_all(text, kBarrier, R"("builtin.unrealized_conversion_cast")");
+  return replace_all(text, kFoldingBarrier, R"("builtin.unrealized_conversion_cast")");
 }
 
 }  // namespace modcheck

@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include "oracle/formula/terms.h"
+#include "oracle/formula/rewriting.h"
+#include "targets/run/cpu/native_abi.h"
 
 namespace modcheck {
 
 namespace {
 
-using Role = ShaderUnknown::Role;
+using Role = Unknown::Role;
 
 constexpr uint32_t kLargestSubgroup = 128;
 
@@ -19,38 +21,8 @@ AuditInputs::AuditInputs(const SpirvModule& module, ShaderModel& model, const Sc
       model_(model),
       scenario_(scenario),
       interface_(module, model.builder),
-      writes_(module, interface_) {}
-
-Term AuditInputs::named(Role role, const std::string& name, int width, bool has_sign) {
-  if (scenario_ != nullptr) {
-    const auto value = scenario_->values.find(name);
-    return model_.builder.constant(width, value == scenario_->values.end() ? 0 : value->second);
-  }
-  ShaderUnknown& unknown = model_.add(role, width, has_sign);
-  unknown.name = name;
-  unknown.exact = unknown.fact;
-  return unknown.term;
-}
-
-/// A number below `limit`. A narrow input gives the solver its range for free.
-Term AuditInputs::place(const std::string& name, Term limit) {
-  if (limit.is(1)) return limit.like(0);
-  const uint32_t highest = limit.constant().value_or(kMostGroups).get_ui() - 1;
-  const Term number = zext(named(Role::Place, name, std::bit_width(highest)), 32);
-  if (scenario_ == nullptr) model_.unknowns.back().fact = ult(number, limit);
-  return number;
-}
-
-Term AuditInputs::bounded_opaque(Term lowest, Term highest) {
-  ShaderUnknown& unknown = model_.add(Role::Opaque, 32);
-  unknown.name = "the size of a subgroup or of an image";
-  unknown.fact = ~ult(unknown.term, lowest) & ~ult(highest, unknown.term);
-  return unknown.term;
-}
-
-void AuditInputs::declare(const EntryPoint& entry, SpirvValues& values) {
-  declare_constants(values);
-  declare_invocation(entry, values);
+      writes_(module, interface_) {
+  declare_constants();
   const bool writes = std::ranges::any_of(interface_.resources(), &Resource::is_written);
   for (const Resource& resource : interface_.resources()) {
     if (writes && resource.form == Resource::Form::Storage)
@@ -63,7 +35,34 @@ void AuditInputs::declare(const EntryPoint& entry, SpirvValues& values) {
   });
 }
 
-void AuditInputs::declare_constants(SpirvValues& values) {
+Term AuditInputs::named(Role role, const std::string& name, int width, bool has_sign) {
+  if (scenario_ != nullptr) {
+    const auto value = scenario_->values.find(name);
+    return model_.builder.constant(width, value == scenario_->values.end() ? 0 : value->second);
+  }
+  Unknown& unknown = model_.add(role, width, has_sign);
+  unknown.name = name;
+  return unknown.term;
+}
+
+/// A number below `limit`. A narrow input gives the solver its range for free.
+Term AuditInputs::place(const std::string& name, Term limit) {
+  if (limit.is(1)) return limit.like(0);
+  const uint32_t highest = limit.constant().value_or(kMostGroups).get_ui() - 1;
+  const Term number = named(Role::Place, name, std::bit_width(highest));
+  if (scenario_ == nullptr) model_[number].fact = ult(zext(number, 32), limit);
+  return zext(number, 32);
+}
+
+Term AuditInputs::bounded_opaque(Term lowest, Term highest) {
+  Unknown& unknown = model_.add(Role::Opaque, 32);
+  unknown.name = "the size of a subgroup or of an image";
+  unknown.fact = ~ult(unknown.term, lowest) & ~ult(highest, unknown.term);
+  return unknown.term;
+}
+
+
+void AuditInputs::declare_constants() {
   // Several constants may have one number, and then one value.
   std::map<uint32_t, Term> by_number;
   std::vector<SpecialisationConstant> constants = interface_.constants();
@@ -72,9 +71,9 @@ void AuditInputs::declare_constants(SpirvValues& values) {
   });
   for (const SpecialisationConstant& constant : constants) {
     const Type type = constant.type.value_or(Type::U8);
-    const Term own = values.get({}, constant.id).scalars.at(0).bits;
+    const Term own = model_.builder.constant(constant.type ? width(type) : 1, literal_of(module_[constant.id]).value_or(0));
     if (by_number.contains(constant.number) && by_number[constant.number].width() == own.width()) {
-      values.specialised[constant.id] = by_number[constant.number];
+      constants_[constant.id] = by_number[constant.number];
       model_.names[constant.name] = {resize(by_number[constant.number], width(type)), type};
       continue;
     }
@@ -83,59 +82,49 @@ void AuditInputs::declare_constants(SpirvValues& values) {
     const Term term =
         keeps_own ? own : named(Role::Input, constant.name, own.width(), is_signed(type));
     if (scenario_ == nullptr) {
-      model_.unknowns.back().type = type;
-      model_.unknowns.back().usual = own.constant().value();
+      model_[term].type = type;
+ model_[term].usual = own.constant().value();
     }
-    by_number[constant.number] = values.specialised[constant.id] = term;
+    by_number[constant.number] = constants_[constant.id] = term;
     model_.names[constant.name] = {resize(term, width(type)), type};
   }
 }
 
-void AuditInputs::declare_invocation(const EntryPoint& entry, SpirvValues& values) {
-  invocation_.size = interface_.workgroup_size(entry, values);
+void AuditInputs::declare_launch(const std::vector<Term>& size) {
   const Term one = model_.builder.constant(32, 1);
   for (size_t i = 0; i < 3; ++i) {
-    const Term size = invocation_.size[i];
-    for (const Term part : parts_of({size})) {
-      if (part.node().op != Op::Input) continue;
+    for (const Term part : inputs_of({size[i]})) {
       // A size that is computed may be a division by zero, which a fact about it would hide.
-      ShaderUnknown& constant = model_.unknowns[part.node().index];
-      Term& bound = part == size ? constant.fact : constant.exact;
-      bound = bound & ult(size - one, size.like(kLargestGroup));
+      Term& bound = part == size[i] ? model_[part].fact : model_[part].exact;
+      bound = bound & ult(size[i] - one, one.like(kLargestGroup));
     }
-    invocation_.local.push_back(place(fmt::format("local {}", i), size));
-    invocation_.groups.push_back(place(fmt::format("groups {}", i), one.like(kMostGroups)) + one);
-    invocation_.group.push_back(place(fmt::format("group {}", i), invocation_.groups.back()));
+    const auto entry = [&](Register which) -> Term& { return registers_[3 * std::to_underlying(which) + i]; };
+    entry(Register::BlockSize) = size[i];
+    entry(Register::Thread) = place(fmt::format("local {}", i), size[i]);
+    entry(Register::GridSize) = place(fmt::format("groups {}", i), one.like(kMostGroups)) + one;
+    entry(Register::Block) = place(fmt::format("group {}", i), entry(Register::GridSize));
   }
   using B = spv::BuiltIn;
-  for (const auto& [count, index, most] :
-       {std::tuple{B::SubgroupSize, B::SubgroupLocalInvocationId, kLargestSubgroup},
-        {B::NumSubgroups, B::SubgroupId, kLargestGroup}}) {
-    subgroup_[count] = {bounded_opaque(one, one.like(most))};
-    subgroup_[index] = {bounded_opaque(one.like(0), subgroup_[count][0] - one)};
+  for (const auto& [count, index, most] : {std::tuple{B::SubgroupSize, B::SubgroupLocalInvocationId, kLargestSubgroup}, {B::NumSubgroups, B::SubgroupId, kLargestGroup}}) {
+    subgroup_[count] = bounded_opaque(one, one.like(most));
+    subgroup_[index] = bounded_opaque(one.like(0), subgroup_[count] - one);
   }
+}
 
-  std::set<uint32_t> declared;
-  for (const SpirvInstruction& variable : module_.instructions())
-    declared.insert(module_.decoration(variable.result, spv::Decoration::BuiltIn).value_or(0));
-  for (const auto& [which, name] : {std::pair{B::GlobalInvocationId, "gl_GlobalInvocationID"},
-                                    {B::LocalInvocationId, "gl_LocalInvocationID"},
-                                    {B::LocalInvocationIndex, "gl_LocalInvocationIndex"},
-                                    {B::WorkgroupId, "gl_WorkGroupID"},
-                                    {B::NumWorkgroups, "gl_NumWorkGroups"}}) {
-    const std::vector<Term> parts = builtin(which);
-    for (size_t i = 0; i < parts.size(); ++i) {
-      model_.names[parts.size() == 1 ? name : fmt::format("{}.{}", name, "xyz"[i])] = {
-          .term = parts[i], .is_shown = declared.contains(static_cast<uint32_t>(which))};
-    }
-  }
+void AuditInputs::name_builtin(spv::BuiltIn which, const std::vector<Term>& parts) {
+  const std::string_view name = std::ranges::find(kNamedBuiltins, which, [](const auto& entry) { return entry.first; })->second;
+  const bool is_declared = std::ranges::any_of(module_.instructions(), [&](const SpirvInstruction& variable) {
+    return module_.decoration(variable.result, spv::Decoration::BuiltIn) == std::to_underlying(which);
+  });
+  for (size_t i = 0; i < parts.size(); ++i)
+    model_.names[parts.size() == 1 ? std::string(name) : fmt::format("{}.{}", name, "xyz"[i])] = {.term = parts[i], .is_shown = is_declared};
 }
 
 void AuditInputs::declare_array(const std::string& name, const std::string& full_name, Type type) {
   model_.aliases.try_emplace(full_name, name);
   if (model_.names.contains(name)) return;
   model_.names[name] = {named(Role::Input, name, width(type), is_signed(type)), type};
-  if (scenario_ == nullptr) model_.unknowns.back().is_unread_element = true;
+  if (scenario_ == nullptr) model_[model_.names[name].term].is_unread_element = true;
 }
 
 void AuditInputs::add_element(const std::string& array, Type type, Term element) {
@@ -157,24 +146,18 @@ void AuditInputs::declare_field(const Resource& resource, const Field& field) {
   model_.aliases.try_emplace(field.full_name, field.name);
 }
 
-std::vector<Term> AuditInputs::builtin(spv::BuiltIn which) {
-  return subgroup_.contains(which) ? subgroup_[which] : invocation_.builtin(which);
-}
 
-std::vector<Term> AuditInputs::read(const SpirvValue& pointer, bool is_volatile) {
-  const Resource* resource = interface_.resource(pointer.variable);
-  if (resource == nullptr)
-    throw Unmodelled("reads " + (module_.name_of(pointer.variable).empty()
-                                     ? "shared or large memory"
-                                     : "`" + module_.name_of(pointer.variable) + "`"));
+
+std::vector<Term> AuditInputs::read(SpirvId variable, const std::vector<Term>& path, bool is_volatile) {
+  const Resource* resource = interface_.resource(variable);
   std::vector<Term> terms;
-  for (const Field& field : interface_.fields_at(*resource, pointer)) {
+  for (const Field& field : interface_.fields_at(*resource, path)) {
     const Term seen = terms.emplace_back(read(*resource, field));
     if (scenario_ != nullptr || !(is_volatile || writes_.is_unsteady(*resource, field))) continue;
     // In a real run, this invocation may well come first.
     terms.back() =
         model_.add_opaque(seen.width(), "memory that others may write, `" + field.name + "`");
-    model_.unknowns.back().exact = eq(terms.back(), seen);
+    model_[terms.back()].exact = eq(terms.back(), seen);
   }
   return terms;
 }
@@ -208,7 +191,7 @@ Term AuditInputs::host_value(const std::string& memory, const Field& field) {
     return filler;
   }
   const Term term = named(Role::Input, field.name, bits, is_signed(field.type));
-  ShaderUnknown& unknown = model_.unknowns.back();
+  Unknown& unknown = model_[term];
   unknown.type = field.type;
   unknown.memory = memory;
   unknown.member = field.member;
@@ -220,7 +203,7 @@ Term AuditInputs::host_value(const std::string& memory, const Field& field) {
 Term AuditInputs::length(SpirvId variable) {
   if (const auto known = lengths_.find(variable); known != lengths_.end()) return known->second;
   const Resource* resource = interface_.resource(variable);
-  if (resource == nullptr) throw Unmodelled("takes the length of a buffer that is not followed");
+  
   const std::vector<SpirvId>& members = module_[module_.pointee(module_[variable].type)].operands;
   const std::vector<Field> fields = interface_.fields(*resource);
   const bool has_name =

@@ -9,14 +9,22 @@ namespace modcheck {
 /// What an audited shader reads from outside: unknowns of the model, or a scenario's constants.
 class AuditInputs {
  public:
+  /// Gives every constant and field its name in the model.
   AuditInputs(const SpirvModule& module, ShaderModel& model, const Scenario* scenario);
 
-  /// Gives every constant, field and built-in variable its name in the model.
-  void declare(const EntryPoint& entry, SpirvValues& values);
-  std::vector<Term> builtin(spv::BuiltIn which);
+  static constexpr auto kNamedBuiltins = std::to_array<std::pair<spv::BuiltIn, std::string_view>>({
+      {spv::BuiltIn::GlobalInvocationId, "gl_GlobalInvocationID"}, {spv::BuiltIn::LocalInvocationId, "gl_LocalInvocationID"},
+      {spv::BuiltIn::LocalInvocationIndex, "gl_LocalInvocationIndex"}, {spv::BuiltIn::WorkgroupId, "gl_WorkGroupID"}, {spv::BuiltIn::NumWorkgroups, "gl_NumWorkGroups"}});
 
-  /// Throws Unmodelled for memory that is no buffer.
-  std::vector<Term> read(const SpirvValue& pointer, bool is_volatile);
+  Term constant(SpirvId id) const { return constants_.at(id); }
+  /// For a workgroup of these extents. It comes before any register is read.
+  void declare_launch(const std::vector<Term>& size);
+  /// As `kReadRegister` numbers them.
+  Term launch_register(size_t number) const { return registers_.at(number); }
+  Term of_subgroup(spv::BuiltIn which) const { return subgroup_.at(which); }
+  void name_builtin(spv::BuiltIn which, const std::vector<Term>& parts);
+
+  std::vector<Term> read(SpirvId variable, const std::vector<Term>& path, bool is_volatile);
   /// Of the array that ends a buffer.
   Term length(SpirvId variable);
   Term bounded_opaque(Term lowest, Term highest);
@@ -26,10 +34,9 @@ class AuditInputs {
   const std::set<std::string>& filled() const { return filled_; }
 
  private:
-  Term named(ShaderUnknown::Role role, const std::string& name, int width, bool has_sign = false);
+  Term named(Unknown::Role role, const std::string& name, int width, bool has_sign = false);
   Term place(const std::string& name, Term limit);
-  void declare_constants(SpirvValues& values);
-  void declare_invocation(const EntryPoint& entry, SpirvValues& values);
+  void declare_constants();
   void declare_field(const Resource& resource, const Field& field);
   void declare_array(const std::string& name, const std::string& full_name, Type type);
   void add_element(const std::string& array, Type type, Term element);
@@ -41,8 +48,9 @@ class AuditInputs {
   ShaderModel& model_;
   const Scenario* scenario_;
   SpirvInterface interface_;
-  Invocation invocation_;
-  std::map<spv::BuiltIn, std::vector<Term>> subgroup_;
+  std::map<SpirvId, Term> constants_;
+  std::array<Term, 12> registers_;
+  std::map<spv::BuiltIn, Term> subgroup_;
   BufferWrites writes_;
   /// Names that fit several things, and so are given to none.
   std::set<std::string> ambiguous_;

@@ -10,8 +10,7 @@
 #include "oracle/value.h"
 #include "targets/front/spirv/glslang.h"
 #include "targets/front/spirv/glslang_flags.h"
-#include "targets/front/spirv/kernel_binding.h"
-#include "targets/front/spirv/spirv_lifter.h"
+#include "targets/front/spirv/shader_routines.h"
 
 namespace modcheck {
 namespace {
@@ -156,37 +155,21 @@ class GlslSource : public Source {
                   .platform = platform_of(contract.env),
                   .assumes = assumes_,
                   .dependencies = compiled.dependencies};
-    Program program{.backend = "vulkan",
-                    .artefact = compiled.binary,
-                    .entry = "main",
-                    .dispatch = {.buffers = {{.binding = 0, .holds_a = true},
-                                             {.binding = 1, .holds_b = true},
-                                             {.binding = 2, .holds_result = true}},
-                                 .elements = 1 << 17,
-                                 .groups = 1 << 11,
-                                 .can_be_cut = true}};
+    Program& program = target.subject.emplace(Program{.backend = "vulkan", .artefact = compiled.binary, .entry = "main"});
     if (flags_.optimises) {
       input.flags.emplace_back("-Os");
       program.artefact = compile_glsl(input, folder / "optimised").binary;
     }
 
-    SourceExcerpts excerpts;
-    Builder builder;
-    SpirvLifter lifter(module, contract.env, builder, target.sites, excerpts);
-    const SpirvInterface interface(module, builder);
-    const Constants constants(interface, request_, Constants::Of::Function);
-    for (const auto& [name, value] : constants.specialise(lifter.values(), program.dispatch))
-      target.assumes.push_back(fmt::format("{} = {}", name, value));
-    target.formula = lifter.lift_function(entry, contract.type);
+    lift_shader_function(module, entry, request_, contract, target);
     for (Site& site : target.sites.sites) {
       if (site.location.file == kOwnFile) site.location = function.location;
     }
     if (const std::optional<SpirvId> global = unset_global(module, entry)) {
       target.why_not_run = fmt::format("it uses the global variable {}, which has no value here",
                                        module.variable_name(*global));
-    } else {
-      target.subject = std::move(program);
-    }
+    target.subject.reset();
+}
     return target;
   }
 

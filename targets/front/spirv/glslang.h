@@ -31,4 +31,7 @@ struct CompiledGlsl {
 /// Compiles the user's GLSL as a compute shader, with its own line numbers. Throws InputError.
 CompiledGlsl compile_glsl(const GlslInput& input, const std::filesystem::path& folder);
 
+/// The same for HLSL, with this function as the entry point.
+CompiledGlsl compile_hlsl(const GlslInput& input, const std::string& entry, const std::filesystem::path& folder);
+
 }  // namespace modcheck

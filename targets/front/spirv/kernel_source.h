@@ -4,7 +4,7 @@
 
 namespace modcheck {
 
-/// A `.comp`, `.spv` or `.spvasm` elementwise kernel. Its functions are its entry points.
+/// A `.comp`, `.hlsl`, `.spv` or `.spvasm` elementwise kernel. Its functions are its entry points.
 std::unique_ptr<Source> open_kernel(const SourceRequest& request,
                                     const std::filesystem::path& folder);
 

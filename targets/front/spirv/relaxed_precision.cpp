@@ -2,7 +2,6 @@
 
 #include <spirv/unified1/GLSL.std.450.h>
 
-#include "targets/front/spirv/spirv_operations.h"
 
 namespace modcheck {
 
@@ -10,7 +9,7 @@ namespace {
 
 using S = spv::Op;
 
-constexpr int kLeastBits = 16;
+
 constexpr auto kRelaxed = spv::Decoration::RelaxedPrecision;
 
 /// The low bits of the result depend only on the low bits of the operands.
@@ -78,30 +77,28 @@ bool is_relaxed_place(const SpirvModule& module, SpirvId pointer) {
   return true;
 }
 
-Term exceeds_relaxed_range(Term bits, Type type) {
-  if (width(type) != 32 || is_float(type)) return bits.builder().boolean(width(type) == 32);
-  const Term limit = bits.like(two_to(kLeastBits - int{is_signed(type)}));
-  return is_signed(type) ? slt(bits, -limit) | ~slt(bits, limit) : ~ult(bits, limit);
+llvm::Value* exceeds_relaxed_range(llvm::IRBuilderBase& ir, llvm::Value* bits, Type type) {
+  if (width(type) != 32 || is_float(type)) return ir.getInt1(width(type) == 32);
+  if (!is_signed(type)) return ir.CreateICmpUGE(bits, like(bits, 1 << kRelaxedBits));
+  constexpr int kLimit = 1 << (kRelaxedBits - 1);
+  llvm::Value* is_low = ir.CreateICmpSLT(bits, like(bits, -kLimit));
+  return ir.CreateOr(is_low, ir.CreateICmpSGE(bits, like(bits, kLimit)));
 }
 
-Term exceeds_relaxed_operation(const SpirvModule& module, const SpirvInstruction& instruction,
-                               size_t operand, Term bits) {
+llvm::Value* exceeds_relaxed_operation(llvm::IRBuilderBase& ir, const SpirvModule& module, const SpirvInstruction& instruction, size_t operand, llvm::Value* bits) {
   const S opcode = instruction.opcode;
   const SpirvId id = instruction.operands[operand + (opcode == S::OpExtInst ? 2 : 0)];
-  const std::optional<Type> type = module.number_type(lane_type(module, module[id].type));
-  if (!type || width(*type) != 32) return bits.builder().boolean(false);
+  const std::optional<Type> type = module.number_type(module.lane_type(module[id].type));
+  if (!type || width(*type) != 32) return ir.getFalse();
+  const auto reaches = [&](int limit) { return ir.CreateICmpUGE(bits, like(bits, limit)); };
   const bool shifts = opcode >= S::OpShiftRightLogical && opcode <= S::OpShiftLeftLogical;
-  if (shifts && operand == 1) return ~ult(bits, bits.like(kLeastBits));
-  if (opcode == S::OpBitFieldSExtract || opcode == S::OpBitFieldUExtract)
-    return operand == 0 ? exceeds_relaxed_range(bits, *type) : ult(bits.like(kLeastBits / 2), bits);
-  const Term exceeds = exceeds_relaxed_range(bits, *type);
+  if (shifts && operand == 1) return reaches(kRelaxedBits);
+  llvm::Value* exceeds = exceeds_relaxed_range(ir, bits, *type);
+  if (opcode == S::OpBitFieldSExtract || opcode == S::OpBitFieldUExtract) return operand == 0 ? exceeds : reaches(kRelaxedBits / 2 + 1);
   if (ignores_signs(opcode) || is_float(*type)) return exceeds;
-  if (const std::optional<Type> reading = reading_of(instruction))
-    return exceeds | exceeds_relaxed_range(bits, *reading);
-  const bool compares_alike =
-      (opcode == S::OpIEqual || opcode == S::OpINotEqual) &&
-      module[instruction.operands[0]].type == module[instruction.operands[1]].type;
-  return compares_alike ? exceeds : ~ult(bits, bits.like(two_to(kLeastBits - 1)));
+  if (const std::optional<Type> reading = reading_of(instruction)) return ir.CreateOr(exceeds, exceeds_relaxed_range(ir, bits, *reading));
+  const bool compares_alike = (opcode == S::OpIEqual || opcode == S::OpINotEqual) && module[instruction.operands[0]].type == module[instruction.operands[1]].type;
+  return compares_alike ? exceeds : reaches(1 << (kRelaxedBits - 1));
 }
 
 }  // namespace modcheck

@@ -2,8 +2,7 @@
 // a 32-bit number. Only an integer that fits in 16 bits is then the same on every device.
 #pragma once
 
-#include "oracle/formula/terms.h"
-#include "targets/front/spirv/spirv_module.h"
+#include "targets/front/spirv/spirv_code.h"
 
 namespace modcheck {
 
@@ -15,10 +14,9 @@ bool is_relaxed(const SpirvModule& module, SpirvId id);
 bool is_relaxed_place(const SpirvModule& module, SpirvId pointer);
 
 /// The condition under which a relaxed number may not be the one that was computed.
-Term exceeds_relaxed_range(Term bits, Type type);
+llvm::Value* exceeds_relaxed_range(llvm::IRBuilderBase& ir, llvm::Value* bits, Type type);
 
 /// The same for one lane of a relaxed operation, whose operands are cut to 16 bits as well.
-Term exceeds_relaxed_operation(const SpirvModule& module, const SpirvInstruction& instruction,
-                               size_t operand, Term bits);
+llvm::Value* exceeds_relaxed_operation(llvm::IRBuilderBase& ir, const SpirvModule& module, const SpirvInstruction& instruction, size_t operand, llvm::Value* bits);
 
 }  // namespace modcheck

@@ -14,9 +14,10 @@ struct Shader {
   std::unique_ptr<const SpirvModule> module;
   std::filesystem::path binary;
   Dependencies dependencies;
+  std::vector<std::string> assumes;
 };
 
-/// True for the name of a `.comp`, `.spv` or `.spvasm` file.
+/// True for the name of a `.comp`, `.hlsl`, `.spv` or `.spvasm` file.
 bool is_shader_file(const std::filesystem::path& path);
 
 /// Compiles, assembles or reads a whole shader, and validates it. Throws InputError.

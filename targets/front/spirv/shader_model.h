@@ -1,64 +1,14 @@
-// A whole compute shader as the conditions under which its divisions are undefined. The model may
-// allow more than the shader does, and says where it is exact.
 #pragma once
 
-#include <deque>
 #include <map>
 #include <set>
+#include <string>
+#include <vector>
 
-#include "oracle/contract.h"
-#include "oracle/formula/builder.h"
+#include "oracle/model/model.h"
 #include "oracle/site.h"
 
 namespace modcheck {
-
-/// One input of the model's builder.
-struct ShaderUnknown {
-  enum class Role : uint8_t {
-    /// Part of the invocation's place in the dispatch.
-    Place,
-    /// What the host chooses: a push or specialisation constant, or a buffer's contents.
-    Input,
-    /// A variable at the start of any one pass through a loop.
-    LoopValue,
-    /// A value after the last pass.
-    LoopResult,
-    /// What the model does not follow.
-    Opaque,
-  };
-
-  Role role = Role::Opaque;
-  Term term;
-  /// What always holds of it.
-  Term fact;
-  /// Where this holds, a real run can give it the value that it has.
-  Term exact;
-
-  std::string name;
-  Type type = Type::U32;
-  /// For memory: which, the member of its block, and the byte in it.
-  std::string memory;
-  std::optional<uint32_t> member;
-  std::optional<Term> offset;
-  /// For an element of an array.
-  std::vector<Term> indices;
-  /// It stands for an element of an array that the shader does not read.
-  bool is_unread_element = false;
-  /// What a scenario that leaves it out gives it: a specialisation constant's default, or else 0.
-  BigInt usual;
-
-  /// For a loop value: its loop, and its value on entry and at the start of the next pass.
-  size_t loop = 0;
-  Term initial;
-  Term next;
-  bool is_relaxed = false;
-};
-
-struct ShaderLoop {
-  Term entered;
-  /// The pass goes round again.
-  Term repeats;
-};
 
 struct Division {
   struct Fault {
@@ -66,9 +16,8 @@ struct Division {
     /// Of the operands alone, and with the way to them.
     Term condition;
     Term reached;
-    /// How many loops had ended by then. That a loop has ended is a fact of its results, and is
-    /// false inside it, so one question must not be about faults that differ in this.
-    size_t loops_ended = 0;
+    /// As `Outside::stage`.
+    size_t stage = 0;
   };
 
   uint32_t id = 0;
@@ -89,24 +38,8 @@ struct ShaderName {
   bool is_shown = false;
 };
 
-struct ShaderModel {
-  /// A new unknown that is never exact, and of which nothing is known.
-  ShaderUnknown& add(ShaderUnknown::Role role, int width, bool has_sign = false) {
-    const Term term = builder.input(width, has_sign);
-    return unknowns.emplace_back(
-        ShaderUnknown{role, term, builder.boolean(true), builder.boolean(false)});
-  }
-
-  /// `what` completes "it depends on ...".
-  Term add_opaque(int width, std::string what) {
-    add(ShaderUnknown::Role::Opaque, width).name = std::move(what);
-    return unknowns.back().term;
-  }
-
-  Builder builder;
-  /// By input number.
-  std::deque<ShaderUnknown> unknowns;
-  std::vector<ShaderLoop> loops;
+/// A whole compute shader as the conditions under which its divisions are undefined.
+struct ShaderModel : Model {
   /// Every integer division and remainder, in the module's order.
   std::vector<Division> divisions;
   std::map<std::string, ShaderName> names;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "oracle/formula/terms.h"
+#include "targets/routine/executor/limits.h"
 
 namespace modcheck {
 
@@ -14,8 +15,8 @@ using S = spv::Op;
 constexpr uint32_t kShortArray = 32;
 constexpr size_t kMaxFields = 4096;
 
-/// Compilers start the names that they make up with two underscores.
-std::string users_name(const std::string& name) { return name.starts_with("__") ? "" : name; }
+/// Compilers start the names that they make up with two underscores, or with `@`.
+std::string users_name(const std::string& name) { return name.starts_with("__") || name.starts_with('@') ? "" : name; }
 
 }  // namespace
 
@@ -83,11 +84,11 @@ void SpirvInterface::find_uses() {
     for (const SpirvBlock& block : entry.second.blocks) {
       for (const SpirvInstruction* access : block.instructions) {
         const S opcode = access->opcode;
-        if (opcode != S::OpLoad && opcode != S::OpStore && !is_atomic(opcode)) continue;
+        if (opcode != S::OpStore && !is_atomic(opcode)) continue;
         const auto used = std::ranges::find(resources_, module_.root_of(access->operands[0]),
                                             &Resource::variable);
         if (used != resources_.end())
-          (access->opcode == S::OpLoad ? used->is_read : used->is_written) = true;
+          used->is_written = true;
       }
     }
   }
@@ -118,14 +119,7 @@ std::optional<uint32_t> SpirvInterface::length_of(SpirvId array) const {
   return length.opcode == S::OpConstant ? std::optional(length.operands[0]) : std::nullopt;
 }
 
-std::optional<uint64_t> SpirvInterface::array_bytes(const Resource& resource) const {
-  const SpirvInstruction& block = module_[module_.pointee(module_[resource.variable].type)];
-  const std::optional<uint32_t> length =
-      block.operands.empty() ? std::nullopt : length_of(block.operands.back());
-  if (!length) return std::nullopt;
-  return uint64_t{*length} *
-         module_.decoration(block.operands.back(), spv::Decoration::ArrayStride).value_or(0);
-}
+
 
 void SpirvInterface::add_qualifiers(SpirvId id, uint32_t member, Field& place) const {
   using enum spv::Decoration;
@@ -163,7 +157,7 @@ Field SpirvInterface::member_of(SpirvId type, Term index, Field place) const {
   const uint32_t number = fixed.value_or(0).get_ui();
   const S opcode = module_[type].opcode;
   if (opcode == S::OpTypeStruct) {
-    const std::string member = module_.member_name(type, number);
+    const std::string member = users_name(module_.member_name(type, number));
     if (!member.empty()) place.name += (place.name.empty() ? "" : ".") + member;
     if (member.empty() && place.is_element) place.indices.push_back(index);
     if (!place.member) place.member = number;
@@ -175,7 +169,7 @@ Field SpirvInterface::member_of(SpirvId type, Term index, Field place) const {
   }
   const bool is_vector = opcode == S::OpTypeVector;
   const std::optional<uint32_t> stride =
-      is_vector ? lane_width(module_, module_.member_type(type, 0)) / 8
+      is_vector ? byte_size(module_.number_type(module_.lane_type(type)).value_or(Type::U32))
                 : module_.decoration(type, spv::Decoration::ArrayStride);
   if (!stride) throw Unmodelled("keeps a matrix in a buffer");
   place.offset = place.offset + sext(index, 64) * place.offset.like(*stride);
@@ -189,14 +183,14 @@ Field SpirvInterface::member_of(SpirvId type, Term index, Field place) const {
   return place;
 }
 
-void SpirvInterface::walk(Walk& walk, SpirvId type, std::span<const SpirvScalar> path,
+void SpirvInterface::walk(Walk& walk, SpirvId type, std::span<const Term> path,
                           const Field& place) const {
   const SpirvInstruction& definition = module_[type];
-  const auto descend = [&](Term index, std::span<const SpirvScalar> rest) {
+  const auto descend = [&](Term index, std::span<const Term> rest) {
     this->walk(walk, module_.member_type(type, index.constant().value_or(0).get_ui()), rest,
                member_of(type, index, place));
   };
-  if (!path.empty()) return descend(path[0].bits, path.subspan(1));
+  if (!path.empty()) return descend(path[0], path.subspan(1));
   if (const std::optional<Type> number = module_.number_type(type)) {
     Field& field = walk.fields.emplace_back(place);
     field.type = *number;
@@ -221,52 +215,10 @@ std::vector<Field> SpirvInterface::fields(const Resource& resource) const {
 }
 
 std::vector<Field> SpirvInterface::fields_at(const Resource& resource,
-                                             const SpirvValue& pointer) const {
+                                             std::span<const Term> path) const {
   Walk access{resource};
-  walk(access, module_.pointee(module_[resource.variable].type), pointer.scalars, whole(resource));
+  walk(access, module_.pointee(module_[resource.variable].type), path, whole(resource));
   return access.fields;
-}
-
-std::vector<Term> SpirvInterface::workgroup_size(const EntryPoint& entry,
-                                                 SpirvValues& values) const {
-  const SpirvState nowhere{builder_.boolean(true)};
-  std::vector<Term> size;
-  // A constant that is decorated as the size overrides the execution mode, and comes after it.
-  for (const SpirvInstruction& instruction : module_.instructions()) {
-    const std::span<const uint32_t> words = instruction.operands;
-    const bool by_id = instruction.opcode == S::OpExecutionModeId;
-    if ((by_id || instruction.opcode == S::OpExecutionMode) && words[0] == entry.function &&
-        static_cast<spv::ExecutionMode>(words[1]) ==
-            (by_id ? spv::ExecutionMode::LocalSizeId : spv::ExecutionMode::LocalSize)) {
-      for (const uint32_t word : words.subspan(2))
-        size.push_back(by_id ? resize(values.get(nowhere, word).scalars.at(0).bits, 32)
-                             : builder_.constant(32, word));
-    } else if (instruction.opcode != S::OpVariable &&
-               module_.decoration(instruction.result, spv::Decoration::BuiltIn) ==
-                   static_cast<uint32_t>(spv::BuiltIn::WorkgroupSize)) {
-      size.clear();
-      for (const SpirvScalar& scalar : values.get(nowhere, instruction.result).scalars)
-        size.push_back(scalar.bits);
-    }
-  }
-  if (size.size() != 3 || std::ranges::any_of(size, [](Term extent) { return extent.is(0); }))
-    throw Unmodelled("has no workgroup size");
-  return size;
-}
-
-std::vector<Term> Invocation::builtin(spv::BuiltIn which) const {
-  switch (which) {
-    case spv::BuiltIn::WorkgroupSize: return size;
-    case spv::BuiltIn::LocalInvocationId: return local;
-    case spv::BuiltIn::NumWorkgroups: return groups;
-    case spv::BuiltIn::WorkgroupId: return group;
-    case spv::BuiltIn::GlobalInvocationId:
-      return {group[0] * size[0] + local[0], group[1] * size[1] + local[1],
-              group[2] * size[2] + local[2]};
-    case spv::BuiltIn::LocalInvocationIndex:
-      return {(local[2] * size[1] + local[1]) * size[0] + local[0]};
-    default: return {};
-  }
 }
 
 }  // namespace modcheck

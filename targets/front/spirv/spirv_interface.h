@@ -1,7 +1,10 @@
 // What a compute shader takes from outside: buffers, constants and its place in the dispatch.
 #pragma once
 
-#include "targets/front/spirv/spirv_values.h"
+#include <span>
+
+#include "oracle/formula/builder.h"
+#include "targets/front/spirv/spirv_module.h"
 
 namespace modcheck {
 
@@ -48,7 +51,6 @@ struct Resource {
   uint32_t binding = 0;
   /// Of the variable, or else of its block.
   std::string name;
-  bool is_read = false;
   bool is_written = false;
 
   /// Variables with one slot are views of the same memory.
@@ -69,6 +71,7 @@ class SpirvInterface {
  public:
   SpirvInterface(const SpirvModule& module, Builder& builder);
 
+  Builder& builder() const { return builder_; }
   /// Of the compute shaders.
   const std::vector<EntryPoint>& entry_points() const { return entry_points_; }
   const std::vector<SpecialisationConstant>& constants() const { return constants_; }
@@ -78,11 +81,9 @@ class SpirvInterface {
 
   /// Every field, with the first element standing for a long array.
   std::vector<Field> fields(const Resource& resource) const;
-  /// The fields that a pointer points to. Throws Unmodelled.
-  std::vector<Field> fields_at(const Resource& resource, const SpirvValue& pointer) const;
-  /// The fixed length of the array that ends a buffer, in bytes, if it is fixed.
-  std::optional<uint64_t> array_bytes(const Resource& resource) const;
-  std::vector<Term> workgroup_size(const EntryPoint& entry, SpirvValues& values) const;
+  /// The fields that these indices lead to. Throws Unmodelled.
+  std::vector<Field> fields_at(const Resource& resource, std::span<const Term> path) const;
+  
 
  private:
   struct Walk;
@@ -94,7 +95,7 @@ class SpirvInterface {
   void add_qualifiers(SpirvId id, uint32_t member, Field& place) const;
   Field whole(const Resource& resource) const;
   std::optional<uint32_t> length_of(SpirvId array) const;
-  void walk(Walk& walk, SpirvId type, std::span<const SpirvScalar> path, const Field& place) const;
+  void walk(Walk& walk, SpirvId type, std::span<const Term> path, const Field& place) const;
   Field member_of(SpirvId type, Term index, Field place) const;
 
   const SpirvModule& module_;
@@ -106,15 +107,6 @@ class SpirvInterface {
   std::set<std::string> shared_names_;
 };
 
-/// An invocation's place in a dispatch. Each member has x, y and z.
-struct Invocation {
-  /// The scalars of a built-in variable. Empty for one that these do not determine.
-  std::vector<Term> builtin(spv::BuiltIn which) const;
 
-  std::vector<Term> size;
-  std::vector<Term> local;
-  std::vector<Term> groups;
-  std::vector<Term> group;
-};
 
 }  // namespace modcheck

@@ -75,6 +75,14 @@ std::string disassemble(const SpirvInstruction& instruction) {
   return is_whole ? std::string(trim(text)) : opcode_name(instruction.opcode);
 }
 
+std::optional<Bits> literal_of(const SpirvInstruction& definition) {
+  const S opcode = definition.opcode;
+  const std::vector<uint32_t>& words = definition.operands;
+  if (opcode == S::OpConstant || opcode == S::OpSpecConstant) return words[0] | (words.size() > 1 ? Bits{words[1]} << 32 : 0);
+  if (opcode == S::OpConstantTrue || opcode == S::OpSpecConstantTrue) return 1;
+  return opcode == S::OpConstantFalse || opcode == S::OpSpecConstantFalse ? std::optional<Bits>(0) : std::nullopt;
+}
+
 bool is_compute_entry(const SpirvInstruction& instruction) {
   return instruction.opcode == S::OpEntryPoint &&
          static_cast<spv::ExecutionModel>(instruction.operands[0]) ==
@@ -97,24 +105,7 @@ SpirvModule::SpirvModule(std::string_view binary, const std::string& file,
   has_relaxed_precision_ = std::ranges::any_of(decorations_, [](const auto& entry) {
     return std::get<spv::Decoration>(entry.first) == spv::Decoration::RelaxedPrecision;
   });
-  for (auto& entry : functions_) {
-    order_blocks(entry.second);
-    find_long_lived(entry.second);
-  }
-}
-
-void SpirvModule::find_long_lived(const SpirvFunction& function) {
-  for (const SpirvInstruction* parameter : function.parameters)
-    long_lived_.insert(parameter->result);
-  for (const SpirvBlock& block : function.blocks) {
-    std::set<SpirvId> own;
-    for (const SpirvInstruction* instruction : block.instructions) {
-      for (const uint32_t word : instruction->operands) {
-        if (instruction->opcode == S::OpPhi || !own.contains(word)) long_lived_.insert(word);
-      }
-      own.insert(instruction->result);
-    }
-  }
+  for (auto& entry : functions_) order_blocks(entry.second);
 }
 
 void SpirvModule::index(const std::vector<int>& lines) {
@@ -266,6 +257,10 @@ std::optional<Type> SpirvModule::number_type(SpirvId type) const {
 
 SpirvId SpirvModule::pointee(SpirvId type) const {
   return (*this)[type].opcode == S::OpTypePointer ? (*this)[type].operands[1] : type;
+}
+
+SpirvId SpirvModule::lane_type(SpirvId type) const {
+  return (*this)[type].opcode == S::OpTypeVector ? (*this)[type].operands[0] : type;
 }
 
 SpirvId SpirvModule::member_type(SpirvId type, uint32_t index) const {

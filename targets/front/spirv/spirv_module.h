@@ -13,6 +13,8 @@
 namespace modcheck {
 
 using SpirvId = uint32_t;
+/// The bits that a 32-bit number keeps at least under RelaxedPrecision.
+constexpr int kRelaxedBits = 16;
 
 struct SpirvInstruction {
   spv::Op opcode = spv::Op::OpNop;
@@ -77,13 +79,14 @@ class SpirvModule {
   spv::StorageClass storage_of(SpirvId pointer) const;
   /// The variable or parameter that a pointer leads into. 0 for a word that is no such pointer.
   SpirvId root_of(uint32_t word) const;
-  /// False for a value that only its own block reads.
-  bool outlives_its_block(SpirvId id) const { return long_lived_.contains(id); }
+  
 
   /// The modcheck type of a scalar type.
   std::optional<Type> number_type(SpirvId type) const;
   /// What a pointer type points to. Any other type is returned as it is.
   SpirvId pointee(SpirvId type) const;
+  /// The scalar type of a scalar or vector type.
+  SpirvId lane_type(SpirvId type) const;
   /// The type of a composite's member.
   SpirvId member_type(SpirvId type, uint32_t index) const;
   /// The blocks that a terminator can go to. For a switch, the default comes first.
@@ -91,7 +94,7 @@ class SpirvModule {
 
  private:
   void index(const std::vector<int>& lines);
-  void find_long_lived(const SpirvFunction& function);
+  
   void order_blocks(SpirvFunction& function) const;
 
   std::string file_;
@@ -99,7 +102,7 @@ class SpirvModule {
   std::map<SpirvId, const SpirvInstruction*> definitions_;
   std::map<SpirvId, SpirvFunction> functions_;
   std::map<std::pair<SpirvId, uint32_t>, std::string> names_;
-  std::set<SpirvId> long_lived_;
+  
   bool has_relaxed_precision_ = false;
   std::map<std::tuple<SpirvId, uint32_t, spv::Decoration>, uint32_t> decorations_;
 };
@@ -109,6 +112,8 @@ std::string opcode_name(spv::Op opcode);
 /// One line of assembly, or just the opcode's name where that needs the rest of the module.
 std::string disassemble(const SpirvInstruction& instruction);
 
+/// The bits of a scalar constant, or the default of a specialisation constant.
+std::optional<Bits> literal_of(const SpirvInstruction& definition);
 bool is_compute_entry(const SpirvInstruction& instruction);
 
 constexpr bool is_integer_division(spv::Op opcode) {

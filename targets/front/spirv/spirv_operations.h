@@ -1,41 +1,23 @@
 #pragma once
 
-#include "oracle/formula/terms.h"
-#include "targets/front/spirv/spirv_module.h"
-#include "targets/routine/source_excerpts.h"
+#include <string>
+#include <vector>
+
+#include "targets/front/spirv/spirv_code.h"
 
 namespace modcheck {
 
-/// A scalar, and the site that made it undefined, or 0.
-struct SpirvScalar {
-  Term bits;
-  Term poison;
+/// One lane of an instruction that only computes, under SPIR-V's and Vulkan's rules. `operands` are
+/// the lane's values of the instruction's ids. Throws Unmodelled for any other instruction.
+SpirvScalar translate_operation(SpirvCode& code, const SpirvInstruction& instruction, const std::vector<SpirvScalar>& operands);
 
-  bool operator==(const SpirvScalar&) const = default;
-};
-
-/// A condition under which an operation goes wrong.
+/// A condition under which an integer division goes wrong.
 struct SpirvFault {
-  Term condition;
+  llvm::Value* condition = nullptr;
   /// Undefined stops the run. Unspecified makes the result poison.
   Hazard hazard = Hazard::Undefined;
   std::string cause;
 };
-
-struct SpirvResult {
-  Term bits;
-  std::vector<SpirvFault> faults;
-};
-
-/// One lane of an instruction that only computes, under SPIR-V's and Vulkan's rules. `operands` are
-/// the lane's values of the instruction's ids. Throws Unmodelled for any other instruction.
-SpirvResult lift_spirv_operation(const SpirvModule& module, const SpirvInstruction& instruction,
-                                 const std::vector<Term>& operands, Env env);
-
-/// The scalar type of a scalar or vector type.
-SpirvId lane_type(const SpirvModule& module, SpirvId type);
-
-/// The width of a scalar type. Throws Unmodelled for any other.
-int lane_width(const SpirvModule& module, SpirvId type);
+std::vector<SpirvFault> division_faults(SpirvCode& code, spv::Op opcode, llvm::Value* x, llvm::Value* y);
 
 }  // namespace modcheck

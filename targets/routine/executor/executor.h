@@ -21,8 +21,8 @@ namespace modcheck {
 
 /// The cause of a site that is not modelled.
 constexpr auto kReadsAddress = "reads an address as a number";
-/// Marks a `freeze` of a scalar that the platform does not promise.
-constexpr auto kLoose = "modcheck.loose";
+/// Starts the names of functions that return their operand, as a value that the platform does not promise.
+constexpr auto kLoosePrefix = "modcheck.loose.";
 
 /// Runs LLVM IR on terms, along every path at once. The module's checks must be explicit. Whatever
 /// has no exact meaning here becomes an Unmodelled site, as does a breach of `!tbaa` under

@@ -240,10 +240,7 @@ std::optional<Lanes> Executor::rearrange(const Instruction& instruction,
     if (operands.empty()) return std::nullopt;
     Lanes lanes = operands.front();
     llvm::Type* type = instruction.getOperand(0)->getType();
-    if (llvm::isa<llvm::FreezeInst>(instruction)) {
-      if (instruction.hasMetadata(kLoose)) lanes[0] = apply(Op::Loose, lanes[0]);
-      return lanes;
-    }
+    if (llvm::isa<llvm::FreezeInst>(instruction)) return lanes;
     if (const auto* extract = dyn_cast<llvm::ExtractValueInst>(&instruction)) {
       const auto begin = lanes.begin() + first_lane(type, extract->getIndices());
       return Lanes(begin, begin + static_cast<std::ptrdiff_t>(lane_count(extract->getType())));
@@ -330,7 +327,8 @@ Lanes Executor::compute_call(IrState& state, const llvm::CallBase& invocation) {
     if (callee->getName() == kInObjectFunction)
       return {
           state.is_in_object(arguments[0][0], arguments[1][0], arguments[2][0], arguments[3][0])};
-    if (callee->getName().starts_with(kOutsidePrefix)) return outside_.call(invocation, arguments, state);
+    if (callee->getName().starts_with(kLoosePrefix)) return {apply(Op::Loose, arguments[0][0])};
+  if (callee->getName().starts_with(kOutsidePrefix)) return outside_.call(invocation, arguments, state);
  if (callee->isDeclaration()) return lift_known_call(invocation, arguments);
 
     for (unsigned i = 0; i < callee->arg_size(); ++i) {

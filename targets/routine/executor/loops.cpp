@@ -21,7 +21,7 @@ constexpr int kPassWidth = 65;
 
 Executor::Waiting Executor::run_loop(Frame& frame, const llvm::Loop& loop, IrState entry) {
   if (outside_.loops <= Outside::Loops::Run) return unroll(frame, loop, std::move(entry));
-  outside_.enter(loop);
+  
 
   // Trials show which memory the loop changes. Each may open a way to more.
   const bool was_trial = std::exchange(outside_.is_trial, true);

@@ -51,8 +51,7 @@ class Outside {
   /// The base of a buffer that stands for a global which may change, if any does.
   virtual std::optional<Term> buffer_for(const llvm::GlobalVariable& /*global*/) { return std::nullopt; }
 
-  /// Comes before a loop is abstracted.
-  virtual void enter(const llvm::Loop& /*loop*/) {}
+  
   /// Takes the state's pending stores, where an abstracted pass begins or ends.
   virtual void settle(IrState& /*state*/) {}
 

@@ -8,6 +8,7 @@
 
 #include "oracle/errors.h"
 #include "targets/routine/ir_module.h"
+#include "targets/routine/kernel/launch_registers.h"
 
 namespace modcheck {
 
@@ -91,7 +92,7 @@ KernelSignature signature_of(const llvm::Function& function) {
   for (const llvm::Argument& argument : function.args()) {
     llvm::Type* type = passed_type(argument) != nullptr ? passed_type(argument) : argument.getType();
     const uint32_t number = argument.getArgNo();
-    if (is_launched(function) && type->isPointerTy() && type->getPointerAddressSpace() == 3) {
+    if (is_launched(function) && type->isPointerTy() && type->getPointerAddressSpace() == kSharedSpace) {
       signature.interface.arguments.push_back({Argument::Form::Local, Argument::kLocalBytes});
       continue;
     }

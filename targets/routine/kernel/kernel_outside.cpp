@@ -72,7 +72,7 @@ class KernelOutside : public Outside {
   }
 
   std::optional<Term> buffer_for(const llvm::GlobalVariable& global) override {
-    return global.getAddressSpace() == 3 ? std::optional(builder_.input(AddressSpace::kPointerWidth)) : std::nullopt;
+    return global.getAddressSpace() == kSharedSpace ? std::optional(builder_.input(AddressSpace::kPointerWidth)) : std::nullopt;
   }
 
   bool reads_result() const { return reads_result_; }

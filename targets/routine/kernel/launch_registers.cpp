@@ -16,7 +16,7 @@ namespace {
 
 using llvm::Value;
 
-constexpr unsigned kSharedSpace = 3;
+
 /// What every CUDA device gives a block without being asked.
 constexpr uint32_t kDynamicSharedBytes = 32 << 10;
 constexpr auto kDynamicShared = "modcheck.dynamic_shared";

@@ -15,6 +15,10 @@ constexpr auto kBarrier = "modcheck.outside.barrier";
 /// `i1 (ptr, i64 size, i64 alignment, i32 writes)`, as `kBufferHook`.
 constexpr auto kMayAccess = "modcheck.outside.may_access";
 
+/// The address space of the memory that a block shares, and what its bytes hold at first in a native run.
+constexpr unsigned kSharedSpace = 3;
+constexpr uint8_t kUnsetSharedByte = 0xA5;
+
 llvm::Value* read_register(llvm::IRBuilderBase& builder, Register which, size_t dimension);
 void emit_barrier(llvm::IRBuilderBase& builder, uint32_t site);
 

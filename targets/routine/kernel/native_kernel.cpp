@@ -42,8 +42,8 @@ void add_native_thread(llvm::Function& entry, const std::string& name) {
   // A read of shared memory that this block never set must not find an earlier block's answers.
   builder.SetInsertPoint(fresh);
   for (llvm::GlobalVariable& global : module.globals()) {
-    if (global.getAddressSpace() != 3 || global.isDeclaration()) continue;
-    builder.CreateMemSet(builder.CreateAddrSpaceCast(&global, builder.getPtrTy()), builder.getInt8(0xA5), module.getDataLayout().getTypeAllocSize(global.getValueType()), llvm::Align(1));
+    if (global.getAddressSpace() != kSharedSpace || global.isDeclaration()) continue;
+    builder.CreateMemSet(builder.CreateAddrSpaceCast(&global, builder.getPtrTy()), builder.getInt8(kUnsetSharedByte), module.getDataLayout().getTypeAllocSize(global.getValueType()), llvm::Align(1));
   }
   
   builder.CreateBr(run);
