@@ -2,6 +2,7 @@
 #include "targets/front/library/library_source.h"
 #include "targets/front/llvm/ir_source.h"
 #include "targets/front/mlir/mlir_source.h"
+#include "targets/front/ptx/ptx_source.h"
 #include "targets/front_ends.h"
 
 namespace modcheck {
@@ -13,6 +14,7 @@ std::vector<FrontEnd> compiled_front_ends() {
        open_c_like},
       {{".ll", ".bc"}, open_ir},
       {{".mlir"}, open_mlir},
+      {{".ptx"}, open_ptx},
       {{".so"}, open_library},
   };
 }

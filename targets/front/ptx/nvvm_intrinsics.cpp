@@ -11,6 +11,7 @@ std::optional<std::string> ptx_of_intrinsic(llvm::StringRef name, size_t operand
   static const Table kWhole{{"lohi.i2d", "mov.b64 $0, {$1, $2};"},
                             {"d2i.lo", "mov.b64 {$0, _}, $1;"},
                             {"d2i.hi", "mov.b64 {_, $0}, $1;"},
+                            {"prmt", "prmt.b32 $0, $1, $2, $3;"},
                             {"sqrt.f", "sqrt.approx.f32 $0, $1;"}};
   static const Table kTypes{{"s", "s16"},    {"us", "u16"},  {"i", "s32"},   {"ui", "u32"},
                             {"ll", "s64"},   {"ull", "u64"}, {"h", "f16"},   {"f", "f32"},

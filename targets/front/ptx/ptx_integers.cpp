@@ -21,6 +21,7 @@ class IntegerInstruction {
   Value* compute() {
     if (Value* result = arithmetic()) return result;
     if (Value* result = on_bits()) return result;
+    if (Value* result = compute_bit_field(in_)) return result;
     PtxInstruction::fail();
   }
 
@@ -50,7 +51,8 @@ class IntegerInstruction {
     return builder_.CreateTrunc(builder_.CreateLShr(exact, is_high ? 16 : 0), type_);
   }
 
-  /// A name that ends in `c` takes the carry in, and `.cc` sets it.
+  /// A name that ends in `c` takes the carry in, and `.cc` sets it. After a difference the flag is
+  /// set if there was no borrow: the ISA does not say so, but nvcc's 128-bit division relies on it.
   Value* sum(bool subtracts, Value* left, Value* right) {
     const auto op = subtracts ? llvm::Instruction::Sub : llvm::Instruction::Add;
     const bool takes_carry = in_.op.ends_with('c');
@@ -64,26 +66,31 @@ class IntegerInstruction {
     const auto extended = [&](Value* value) {
       return builder_.CreateZExt(value, builder_.getIntNTy(2 * bits_));
     };
-    Value* exact = builder_.CreateBinOp(op, extended(left), extended(right));
-    if (takes_carry) exact = builder_.CreateBinOp(op, exact, extended(in_.carry));
+    Value* exact =
+        builder_.CreateAdd(extended(left), extended(subtracts ? builder_.CreateNot(right) : right));
+    exact =
+        builder_.CreateAdd(exact, extended(takes_carry ? in_.carry : builder_.getInt1(subtracts)));
     if (sets_carry) in_.carry = builder_.CreateIsNotNull(builder_.CreateLShr(exact, bits_));
     return builder_.CreateTrunc(exact, type_);
   }
 
   /// The ISA leaves the sign of a remainder to the machine, but nvcc emits `rem` for C's `%`.
   Value* division(bool is_remainder) {
-    Value* has_no_value = builder_.CreateIsNull(x(1));
-    if (has_sign_) {
-      has_no_value = builder_.CreateOr(
-          has_no_value,
-          builder_.CreateAnd(is_lowest(builder_, x(0)),
-                             builder_.CreateICmpEQ(x(1), llvm::Constant::getAllOnesValue(type_))));
-    }
+    Value* dividend = x(0);
+    Value* divisor = x(1);
+    Value* has_no_value = builder_.CreateIsNull(divisor);
+    Value* negates = builder_.CreateICmpEQ(divisor, llvm::Constant::getAllOnesValue(type_));
     using llvm::Instruction;
     Value* result =
         builder_.CreateBinOp(is_remainder ? (has_sign_ ? Instruction::SRem : Instruction::URem)
                                           : (has_sign_ ? Instruction::SDiv : Instruction::UDiv),
-                             x(0), builder_.CreateSelect(has_no_value, constant(1), x(1)));
+                             dividend, harmless_divisor(builder_, divisor, has_sign_));
+    if (has_sign_) {
+      if (!is_remainder)
+        result = builder_.CreateSelect(negates, builder_.CreateNeg(dividend), result);
+      has_no_value = builder_.CreateOr(has_no_value,
+                                       builder_.CreateAnd(is_lowest(builder_, dividend), negates));
+    }
     return unspecified_where(builder_, has_no_value, result, "a zero divisor or INT_MIN by -1");
   }
 
@@ -145,6 +152,7 @@ class IntegerInstruction {
     if (in_.is("or", 2)) return builder_.CreateOr(x(0), x(1));
     if (in_.is("xor", 2)) return builder_.CreateXor(x(0), x(1));
     if (in_.is("not", 1)) return builder_.CreateNot(x(0));
+    if (in_.is("cnot", 1)) return builder_.CreateZExt(builder_.CreateIsNull(x(0)), type_);
     if (in_.is("shl", 2) || in_.is("shr", 2)) return shift(in_.op == "shl");
     if (in_.is("clz", 1)) return leading_zeros(x(0));
     if (in_.is("bfind", 1)) return find_bit();
@@ -162,6 +170,16 @@ class IntegerInstruction {
 };
 
 }  // namespace
+
+Value* harmless_divisor(llvm::IRBuilderBase& builder, Value* divisor, bool is_signed) {
+  llvm::Type* type = divisor->getType();
+  Value* may_trap = builder.CreateIsNull(divisor);
+  if (is_signed) {
+    may_trap = builder.CreateOr(
+        may_trap, builder.CreateICmpEQ(divisor, llvm::Constant::getAllOnesValue(type)));
+  }
+  return builder.CreateSelect(may_trap, llvm::ConstantInt::get(type, 1), divisor);
+}
 
 Value* compute_integer(PtxInstruction& instruction) {
   return IntegerInstruction(instruction).compute();

@@ -8,7 +8,7 @@
 namespace modcheck {
 
 /// Replaces inline PTX and NVVM's intrinsics by the LLVM instructions that mean the same, where
-/// they are arithmetic that those can express. Any other is left as it is.
+/// all of it is understood. Any other is left as it is.
 void translate_ptx(llvm::Module& module);
 
 /// The PTX for an intrinsic such as `llvm.nvvm.fma.rn.f`. It writes `$0`, and reads from `$1` on.
