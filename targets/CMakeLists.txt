@@ -58,6 +58,7 @@ add_library(modcheck_llvm OBJECT
   routine/checks/source_sites.cpp routine/checks/stored_poison.cpp routine/checks/ubsan_traps.cpp routine/checks/undef.cpp
   front/mlir/generic_form.cpp front/mlir/mlir_source.cpp)
 add_subdirectory(front/ptx)
+add_subdirectory(front/triton)
 target_include_directories(modcheck_llvm SYSTEM PRIVATE ${llvm_root}/include)
 target_compile_definitions(modcheck_llvm PUBLIC MODCHECK_LLVM_BIN="${llvm_bin}"
                            MODCHECK_CLANG_HEADERS="${clang_resources}/include")

@@ -3,6 +3,7 @@
 #include "targets/front/llvm/ir_source.h"
 #include "targets/front/mlir/mlir_source.h"
 #include "targets/front/ptx/ptx_source.h"
+#include "targets/front/triton/triton_source.h"
 #include "targets/front_ends.h"
 
 namespace modcheck {
@@ -15,6 +16,7 @@ std::vector<FrontEnd> compiled_front_ends() {
       {{".ll", ".bc"}, open_ir},
       {{".mlir"}, open_mlir},
       {{".ptx"}, open_ptx},
+      {{".py"}, nullptr, open_triton_or_python},
       {{".so"}, open_library},
   };
 }

@@ -16,7 +16,9 @@ std::vector<FrontEnd> front_ends() {
   std::vector<FrontEnd> all = compiled_front_ends();
   all.push_back({{".glsl"}, open_glsl});
   all.push_back({{".comp", ".spv", ".spvasm"}, open_kernel});
-  all.push_back({{".py"}, open_python});
+  // A build that takes Triton has a front end for both kinds of Python.
+  const FrontEnd python{{".py"}, open_python};
+  if (!std::ranges::contains(all, python.extensions, &FrontEnd::extensions)) all.push_back(python);
   return all;
 }
 
