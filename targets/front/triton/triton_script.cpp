@@ -75,10 +75,11 @@ llvm::json::Object ask_triton(const SourceRequest& request, llvm::json::Object q
   write_triton_script(folder / "modcheck_triton");
 
   const std::string python = request.python.empty() ? "python3" : request.python;
-  const ToolResult run = run_tool({python, "-B", "-c",
-                                   "import sys; sys.path = [sys.argv[1], *filter(None, sys.path)]; "
-                                   "from modcheck_triton.main import main; main(sys.argv[1])",
-                                   folder});
+  // The current folder is left off the path, where a file could hide a module of Python's.
+  constexpr auto kStart =
+      "import sys; sys.path = [sys.argv[1], *filter(None, sys.path)]; "
+      "from modcheck_triton.main import main; main(sys.argv[1])";
+  const ToolResult run = run_tool({python, "-B", "-c", kStart, folder});
   const std::filesystem::path file = folder / "answer.json";
   auto answer = llvm::json::parse(std::filesystem::exists(file) ? read_file(file) : "");
   if (!answer) {

@@ -38,7 +38,7 @@ def with_layer(layer: Any, setting: Setting, given: Setting) -> list[Setting]:
     if hasattr(layer, "configs"):
         return [{**setting, **config.all_kwargs()} for config in layer.configs]
     setting = dict(setting)
-    for name, heuristic in layer.values.items():
+    for name, heuristic in getattr(layer, "values", {}).items():
         known = {key: value for key, value in {**setting, **given}.items() if value is not UNKNOWN}
         try:
             setting[name] = heuristic(known)

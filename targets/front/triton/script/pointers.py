@@ -15,6 +15,12 @@ VIEWS = (
     *("reshape", "ravel", "trans", "permute", "view", "to", "cast"),
 )
 
+Terms = tuple[str, ...]
+
+
+def joined(sums: list[Terms]) -> Terms:
+    return tuple(dict.fromkeys(name for terms in sums for name in terms))
+
 
 def resolve(node: ast.expr, names: dict[str, Any]) -> Any:
     """What a dotted name stands for, or None."""
@@ -35,7 +41,10 @@ class Body:
         self.nodes = list(ast.walk(function.parse()))
         self.returns = [n.value for n in self.nodes if isinstance(n, ast.Return) and n.value]
         self.values: dict[str, list[ast.expr]] = {}
-        self.pointers: set[str] = set()
+        self.sums: dict[str, list[Terms]] = {}
+        types = {p.name: p.annotation_type for p in function.params if not p.is_constexpr}
+        self.pointers = {name for name, type_ in types.items() if type_.startswith("*")}
+        self.candidates = self.pointers | {name for name, type_ in types.items() if not type_}
         for node in self.nodes:
             if isinstance(node, ast.Assign):
                 for target in node.targets:
@@ -70,16 +79,23 @@ class Body:
             return []
         return call.args[:1] or [keywords[k] for k in ("pointer", "base") if k in keywords]
 
-    def terms(self, node: ast.expr, seen: set[str]) -> list[list[str]]:
+    def terms_of_name(self, name: str) -> list[Terms]:
+        if name not in self.sums:
+            # `p = p + step` moves a pointer, and gives it no other origin.
+            self.sums[name] = [(name,)]
+            sums = [s for v in self.values.get(name, []) for s in self.terms(v) if name not in s]
+            own = [(name,)] if name in self.candidates else []
+            self.sums[name] = list(dict.fromkeys(own + sums))
+        return self.sums[name]
+
+    def terms(self, node: ast.expr) -> list[Terms]:
         """For each value that `node` may choose, the parameters that are terms of that sum."""
         choices: list[ast.expr] = []
-        if isinstance(node, ast.Name) and node.id not in seen:
-            own = [[node.id]] if node.id in self.parameters else []
-            seen.add(node.id)
-            return own + [s for v in self.values.get(node.id, []) for s in self.terms(v, seen)]
+        if isinstance(node, ast.Name):
+            return self.terms_of_name(node.id)
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
-            left, right = self.terms(node.left, seen), self.terms(node.right, seen)
-            return [one + [name for s in right for name in s] for one in left] or right
+            left, right = self.terms(node.left), self.terms(node.right)
+            return [joined([one, *right]) for one in left] or right
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub):
             choices = [node.left]
         elif isinstance(node, ast.Subscript):
@@ -92,8 +108,8 @@ class Body:
             is_method = resolve(node.func, self.names) is None
             choices = [getattr(node.func, "value", node.func)] if is_method else node.args[:1]
         elif isinstance(node, ast.Call) and self.callee(node):
-            return [[name for arg in node.args for s in self.terms(arg, seen) for name in s]]
-        return [sum_ for choice in choices for sum_ in self.terms(choice, seen)]
+            return [joined([sum_ for argument in node.args for sum_ in self.terms(argument)])]
+        return [sum_ for choice in choices for sum_ in self.terms(choice)]
 
     def numbers(self) -> set[str]:
         """The names that are multiplied, divided or compared, as no pointer is."""
@@ -107,12 +123,12 @@ class Body:
 
     def choose_pointers(self) -> None:
         sums = [
-            terms
+            kept
             for node in self.nodes
             if isinstance(node, ast.Call)
             for address in self.addresses(node)
-            for terms in self.terms(address, set())
-            if terms
+            for terms in self.terms(address)
+            if (kept := [name for name in terms if name in self.candidates])
         ]
         numbers = self.numbers()
         # Each sum has one pointer, and an offset tends to be shared between several.

@@ -49,7 +49,7 @@ def imported_names(tree: ast.Module) -> dict[str, str]:
 
 
 def jit_names(tree: ast.Module) -> set[str]:
-    """The module's names for what it gives to `triton.jit`, as a decorator or in a call."""
+    """The module's names for what it gives to `triton.jit` or to one of its wrappers."""
     imports = imported_names(tree)
 
     def is_jit(node: ast.AST) -> bool:
@@ -57,7 +57,7 @@ def jit_names(tree: ast.Module) -> set[str]:
             return False
         first, *rest = ast.unparse(node).split(".")
         parts = [*imports.get(first, "").split("."), *rest]
-        return parts[0] == "triton" and parts[-1] == "jit"
+        return parts[0] == "triton" and parts[-1] in ("jit", "autotune", "heuristics")
 
     names: set[str] = set()
     for node in walk_scope(tree):
