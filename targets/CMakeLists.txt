@@ -53,8 +53,8 @@ add_library(modcheck_llvm OBJECT
   routine/executor/operations.cpp routine/ir_reach.cpp front/llvm/ir_source.cpp routine/executor/state.cpp routine/ir_target.cpp
   routine/checks/library_checks.cpp routine/platforms/nvidia_nans.cpp routine/doubts/unfollowed.cpp
   routine/checks/memory_checks.cpp routine/native_build.cpp routine/platforms/platform_ir.cpp routine/checks/poison_rules.cpp
-  routine/doubts/pointer_origins.cpp routine/doubts/portability.cpp routine/doubts/promises.cpp
-  routine/checks/shadow.cpp
+  routine/doubts/pointer_origins.cpp routine/doubts/portability.cpp routine/doubts/promises.cpp front/ptx/nvvm_intrinsics.cpp
+  front/ptx/ptx_floats.cpp front/ptx/ptx_integers.cpp front/ptx/ptx_translator.cpp routine/checks/shadow.cpp
   routine/checks/source_sites.cpp routine/checks/stored_poison.cpp routine/checks/ubsan_traps.cpp routine/checks/undef.cpp
   front/mlir/generic_form.cpp front/mlir/mlir_source.cpp)
 add_subdirectory(front/ptx)

@@ -62,8 +62,11 @@ class PtxSource : public Source {
       : request_(std::move(request)), file_(parse_ptx(ptx, read_file(ptx))), ir_(std::move(ir)) {
     ir_.file = folder / "kernels.bc";
     gaps_ = lower_ptx_kernels(file_, origin, ir_.file);
+    ir_.ptx = fs::absolute(ptx);
     kernels_ = open_lowered_ir(request_, ir_);
-    for (const Function& kernel : kernels_->functions()) functions_.push_back(kernel);
+    functions_ = kernels_->functions();
+    // What a kernel stores is bits, which may be floats or several narrow integers.
+    for (Function& kernel : functions_) kernel.usual_type.reset();
     const PtxLocations locations(file_, origin.is_library);
     for (const auto& [symbol, function] : file_.functions) {
       if (!function.is_kernel && !function.body.empty())
@@ -86,6 +89,7 @@ class PtxSource : public Source {
     }
     LoweredIr ir = ir_;
     ir.file = folder / "function.bc";
+    ir.ptx.clear();
     const PtxGaps gaps = lower_ptx_function(file_, code, contract.type, ir.file);
     return build_from(*open_lowered_ir(request_, std::move(ir)), gaps, code.name, contract, folder);
   }

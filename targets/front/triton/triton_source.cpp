@@ -31,7 +31,7 @@ Function triton_function(const llvm::json::Object& entry) {
           .signature = entry.getString("signature")->str(),
           .location = {display_path(entry.getString("file")->str()),
                        static_cast<int>(*entry.getInteger("line"))},
-          .shape = role == "other" ? Function::Shape::Other : Function::Shape::Array,
+          .shape = role == "other" ? Function::Shape::Other : Function::Shape::Kernel,
           .is_helper = role != "kernel"};
 }
 
@@ -71,7 +71,8 @@ class TritonSource : public Source {
                            }};
     // Python code can read anything as it is imported.
     LoweredIr ir{.dependencies = {.files = {request_.path}, .is_complete = false},
-                 .assumes = strings_in(answer, "assumes")};
+                 .assumes = strings_in(answer, "assumes"),
+                 .shared_bytes = static_cast<uint32_t>(*answer.getInteger("shared_bytes"))};
     const std::unique_ptr<Source> compiled =
         open_compiled_ptx(request_for_ptx(function, strings_in(answer, "consumed")),
                           scratch / "kernel.ptx", origin, std::move(ir), scratch);
