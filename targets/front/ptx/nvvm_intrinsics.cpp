@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "oracle/text.h"
 #include "targets/front/ptx/ptx_translator.h"
 
 namespace modcheck {
@@ -25,19 +26,23 @@ std::optional<std::string> ptx_of_intrinsic(llvm::StringRef name, size_t operand
   if (kWhole.contains(name)) return kWhole.at(name).str();
   std::string operands = "$0";
   for (size_t i = 1; i <= operand_count; ++i) operands += fmt::format(", ${}", i);
+  const auto instruction = [&](std::vector<std::string> words) {
+    std::erase(words, "");
+    return fmt::format("{} {};", join(words, "."), operands);
+  };
   const auto [head, tail] = name.split('.');
   // A conversion is named like `f2ui.rz.ftz`.
   if (const auto [from, to] = head.split('2'); kTypes.contains(from) && kTypes.contains(to)) {
     const auto [rounding, flush] = tail.split('.');
-    return fmt::format("cvt.{}{}.{}.{}.{} {};", rounding.str(), kTypes.at(to)[0] == 'f' ? "" : "i",
-                       flush.str(), kTypes.at(to).str(), kTypes.at(from).str(), operands);
+    return instruction({"cvt", rounding.str() + (kTypes.at(to)[0] == 'f' ? "" : "i"), flush.str(),
+                        kTypes.at(to).str(), kTypes.at(from).str()});
   }
   const llvm::StringRef suffix = name.rsplit('.').second;
   if (!kTypes.contains(suffix)) return std::nullopt;
   const llvm::StringRef operation = kOperations.contains(head) ? kOperations.at(head) : head;
   const std::string type = kTypes.at(suffix).str();
-  return fmt::format("{}.{}{}.{} {};", operation.str(), tail.drop_back(suffix.size()).str(),
-                     operation.starts_with("cvt") ? type : "", type, operands);
+  return instruction({operation.str(), tail.drop_back(suffix.size()).rtrim('.').str(),
+                      operation.starts_with("cvt") ? type : "", type});
 }
 
 }  // namespace modcheck
