@@ -44,5 +44,4 @@ add_library(modcheck_check STATIC
   request/request_file.cpp request/toml_table.cpp)
 target_link_libraries(modcheck_check PUBLIC modcheck_engines modcheck_lifting
                       tomlplusplus::tomlplusplus)
-target_compile_definitions(modcheck_check PUBLIC MODCHECK_VERSION="${PROJECT_VERSION}")
 add_subdirectory(audit)

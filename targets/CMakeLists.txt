@@ -30,9 +30,10 @@ add_library(modcheck_lifting STATIC
   kernel/assumption.cpp kernel/binding.cpp kernel/coverage.cpp kernel/digits.cpp kernel/monomial.cpp kernel/unwrapping.cpp kernel/geometry.cpp kernel/index_form.cpp
   kernel/kernel_claims.cpp kernel/kernel_model.cpp kernel/kernel_target.cpp kernel/launch_rules.cpp
   kernel/planning.cpp kernel/signature.cpp kernel/size.cpp kernel/witness.cpp
-  routine/source_excerpts.cpp
+  routine/source_excerpts.cpp front/pack/pack.cpp
   front/device/cuda_flags.cpp front/device/cuda_kernel.cpp front/device/opencl_kernel.cpp front/python/python_source.cpp)
-target_link_libraries(modcheck_lifting PUBLIC modcheck_runners PRIVATE PkgConfig::SPIRV_TOOLS)
+target_link_libraries(modcheck_lifting PUBLIC modcheck_runners PRIVATE PkgConfig::SPIRV_TOOLS nlohmann_json::nlohmann_json)
+target_compile_definitions(modcheck_lifting PUBLIC MODCHECK_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(front/clang/plugin)
 
@@ -51,10 +52,11 @@ add_library(modcheck_llvm OBJECT
   routine/executor/operations.cpp routine/ir_reach.cpp front/llvm/ir_source.cpp routine/executor/state.cpp routine/ir_target.cpp
   routine/checks/library_checks.cpp routine/platforms/nvidia_nans.cpp routine/doubts/unfollowed.cpp
   routine/checks/memory_checks.cpp routine/native_build.cpp routine/platforms/platform_ir.cpp routine/checks/poison_rules.cpp
-  routine/doubts/pointer_origins.cpp routine/doubts/portability.cpp routine/doubts/promises.cpp front/ptx/nvvm_intrinsics.cpp
-  front/ptx/ptx_floats.cpp front/ptx/ptx_integers.cpp front/ptx/ptx_translator.cpp routine/checks/shadow.cpp
+  routine/doubts/pointer_origins.cpp routine/doubts/portability.cpp routine/doubts/promises.cpp routine/checks/shadow.cpp
   routine/checks/source_sites.cpp routine/checks/stored_poison.cpp routine/checks/ubsan_traps.cpp routine/checks/undef.cpp
-  front/mlir/generic_form.cpp front/mlir/mlir_source.cpp)
+  front/mlir/array_functions.cpp front/mlir/generic_form.cpp front/mlir/mlir_source.cpp)
+add_subdirectory(front/ptx)
+add_subdirectory(front/triton)
 target_include_directories(modcheck_llvm SYSTEM PRIVATE ${llvm_root}/include)
 target_compile_definitions(modcheck_llvm PUBLIC MODCHECK_LLVM_BIN="${llvm_bin}"
                            MODCHECK_CLANG_HEADERS="${clang_resources}/include")
@@ -65,10 +67,10 @@ add_library(modcheck_runs_clang INTERFACE)
 add_dependencies(modcheck_runs_clang modcheck-clang)
 target_link_libraries(modcheck_llvm PUBLIC modcheck_runs_clang)
 
-add_library(modcheck_no_llvm OBJECT front_ends_slim.cpp front/device/driver_source.cpp)
+add_library(modcheck_no_llvm OBJECT front_ends_slim.cpp)
 target_link_libraries(modcheck_no_llvm PUBLIC modcheck_lifting)
 
-modcheck_test(targets_test SOURCES run/cuda/nvrtc_test.cpp LIBRARIES modcheck_llvm)
+modcheck_test(targets_test SOURCES run/cuda/nvrtc_test.cpp LIBRARIES modcheck_llvm modcheck_prover)
 # Drivers bring an LLVM of their own, which cannot share a process with ours.
 modcheck_test(launchers_test
   SOURCES run/opencl/opencl_launcher_test.cpp run/vulkan/vulkan_launcher_test.cpp

@@ -14,8 +14,7 @@ struct FrontEnd {
                                         const RunOnDevice&) = nullptr;
 };
 
-/// Those for the languages that LLVM reads.
-std::vector<FrontEnd> compiled_front_ends();
+std::vector<FrontEnd> front_ends();
 std::string llvm_version();
 
 }  // namespace modcheck

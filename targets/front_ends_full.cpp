@@ -2,13 +2,16 @@
 #include "targets/front/library/library_source.h"
 #include "targets/front/llvm/ir_source.h"
 #include "targets/front/mlir/mlir_source.h"
+#include "targets/front/ptx/ptx_source.h"
+#include "targets/front/triton/triton_source.h"
 #include "targets/front_ends.h"
 #include "targets/front/spirv/glsl_source.h"
 #include "targets/front/spirv/kernel_source.h"
+#include "targets/front/pack/pack.h"
 
 namespace modcheck {
 
-std::vector<FrontEnd> compiled_front_ends() {
+std::vector<FrontEnd> front_ends() {
   return {
       {{"--cxx", ".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".cu", ".cuh", ".hip", ".cl"},
        nullptr,
@@ -17,7 +20,10 @@ std::vector<FrontEnd> compiled_front_ends() {
       {{".mlir"}, open_mlir},
       {{".glsl"}, open_glsl},
       {{".comp", ".hlsl", ".spv", ".spvasm"}, open_kernel},
+      {{".ptx"}, open_ptx},
+      {{".py"}, nullptr, open_triton_or_python},
       {{".so"}, open_library},
+{{".pack"}, nullptr, open_pack},
   };
 }
 

@@ -5,19 +5,13 @@
 #include "oracle/errors.h"
 #include "oracle/files.h"
 #include "oracle/text.h"
-#include "targets/front/python/python_source.h"
 #include "targets/front_ends.h"
 
 namespace modcheck {
 
 namespace {
 
-std::vector<FrontEnd> front_ends() {
-  std::vector<FrontEnd> all = compiled_front_ends();
-  
-  all.push_back({{".py"}, open_python});
-  return all;
-}
+
 
 std::optional<FrontEnd> front_end_for(const std::filesystem::path& path) {
   const bool is_versioned_library = path.filename().string().contains(".so.");
@@ -60,8 +54,8 @@ std::vector<Variant> open_variants(const SourceRequest& request,
     throw InputError(fmt::format("modcheck does not read {} itself: {}", request.path, advice->second));
   std::vector<std::string> known;
   for (const FrontEnd& front_end : front_ends()) known.push_back(join(front_end.extensions, " "));
-  throw InputError(fmt::format("cannot tell the language of {}: this build takes {}",
-                               request.label(), join(known, " ")));
+  throw InputError(fmt::format("cannot tell the language of {}: this build takes {}{}", request.label(), join(known, " "),
+                               is_source_file("a.c") ? "" : ". A full build's `modcheck pack` makes a .pack file of any source"));
 }
 
 }  // namespace modcheck

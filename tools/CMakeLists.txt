@@ -21,7 +21,7 @@ target_link_libraries(modcheck-slim PRIVATE modcheck_cli modcheck_no_llvm modche
 add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/modcheck-slim.tar.gz
   COMMAND ${CMAKE_COMMAND} -DBIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} -DSOURCE=${PROJECT_SOURCE_DIR}
           -DOUT=${PROJECT_BINARY_DIR}/modcheck-slim -P ${CMAKE_CURRENT_SOURCE_DIR}/packaging/slim.cmake
-  DEPENDS modcheck-slim modcheck-worker gpu-check packaging/slim.cmake VERBATIM)
+  DEPENDS modcheck modcheck-slim modcheck-worker gpu-check packaging/slim.cmake VERBATIM)
 add_custom_target(slim ALL DEPENDS ${PROJECT_BINARY_DIR}/modcheck-slim.tar.gz)
 
 # A standard libFuzzer binary that gives each batch to a CPU, a CUDA, an OpenCL and a Vulkan target.

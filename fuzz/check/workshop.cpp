@@ -181,7 +181,7 @@ void Workshop::build(Job& job) {
   attempt(job.result, job.spec().all_types, [&] { job.plan = make_plan(job); });
 }
 
-Plan Workshop::make_plan(Job& job) {
+BuiltTarget Workshop::build_target(Job& job) {
   const Request& spec = job.spec();
   Contract contract = spec.contract;
   contract.type = spec.types.at(0);
@@ -197,11 +197,15 @@ Plan Workshop::make_plan(Job& job) {
   job.result.target += job.suffix;
   job.result.location = function.location;
   job.result.function = function.name;
-  Target target = job.source->build(function, contract, scratch_.subfolder());
+  return {function.name, job.suffix, contract, job.source->build(function, contract, scratch_.subfolder())};
+}
+
+Plan Workshop::make_plan(Job& job) {
+  auto [function, variant, contract, target] = build_target(job);
   contract.assume = target.pair_assumption.value_or(contract.assume);
- const Judge rejects_malformed_assumption(contract);
- target.name = job.result.target;
-  place(target, spec.device);
+  const Judge rejects_malformed_assumption(contract);
+  target.name = job.result.target;
+  place(target, job.spec().device);
   return {contract, std::move(target)};
 }
 

@@ -5,6 +5,7 @@
 
 #include "fuzz/check/result.h"
 #include "targets/process/scratch_folder.h"
+#include "targets/front/pack/pack.h"
 
 namespace modcheck {
 
@@ -35,6 +36,8 @@ class Workshop {
   /// Gives the job its plan, unless it has failed.
   void build(Job& job);
 
+  /// The first half of that, which no device has a part in. Throws as `Source::build` does.
+  BuiltTarget build_target(Job& job);
   ScratchFolder& scratch() { return scratch_; }
 
  private:

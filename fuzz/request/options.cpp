@@ -54,7 +54,7 @@ Option of_source(Option option) {
 
 /// Wherever a target is stated, and in `more`.
 Places with_target(Places more = {}) {
-  more.insert(more.end(), {Check, Init, Fuzz, Repro, Harness, TargetTable, Reproducer});
+  more.insert(more.end(), {Check, Init, Fuzz, Repro, Harness, Pack, TargetTable, Reproducer});
   return more;
 }
 
@@ -319,6 +319,7 @@ std::vector<Option> command_options() {
        "Read the files as libFuzzer inputs, and run them on this",
        {Repro}},
       {"out", Form::Text, "FILE", "The binary. The folder FILE.targets goes with it", {Harness}},
+{"out", Form::Text, "FILE", "The pack, whose name ends in .pack", {Pack}},
       {"lang", Form::Text, "L", "c, cpp, cuda, hip, opencl, glsl, llvm or mlir", {Emit}},
       {"adapter",
        Form::Text,

@@ -20,6 +20,7 @@ enum class Place : uint8_t {
   Merge,
   Repro,
   Harness,
+  Pack,
   Oracle,
   Emit,
   Export,
@@ -36,7 +37,7 @@ struct Names<Place> {
   static constexpr auto kWhat = "place";
   static constexpr std::array kNames{
       "check",   "rule",          "audit",      "init",     "gate",       "fuzz",
-      "merge",   "repro",         "harness",    "oracle",   "emit",       "export",
+      "merge",   "repro",         "harness", "pack", "oracle",   "emit",       "export",
       "devices", "modcheck.toml", "[[target]]", "[[rule]]", "[[shader]]", "*.repro"};
 };
 

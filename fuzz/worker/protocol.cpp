@@ -3,65 +3,18 @@
 #include <sys/mman.h>
 #include <sys/socket.h>
 
-#include <nlohmann/json.hpp>
-
 #include "oracle/errors.h"
+#include "targets/serialised.h"
 
-namespace nlohmann {
 
-template <class T>
-struct adl_serializer<std::optional<T>> {
-  static void to_json(json& out, const std::optional<T>& value) {
-    if (value) out = *value;
-  }
-  static void from_json(const json& in, std::optional<T>& value) {
-    if (!in.is_null()) value = in.get<T>();
-  }
-};
-
-template <class T>
-struct adl_serializer<std::shared_ptr<const T>> {
-  static void to_json(json& out, const std::shared_ptr<const T>& value) {
-    if (value) out = *value;
-  }
-  static void from_json(const json& in, std::shared_ptr<const T>& value) {
-    if (!in.is_null()) value = std::make_shared<const T>(in.get<T>());
-  }
-};
-
-template <>
-struct adl_serializer<modcheck::BigInt> {
-  static void to_json(json& out, const modcheck::BigInt& value) { out = value.get_str(); }
-  static void from_json(const json& in, modcheck::BigInt& value) { value = in.get<std::string>(); }
-};
-
-}  // namespace nlohmann
 
 namespace modcheck {
 
-#define FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE
 FIELDS(Pair, a, b)
-FIELDS(Setting, name, type, bits)
 FIELDS(Layout, offset, stride, divisor, launch, element)
 FIELDS(Call, layout, pairs, is_right_when_shorter)
-FIELDS(LaunchPlan::Variable, setting, slot, sets_size, is_derived, choices)
 FIELDS(LayoutSupport, strides, reversal, scalar_divisor, constant_divisor, has_slow_calls, launch, least_size, needs_one_divisor)
-FIELDS(Node, op, from, to, width, args, index)
-FIELDS(Formula, nodes, constants, outputs)
-FIELDS(Location, file, line, column)
-FIELDS(Site, hazard, cause, location)
-FIELDS(SiteTable, sites)
-FIELDS(KnownFinding, kind, where, reason)
-FIELDS(Contract, op, type, assume, allowed, exceptional, env, divisor, known)
 
-FIELDS(Argument, form, size, set, binding)
-FIELDS(Parameter, name, other_names, type, is_array, argument, offset)
-FIELDS(KernelInterface, arguments, parameters, specialisations, shared_bytes, has_barriers)
-FIELDS(Binding, a, b, out, spares)
-FIELDS(LaunchPlan, binding, variables, rules, place_names, likely_block)
-FIELDS(Program, backend, artefact, entry, device, flags, form, interface, plan, is_checked)
-FIELDS(Target, name, location, subject, monitor, traced, stand_in, why_not_run, formula, sites,
-       open_bits_site)
 FIELDS(Plan, contract, target, seeds, quarantined)
 FIELDS(Stop, index, reason, code)
 FIELDS(Device, backend, name, driver, is_gpu, capabilities)

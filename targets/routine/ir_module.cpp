@@ -17,6 +17,8 @@
 #include <llvm/Transforms/IPO/GlobalDCE.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Transforms/Scalar/ScalarizeMaskedMemIntrin.h>
 
 #include "oracle/errors.h"
 #include "oracle/files.h"
@@ -182,6 +184,15 @@ void promote_variables(llvm::Module& module) {
     }
     llvm::DominatorTree dominators(function);
     llvm::PromoteMemToReg(variables, dominators);
+  }
+}
+
+void split_masked_accesses(llvm::Module& module) {
+  if (llvm::none_of(module, [](const llvm::Function& function) { return function.getName().starts_with("llvm.masked."); })) return;
+  llvm::FunctionAnalysisManager analyses;
+  llvm::PassBuilder().registerFunctionAnalyses(analyses);
+  for (llvm::Function& function : module) {
+    if (!function.isDeclaration()) llvm::ScalarizeMaskedMemIntrinPass().run(function, analyses);
   }
 }
 

@@ -28,6 +28,9 @@ void isolate_entry(llvm::Module& module, llvm::Function& function, std::optional
 /// Turns plain variables into registers, which spares the executor trials of each loop.
 void promote_variables(llvm::Module& module);
 
+/// Makes a plain access of each lane of a masked load or store, under a branch.
+void split_masked_accesses(llvm::Module& module);
+
 /// Removes all that `kEntry` does not need.
 void keep_only_entry(llvm::Module& module);
 

@@ -147,6 +147,7 @@ Target build_ir_target(IrRequest request, const Contract& contract, SourceExcerp
     std::erase_if(request.flags, [](const std::string& flag) { return flag.starts_with("-m"); });
   if (request.platform == Platform::Gpu) use_c_assertions(*plain);
   require_portable(*named, host_layout());
+  split_masked_accesses(*plain);
   Target target{.location = request.location, .platform = request.platform, .dependencies = {}};
   std::optional<KernelSignature> signature;
   std::optional<std::string> doubt;

@@ -10,6 +10,7 @@ int run_rule(const Arguments& arguments);
 int run_audit(const Arguments& arguments);
 int run_repro(const Arguments& arguments);
 int run_harness(const Arguments& arguments);
+int run_pack(const Arguments& arguments);
 int run_init(const Arguments& arguments);
 int run_gate(const Arguments& arguments);
 int run_fuzz(const Arguments& arguments);

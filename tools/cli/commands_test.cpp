@@ -87,8 +87,8 @@ TEST(Check, ProvesLlvmsOwnHelpers) {
 
 TEST(Check, NamesWhatIsWrongWithASpirvModule) {
   const Sandbox sandbox;
-  const std::string whole =
-      read_file(beside_executable("../modcheck-slim/share/modcheck/gpu/floormod_i32.spv"));
+  ASSERT_THAT(sandbox.execute({"glslangValidator", "-V", source_path("targets/catalog/correct/kernel.comp"), "-o", "whole.spv"}), ExitsWith(0));
+  const std::string whole = read_file(sandbox.path() / "whole.spv");
   for (const size_t size : {size_t{0}, size_t{10}, whole.size() - 4, whole.size() / 8 * 4}) {
     sandbox.write("cut.spv", whole.substr(0, size));
     for (const char* command : {"check", "audit"}) {
@@ -121,7 +121,32 @@ TEST(SlimBuild, RunsTheGpuCatalogWithoutLlvmOrZ3) {
       sandbox.execute({"GPU_CHECK_TIME=100ms", "modcheck-slim/bin/gpu-check", "--any"});
   EXPECT_THAT(outcome, ExitsWith(0));
   EXPECT_THAT(outcome.out,
-              testing::ContainsRegex("vulkan:0 +floormod_i32.spv --op truncmod +refuted"));
+              testing::ContainsRegex("vulkan:0 +floormod_i32.comp --op truncmod +refuted"));
+  sandbox.write("mod.cl", "int f(int a, int b) { return a % b; }");
+  const Outcome refused = sandbox.execute({"modcheck-slim/bin/modcheck", "check", "mod.cl"});
+  EXPECT_THAT(refused, ExitsWith(2));
+  EXPECT_THAT(refused.err, HasSubstr("`modcheck pack`"));
+}
+
+TEST(Pack, CarriesHeadersAndUndefinedBehaviour) {
+  const Sandbox sandbox;
+  sandbox.write("source/include/sum.h", "#define SUM(x, y) ((x) + (y))\n");
+  sandbox.write("source/mod.cl", "#include <sum.h>\nint f(int a, int b) { return SUM(a % b, b) % b; }");
+  ASSERT_THAT(sandbox.modcheck({"pack", "source/mod.cl", "--out", "mod.pack", "--", "-Isource/include"}), ExitsWith(0));
+  fs::remove_all(sandbox.path() / "source");
+  const std::string slim = beside_executable("modcheck-slim");
+  const Outcome outcome = sandbox.execute({slim, "check", "mod.pack", "--device", "opencl"});
+  EXPECT_THAT(outcome, ExitsWith(1));
+  EXPECT_THAT(outcome.out, HasSubstr("signed overflow"));
+  EXPECT_THAT(sandbox.execute({slim, "check", "mod.pack", "--divisor", "7"}).err, HasSubstr("another --divisor"));
+  sandbox.write("cut.pack", read_file(sandbox.path() / "mod.pack").substr(0, 1000));
+  EXPECT_THAT(sandbox.modcheck({"check", "cut.pack"}).err, HasSubstr("is damaged"));
+}
+
+TEST(Pack, NeverProvesAKernelByItsElement) {
+  const Sandbox sandbox;
+  ASSERT_THAT(sandbox.modcheck({"pack", source_path("targets/catalog/correct/kernel.comp"), "--out", "kernel.pack"}), ExitsWith(0));
+  EXPECT_THAT(sandbox.modcheck({"check", "kernel.pack", "--time", "100ms"}).out, HasSubstr("TESTED"));
 }
 
 TEST(Repro, FailsUntilTheFaultIsFixed) {

@@ -13,16 +13,24 @@ execute_process(COMMAND strip --strip-unneeded ${copies} COMMAND_ERROR_IS_FATAL 
 
 set(catalog ${OUT}/share/modcheck/gpu)
 file(MAKE_DIRECTORY ${catalog})
+set(correct ${SOURCE}/targets/catalog/correct)
+function(pack name)
+  execute_process(COMMAND ${BIN}/modcheck pack --out ${catalog}/${name}.pack ${ARGN} COMMAND_ERROR_IS_FATAL ANY)
+endfunction()
 foreach(type i16 i32 i64 f64)
   foreach(language cu cl)
-    execute_process(COMMAND ${BIN}/modcheck-slim emit --type ${type} --lang ${language}
-                    OUTPUT_FILE ${catalog}/floormod_${type}.${language} COMMAND_ERROR_IS_FATAL ANY)
+    set(source ${OUT}-sources/floormod_${type}.${language})
+    file(MAKE_DIRECTORY ${OUT}-sources)
+    execute_process(COMMAND ${BIN}/modcheck emit --type ${type} --lang ${language}
+                    OUTPUT_FILE ${source} COMMAND_ERROR_IS_FATAL ANY)
+    pack(floormod_${type}.${language} ${source})
   endforeach()
 endforeach()
 foreach(bits 16 32 64)
-  execute_process(COMMAND glslangValidator --quiet --target-env vulkan1.1 -DT=int${bits}_t -DU=uint${bits}_t
-                          ${SOURCE}/targets/catalog/correct/kernel.comp -o ${catalog}/floormod_i${bits}.spv
-                  COMMAND_ERROR_IS_FATAL ANY)
+  pack(floormod_i${bits}.comp ${correct}/kernel.comp -- -DT=int${bits}_t -DU=uint${bits}_t)
+endforeach()
+foreach(language cu cl comp)
+  pack(kernel.${language} ${correct}/kernel.${language})
 endforeach()
 
 cmake_path(GET OUT PARENT_PATH parent)

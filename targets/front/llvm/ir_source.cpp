@@ -10,7 +10,10 @@ namespace {
 class IrSource : public Source {
  public:
   IrSource(SourceRequest request, LoweredIr ir)
-      : request_(std::move(request)), ir_(std::move(ir)), functions_(list_ir_functions(ir_.file)) {}
+      : request_(std::move(request)), ir_(std::move(ir)), functions_(list_ir_functions(ir_.file)) {
+    std::erase_if(functions_, [&](const Function& listed) { return std::ranges::contains(ir_.kernels, listed.name, &Function::id); });
+    functions_.append_range(ir_.kernels);
+  }
 
   const std::vector<Function>& functions() const override { return functions_; }
   std::string_view backend() const override { return ir_.ptx.empty() ? "cpu" : "cuda"; }
@@ -19,10 +22,11 @@ class IrSource : public Source {
                const std::filesystem::path& folder) const override {
     SourceExcerpts excerpts;
     Target target = build_ir_target({.file = ir_.file,
-                                     .entry = function.name,
-                                     .flags = request_.flags,
+                                     .entry = function.id.empty() ? function.name : function.id,
+.flags = request_.flags,
                                      .location = function.location,
-                                     .needs_positive_divisor = ir_.needs_positive_divisor, .kernel = is_checked_as_kernel(function, request_, contract) ? &request_ : nullptr},
+                                     .needs_positive_divisor = ir_.needs_positive_divisor, .kernel = is_checked_as_kernel(function, request_, contract) ? &request_ : nullptr,
+.signature = function.parameters},
                                     contract, excerpts, folder);
     // Flags for a front end would do nothing here, though their user expects them to.
     const auto for_front_end = std::ranges::find_if(request_.flags, [](const std::string& flag) {

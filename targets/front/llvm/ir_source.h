@@ -18,6 +18,8 @@ struct LoweredIr {
   /// The code to launch on an NVIDIA GPU, and the dynamic shared memory that it needs.
   std::filesystem::path ptx;
   uint32_t shared_bytes = 0;
+  /// Kernels that the source says more of. The `id` of each is its name in the IR.
+  std::vector<Function> kernels;
 };
 
 std::unique_ptr<Source> open_lowered_ir(const SourceRequest& request, LoweredIr lowered);

@@ -16,43 +16,8 @@ namespace {
 
 constexpr auto kFoldingBarrier = R"("modcheck.barrier")";
 
-/// One line, as `result = "name"(operands) properties : (from) -> to place`.
-struct MlirOperation {
-  std::string result, name, operands, properties, from, to, place;
 
-  std::string with_operands(const std::string& others) const {
-    return fmt::format("{} = \"{}\"({}){} : ({}) -> {} {}\n", result, name, others, properties,
-                       from, to, place);
-  }
-};
 
-/// Empty for an operation with regions, or with no result.
-std::optional<MlirOperation> parse_operation(const std::string& line) {
-  // Strings may hold any punctuation.
-  std::string plain = line;
-  bool is_quoted = false;
-  for (size_t i = 0; i < plain.size(); ++i) {
-    is_quoted ^= line[i] == '"';
-    if (is_quoted && line[i] != '"') plain[i] = '_';
-  }
-  const size_t equals = plain.find(" = \"");
-  const size_t open = plain.find("\"(", equals);
-  const size_t close = plain.find(')', open);
-  const size_t colon = plain.rfind(" : (");
-  const size_t arrow = plain.find(") -> ", colon);
-  const size_t place = plain.find(" loc(", arrow);
-  if (!trim(line).starts_with('%') || place == std::string::npos || close > colon)
-    return std::nullopt;
-  const auto part = [&](size_t begin, size_t end) { return line.substr(begin, end - begin); };
-  return {{std::string(trim(part(0, equals))), part(equals + 4, open), part(open + 2, close),
-           part(close + 1, colon), part(colon + 4, arrow), part(arrow + 5, place),
-           line.substr(place + 1)}};
-}
-
-std::vector<std::string> items_of(const std::string& list) {
-  static const std::regex kComma(", ");
-  return {std::sregex_token_iterator(list.begin(), list.end(), kComma, -1), {}};
-}
 
 /// Defines one rounding division in generic form. It is undefined exactly where `divsi` is.
 std::string rounding_division(const MlirOperation& op, int number) {
@@ -106,8 +71,9 @@ std::string behind_barriers(const MlirOperation& op, int number) {
     text +=
         fmt::format("{0} = {1}({2}) : ({3}) -> {3} {4}\n", result, kFoldingBarrier, value, type, op.place);
   };
-  // A type with a comma in it is no number.
-  for (size_t i = 0; i < operands_to_hide(op) && types.size() == operands.size(); ++i) {
+  const auto is_in_memory = [](const std::string& type) { return type.starts_with("memref") || type.starts_with("tensor") || type.starts_with('!'); };
+  if (std::ranges::any_of(types, is_in_memory)) return "";
+  for (size_t i = 0; i < operands_to_hide(op); ++i) {
     const std::string hidden = fmt::format("%hidden{}_{}", number, i);
     pass(hidden, std::exchange(operands.at(i), hidden), types[i]);
   }
@@ -142,6 +108,45 @@ std::string rewrite_operations(const std::string& text, Rewrite rewrite) {
 }
 
 }  // namespace
+
+std::optional<MlirOperation> parse_operation(const std::string& line) {
+  // Strings may hold any punctuation.
+  std::string plain = line;
+  bool is_quoted = false;
+  for (size_t i = 0; i < plain.size(); ++i) {
+    is_quoted ^= line[i] == '"';
+    if (is_quoted && line[i] != '"') plain[i] = '_';
+  }
+  const size_t equals = plain.find(" = \"");
+  const size_t open = plain.find("\"(", equals);
+  const size_t close = plain.find(')', open);
+  const size_t colon = plain.rfind(" : (");
+  const size_t arrow = plain.find(") -> ", colon);
+  const size_t place = plain.find(" loc(", arrow);
+  if (!trim(line).starts_with('%') || place == std::string::npos || close > colon)
+    return std::nullopt;
+  const auto part = [&](size_t begin, size_t end) { return line.substr(begin, end - begin); };
+  return {{std::string(trim(part(0, equals))), part(equals + 4, open), part(open + 2, close),
+           part(close + 1, colon), part(colon + 4, arrow), part(arrow + 5, place),
+           line.substr(place + 1)}};
+}
+
+std::vector<std::string> items_of(const std::string& list) {
+  std::vector<std::string> items(list.empty() ? 0 : 1);
+  int depth = 0;
+  for (size_t i = 0; i < list.size(); ++i) {
+    const bool is_arrow = i > 0 && list.compare(i - 1, 2, "->") == 0;
+    depth += int{std::string_view("(<[{").contains(list[i])} - int{std::string_view(")>]}").contains(list[i]) && !is_arrow};
+    if (depth < 0) break;
+    if (depth == 0 && list.compare(i, 2, ", ") == 0) {
+      items.emplace_back();
+      ++i;
+    } else {
+      items.back() += list[i];
+    }
+  }
+  return items;
+}
 
 std::string define_rounding_divisions(const std::string& text) {
   static const std::regex kRounds(R"((arith|index)\.(floor|ceil)divsi?)");

@@ -1,11 +1,31 @@
 #pragma once
 
 #include <string>
+#include <optional>
+#include <vector>
+
+#include <fmt/format.h>
 
 namespace modcheck {
 
 // Edits of MLIR's generic form, printed with local scope and locations, so that lowering keeps the
 // dialects' meaning.
+
+/// One line, as `result = "name"(operands) properties : (from) -> to place`.
+struct MlirOperation {
+  std::string result, name, operands, properties, from, to, place;
+
+  std::string with_operands(const std::string& others) const {
+    return fmt::format("{} = \"{}\"({}){} : ({}) -> {} {}\n", result, name, others, properties,
+                       from, to, place);
+  }
+};
+
+/// Empty for an operation with regions, or with no result.
+std::optional<MlirOperation> parse_operation(const std::string& line);
+
+/// The parts of a list that commas outside all brackets divide. A bracket that is not its own ends it.
+std::vector<std::string> items_of(const std::string& list);
 
 /// Some releases expand `floordivsi` and `ceildivsi` wrongly, so they get the dialect's meaning.
 std::string define_rounding_divisions(const std::string& text);

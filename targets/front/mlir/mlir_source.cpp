@@ -9,6 +9,7 @@
 #include "targets/front/mlir/generic_form.h"
 #include "targets/process/child.h"
 #include "targets/process/toolchain.h"
+#include "targets/front/mlir/array_functions.h"
 
 namespace modcheck {
 namespace {
@@ -29,15 +30,26 @@ class Lowerer {
     std::vector<std::string> flags = request_.flags;
     flags.insert(flags.end(), {"--mlir-print-op-generic", "--mlir-print-local-scope"});
     optimise(flags);
+    wrapped = wrap_array_functions(read_file(current_), request_.function);
+    const bool has_arrays = !wrapped.kernels.empty();
+    if (has_arrays) {
+      write_file(current_, wrapped.text);
+      // With no pipeline of its own, the inliner folds nothing.
+      optimise({"--symbol-privatize=exclude=" + join(wrapped.symbols, ","), "--inline=default-pipeline=", "--convert-elementwise-to-linalg", "--linalg-generalize-named-ops", "--mlir-print-op-generic", "--mlir-print-local-scope"});
+      edit(reuse_result_buffers);
+      optimise({"--mlir-print-op-generic", "--mlir-print-local-scope"});
+    }
     edit(add_fold_barriers);
     edit(define_rounding_divisions);
     edit(assume_positive_steps);
     // Only this form of the pass reads a module's data layout, which may narrow `index`.
     const bool has_layout = read_file(current_).contains("dl_spec");
     const char* to_llvm = has_layout ? "--convert-to-llvm=dynamic=true" : "--convert-to-llvm";
-    optimise({"--lower-affine", "--generate-runtime-verification", "--convert-scf-to-cf",
-              "--convert-math-to-llvm", "--arith-expand", "--convert-vector-to-llvm", to_llvm,
-              "--allow-unregistered-dialect"});
+    std::vector<std::string> passes;
+    // Fused, and written straight into the result, tensors need no buffers of their own.
+    if (has_arrays) passes = {"--linalg-fuse-elementwise-ops", "--eliminate-empty-tensors", "--one-shot-bufferize", "--cse", "--canonicalize", "--convert-linalg-to-loops", "--convert-vector-to-scf", "--expand-strided-metadata"};
+    passes.insert(passes.end(), {"--lower-affine", "--generate-runtime-verification", "--convert-scf-to-cf", "--convert-math-to-llvm", "--arith-expand", "--convert-vector-to-llvm", to_llvm, "--allow-unregistered-dialect"});
+    optimise(passes);
     edit(remove_fold_barriers);
     // Once for the barriers, and once for the casts that they kept apart.
     optimise({"--reconcile-unrealized-casts", "--reconcile-unrealized-casts",
@@ -47,6 +59,8 @@ class Lowerer {
     run("mlir-translate", {"--mlir-to-llvmir"}, "lowered.ll");
     return current_;
   }
+
+  WrappedModule wrapped;
 
  private:
   void edit(std::string (*change)(const std::string&)) const {
@@ -66,7 +80,7 @@ class Lowerer {
     if (!result.succeeded) {
       throw InputError(
           fmt::format("{} does not lower to LLVM IR. It may use the arith, math, scf, cf, "
-                      "affine, index and llvm dialects:\n{}",
+                      "affine, index, memref, tensor, linalg, vector and llvm dialects:\n{}",
                       request_.path, trim(with_users_path(result.output))));
     }
     current_ = folder_ / output;
@@ -93,10 +107,13 @@ std::unique_ptr<Source> open_mlir(const SourceRequest& request, const fs::path& 
   const bool has_options = std::ranges::any_of(request.flags, [](const std::string& flag) {
     return flag.find_first_of("=@") != std::string::npos || !flag.starts_with('-');
   });
+  Lowerer lowerer(request, folder);
   LoweredIr ir{.language = Language::Mlir,
-               .file = Lowerer(request, folder).lower(),
+.file = lowerer.lower(),
                .dependencies = {.files = {request.path, llvm_tool("mlir-opt")},
                                 .is_complete = !has_options}};
+  ir.kernels = lowerer.wrapped.kernels;
+  ir.assumes = lowerer.wrapped.assumes;
   const std::vector<std::string> lines = split_lines(read_file(request.path));
   const auto mentions = [&](const char* word) {
     return std::ranges::any_of(lines, [&](const std::string& line) {

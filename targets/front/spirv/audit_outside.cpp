@@ -1,6 +1,7 @@
 #include "targets/front/spirv/audit_outside.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "oracle/formula/terms.h"
 #include "targets/front/spirv/audited_shader.h"

@@ -1,6 +1,9 @@
 #include "targets/front/spirv/audit_translator.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+
+#include <ranges>
 
 #include "oracle/formula/terms.h"
 #include "targets/front/spirv/audit_sites.h"
@@ -19,7 +22,7 @@ using llvm::Value;
 constexpr auto kUnfollowedOperands = "its operands are of a kind that is not followed";
 
 bool is_volatile_load(const SpirvInstruction& load) {
-  constexpr auto kSeesOthers = std::to_underlying(spv::MemoryAccessMask::Volatile | spv::MemoryAccessMask::MakePointerVisible);
+  constexpr auto kSeesOthers = std::to_underlying(spv::MemoryAccessMask::Volatile) | std::to_underlying(spv::MemoryAccessMask::MakePointerVisible);
   return load.operands.size() > 1 && (load.operands[1] & kSeesOthers) != 0;
 }
 

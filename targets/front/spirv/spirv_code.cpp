@@ -18,7 +18,7 @@ SpirvCode::SpirvCode(const SpirvModule& module, Env env, llvm::Function& functio
       env(env),
       function(function),
       sites(sites),
-      ir(function.getContext(), {}, llvm::IRBuilderCallbackInserter([this](llvm::Instruction* made) {
+      ir(function.getContext(), llvm::ConstantFolder(), llvm::IRBuilderCallbackInserter([this](llvm::Instruction* made) {
            made->setMetadata(kLocationKind, location_node_);
            ++size_;
          })),

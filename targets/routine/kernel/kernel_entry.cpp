@@ -127,8 +127,7 @@ void read_launch_attributes(const llvm::Function& function, KernelSignature& sig
   if (is_impossible(signature.most_threads.value_or(1)) || (signature.block && is_impossible(uint64_t{(*signature.block)[0]} * (*signature.block)[1] * (*signature.block)[2])))
     throw InputError(signature.label + " asks for blocks that are empty, or have more than 1024 threads");
   signature.lanes_in_block = extents_in(function, "modcheck.lanes").value_or(Extents{})[0];
-  if (function.hasFnAttribute("modcheck.size")) signature.size = function.getFnAttribute("modcheck.size").getValueAsString();
-}
+  }
 
 std::optional<Type> stored_type(const llvm::Function& function) {
   for (const llvm::Instruction& instruction : llvm::instructions(function)) {

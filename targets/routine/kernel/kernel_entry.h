@@ -16,7 +16,7 @@ bool is_launched(const llvm::Function& function);
 /// What the IR alone shows: each pointer is an array, whose type is left open.
 KernelSignature signature_of(const llvm::Function& function);
 
-/// Adds what attributes and metadata say of the launch and of the size.
+/// Adds what attributes and metadata say of the launch .
 void read_launch_attributes(const llvm::Function& function, KernelSignature& signature);
 
 /// The type of the first number that is stored through a pointer parameter, if that is plain to see.
