@@ -88,7 +88,11 @@ Claims claims_of(KernelModel& kernel, const SiteTable& sites, Prover& prover) {
 
 std::optional<Formula> element_formula(KernelModel& kernel) {
   CheckGroups groups(kernel);
-  std::optional<Formula> common;
+  // In one builder, equal functions are the same nodes.
+  Builder own;
+  const Term a = own.input(kernel.contract.type);
+  const Term b = own.input(kernel.contract.type);
+  std::vector<Term> common;
   for (const KernelModel::Access& write : kernel.writes) {
     const Element element = kernel.element_at(write.index);
     Replacements is_made;
@@ -104,19 +108,16 @@ std::optional<Formula> element_formula(KernelModel& kernel) {
       checks.insert(checks.begin(), check);
     }
     const std::vector<Term> outputs = substitute({write.value, first_site(kernel.model.builder, checks)}, is_made);
-    Builder own;
-    const Term a = own.input(kernel.contract.type);
-    const Term b = own.input(kernel.contract.type);
     std::vector<Term> inputs(kernel.model.builder.input_count());
     for (const Term input : inputs_of(outputs)) {
       if (input != element.a && input != element.b) return std::nullopt;
       inputs[input.node().index] = input == element.a ? a : b;
     }
-    const Formula formula = own.extract(own.import(kernel.model.builder.extract(outputs), inputs));
-    if (common && *common != formula) return std::nullopt;
-    common = formula;
+    const std::vector<Term> function = own.import(kernel.model.builder.extract(outputs), inputs);
+    if (!common.empty() && common != function) return std::nullopt;
+    common = function;
   }
-  return common;
+  return own.extract(common);
 }
 
 }  // namespace modcheck

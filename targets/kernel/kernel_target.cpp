@@ -10,6 +10,7 @@
 #include "targets/kernel/kernel_claims.h"
 #include "targets/kernel/launch_rules.h"
 #include "targets/kernel/size.h"
+#include "oracle/formula/rewriting.h"
 
 namespace modcheck {
 
@@ -36,8 +37,25 @@ std::optional<Setting> pin_extents(KernelModel& survey, bool has_size, std::map<
   return likely;
 }
 
-void require_writes(const KernelModel& kernel) {
+void require_writes(KernelModel& kernel) {
   if (kernel.writes.empty()) throw InputError(kernel.signature.label + " never writes its result: check --bind and --constant");
+  if (std::ranges::any_of(kernel.writes, [&](const KernelModel::Access& write) { return kernel.reads_operand(write.index); }))
+    throw InputError(kernel.signature.label + " computes an address from its data, and `check` takes a kernel like out[i] = f(a[i], b[i])");
+}
+
+/// A parameter that only the results depend on is likely to be the divisor that `--divisor` means.
+void require_built_in_divisor(KernelModel& kernel) {
+  std::vector<Term> values;
+  std::vector<Term> places;
+  for (const KernelModel::Access& write : kernel.writes) {
+    values.push_back(write.value);
+    places.insert(places.end(), {write.reached, write.index});
+  }
+  for (const Term input : inputs_of(values)) {
+    const uint32_t slot = std::ranges::find(kernel.values, input) - kernel.values.begin();
+    if (kernel.model[input].role != Unknown::Role::Input || slot >= kernel.slots.block(0) || std::ranges::contains(inputs_of(places), input)) continue;
+    throw InputError(fmt::format("the result of {0} depends on `{1}`: say --bind b={1} if that is the divisor, or give its value, as in --constant {1}=7", kernel.signature.label, kernel.slots.name(slot)));
+  }
 }
 
 }  // namespace
@@ -64,11 +82,13 @@ void model_kernel(const KernelSignature& signature, const SourceRequest& request
   if (!assumed.of_launch.empty()) target.assumes.push_back(assumed.of_launch);
   const auto kernel = std::make_shared<KernelModel>(signature, of_pair, binding, pinned);
   execute(*kernel);
-  if (signature.binding && kernel->writes.empty()) {
+  const auto is_scattered = [&](const KernelModel::Access& write) { return kernel->reads_operand(write.index); };
+  if (signature.binding && (kernel->writes.empty() || std::ranges::any_of(kernel->writes, is_scattered))) {
     target.why_no_formula = "it does not write its result in a way that can be followed";
     return;
   }
   require_writes(*kernel);
+  if (!binding->b && assumed.of_launch.empty()) require_built_in_divisor(*kernel);
   target.assumes.append_range(settle_launches(*kernel, request.size, assumed.of_launch, likely_block));
   target.formula = element_formula(*kernel);
   target.kernel = kernel;

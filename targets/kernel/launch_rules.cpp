@@ -19,6 +19,7 @@ namespace modcheck {
 namespace {
 
 constexpr int kDimensionBits = 31;
+constexpr auto kWholeLaunch = "all that the launch writes";
 /// Z3's work on the loops and the size, and the backstop in seconds.
 constexpr double kSettlingEffort = 1.5;
 constexpr double kSettlingSeconds = 60;
@@ -46,6 +47,7 @@ class LaunchRules {
     kernel_.model.given = rules();
     if (!is_counted_) kernel_.breaches = count_passes(prover_, kernel_.loops);
     if (bounding.size() == 1) require_no_multiple(bounding[0]);
+    if (size_text_ == kWholeLaunch) require_whole_launch();
     kernel_.plan.likely_block = likely_block;
     make_plan(kernel_, prover_, {size_, geometry_.stride(0), blocks_, sizing_});
     kernel_.ran_out_of_time = solver_.ran_out_of_time();
@@ -161,8 +163,16 @@ class LaunchRules {
     const Term extent = geometry_.launch_extent();
     if (!std::ranges::all_of(inputs_of({extent}), [&](Term input) { return kernel_.is_uniform(input); }) || !kernel_.loops.empty())
       ask_for_size("where it writes depends on more than the launch");
-    take_size(bound ? minimum(extent, exact(*bound), true) : extent, "all that the launch writes");
+    take_size(bound ? minimum(extent, exact(*bound), true) : extent, kWholeLaunch);
     sizing_ = outer ? slots_.grid(*outer) : slots_.block(0);
+  }
+
+  /// That size is a guess from the strides. In a small launch, no index has wrapped.
+  void require_whole_launch() {
+    for (const KernelModel::Access& write : kernel_.writes) {
+      const Term is_past = write.reached & ~ult(write.index, kernel_.size()) & ~negative(write.index);
+      if (prover_.find(is_past & ult(kernel_.size(), kernel_.size().like(1 << 12))).found()) ask_for_size("its indices are no simple sum of the thread's place");
+    }
   }
 
   Term is_last_possible_block(size_t dimension) const {

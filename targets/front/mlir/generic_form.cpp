@@ -14,6 +14,9 @@
 namespace modcheck {
 namespace {
 
+/// Fusion leaves the operations that it has copied, and only pure ones are then removed.
+constexpr auto kPureBarrier = R"("llvm.freeze")";
+constexpr auto kPureMark = "{modcheck.barrier}";
 constexpr auto kFoldingBarrier = R"("modcheck.barrier")";
 
 
@@ -62,14 +65,14 @@ size_t operands_to_hide(const MlirOperation& op) {
 }
 
 /// The result keeps its name, and gets one more use, so that it is never dead.
-std::string behind_barriers(const MlirOperation& op, int number) {
+std::string behind_barriers(const MlirOperation& op, int number, bool may_be_dropped) {
   std::vector<std::string> operands = items_of(op.operands);
   const std::vector<std::string> types = items_of(op.from);
   std::string text;
   const auto pass = [&](const std::string& result, const std::string& value,
                         const std::string& type) {
-    text +=
-        fmt::format("{0} = {1}({2}) : ({3}) -> {3} {4}\n", result, kFoldingBarrier, value, type, op.place);
+    const bool is_pure = may_be_dropped && type != "index" && !type.contains('<');
+    text += fmt::format("{0} = {1}({2}) {5} : ({3}) -> {3} {4}\n", result, is_pure ? kPureBarrier : kFoldingBarrier, value, type, op.place, is_pure ? kPureMark : "");
   };
   const auto is_in_memory = [](const std::string& type) { return type.starts_with("memref") || type.starts_with("tensor") || type.starts_with('!'); };
   if (std::ranges::any_of(types, is_in_memory)) return "";
@@ -155,6 +158,15 @@ std::string define_rounding_divisions(const std::string& text) {
   });
 }
 
+std::string drop_call_sites(const std::string& text) {
+  static const std::regex kInnermost(R"re(callsite\(("[^"]*":\d+:\d+) at "[^"]*":\d+:\d+\))re");
+  std::vector<std::string> lines = split_lines(text);
+  for (std::string& line : lines) {
+    while (line.contains("callsite(") && std::regex_search(line, kInnermost)) line = std::regex_replace(line, kInnermost, "$1");
+  }
+  return join(lines, "\n");
+}
+
 std::string assume_positive_steps(const std::string& text) {
   // The loop's first block takes the counter, whose type is the step's.
   static const std::regex kBlock(R"re(\s*\^bb\d+\(%\w+: (\w+) (loc\("[^"]*":\d+:\d+\))?)re");
@@ -181,9 +193,8 @@ std::string add_fold_barriers(const std::string& text) {
   static const std::regex kComputes(
       R"((arith|index|math)\..+|affine\.(apply|min|max)|vector\.(extract|insert)(element)?|)"
       R"(llvm\.([su](div|rem)|add|sub|mul|shl|[al]shr|and|or|xor|trunc|[sz]ext|icmp|select|f[a-z]+))");
-  return rewrite_operations(text, [](const MlirOperation& op, int number) {
-    return !op.operands.empty() && std::regex_match(op.name, kComputes)
-               ? behind_barriers(op, number)
+  return rewrite_operations(text, [is_fused = text.contains("\"linalg.generic\"")](const MlirOperation& op, int number) {
+    return !op.operands.empty() && std::regex_match(op.name, kComputes) ? behind_barriers(op, number, is_fused)
                : "";
   });
 }
@@ -217,7 +228,8 @@ std::string freeze_constants(const std::string& text) {
 }
 
 std::string remove_fold_barriers(const std::string& text) {
-  return replace_all(text, kFoldingBarrier, R"("builtin.unrealized_conversion_cast")");
+  static const std::regex kPure(R"(llvm\.freeze (%\S+) \{modcheck\.barrier\} : (\w+))");
+  return replace_all(std::regex_replace(text, kPure, "builtin.unrealized_conversion_cast $1 : $2 to $2"), kFoldingBarrier, R"("builtin.unrealized_conversion_cast")");
 }
 
 }  // namespace modcheck

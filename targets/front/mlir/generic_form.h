@@ -30,6 +30,9 @@ std::vector<std::string> items_of(const std::string& list);
 /// Some releases expand `floordivsi` and `ceildivsi` wrongly, so they get the dialect's meaning.
 std::string define_rounding_divisions(const std::string& text);
 
+/// Leaves inlined code its own locations. With a call site's, MLIR can crash on an assertion.
+std::string drop_call_sites(const std::string& text);
+
 /// States that the step of each loop is positive.
 std::string assume_positive_steps(const std::string& text);
 

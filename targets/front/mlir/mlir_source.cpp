@@ -36,6 +36,7 @@ class Lowerer {
       write_file(current_, wrapped.text);
       // With no pipeline of its own, the inliner folds nothing.
       optimise({"--symbol-privatize=exclude=" + join(wrapped.symbols, ","), "--inline=default-pipeline=", "--convert-elementwise-to-linalg", "--linalg-generalize-named-ops", "--mlir-print-op-generic", "--mlir-print-local-scope"});
+      edit(drop_call_sites);
       edit(reuse_result_buffers);
       optimise({"--mlir-print-op-generic", "--mlir-print-local-scope"});
     }
@@ -47,8 +48,8 @@ class Lowerer {
     const char* to_llvm = has_layout ? "--convert-to-llvm=dynamic=true" : "--convert-to-llvm";
     std::vector<std::string> passes;
     // Fused, and written straight into the result, tensors need no buffers of their own.
-    if (has_arrays) passes = {"--linalg-fuse-elementwise-ops", "--eliminate-empty-tensors", "--one-shot-bufferize", "--cse", "--canonicalize", "--convert-linalg-to-loops", "--convert-vector-to-scf", "--expand-strided-metadata"};
-    passes.insert(passes.end(), {"--lower-affine", "--generate-runtime-verification", "--convert-scf-to-cf", "--convert-math-to-llvm", "--arith-expand", "--convert-vector-to-llvm", to_llvm, "--allow-unregistered-dialect"});
+    if (has_arrays) passes = {"--linalg-fuse-elementwise-ops", "--resolve-shaped-type-result-dims", "--canonicalize", "--linalg-fuse-elementwise-ops", "--eliminate-empty-tensors", "--one-shot-bufferize", "--cse", "--canonicalize", "--convert-linalg-to-loops", "--convert-vector-to-scf", "--expand-strided-metadata"};
+    passes.insert(passes.end(), {"--lower-affine", "--generate-runtime-verification", "--convert-scf-to-cf", "--convert-math-to-llvm", "--arith-expand", "--convert-vector-to-llvm=force-32bit-vector-indices=0", to_llvm, "--allow-unregistered-dialect"});
     optimise(passes);
     edit(remove_fold_barriers);
     // Once for the barriers, and once for the casts that they kept apart.

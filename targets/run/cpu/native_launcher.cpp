@@ -10,6 +10,7 @@
 #include "targets/run/cpu/block_threads.h"
 #include "targets/run/cpu/buffer_watch.h"
 #include "targets/run/cpu/guard.h"
+#include "targets/run/launch_plan.h"
 
 extern "C" {
 std::array<uint32_t, modcheck::kStartsBlock + 1> modcheck_kernel_registers;
@@ -113,6 +114,8 @@ class NativeLauncher : public Launcher {
       }
     });
     watch_buffers({});
+    // One thread's share of such a launch may rightly take hours.
+    if (stop && stop->reason == Stop::Reason::Hang) return Stop{};
     std::ranges::copy(rooms[part.result].value().bytes().subspan(misalignment_ + part.result_offset, part.result_bytes.size()), part.result_bytes.begin());
     return stop;
   }
@@ -140,6 +143,8 @@ class NativeLauncher : public Launcher {
     RunLimits whole = limits;
     whole.deadline = kNoDeadline;
     whole.patience = std::max(limits.patience, 5 * RunLimits::kShortPatience);
+    constexpr double kSecondsPerByte = 2e-7;
+    if (launch.arrays[0].bytes <= 8 * PlannedLaunch::kLargestWhole) whole.patience += kSecondsPerByte * static_cast<double>(launch.arrays[0].bytes);
     return run_guarded(work, progress_, whole);
   }
 

@@ -2,9 +2,9 @@
 // RUN 1: check %s
 // RUN 0: check %s --bind a=dividends,b=0
 // SHOWS: PROVED
-// SHOWS: count = 32749
+// SHOWS: a size of count
 // RUN 0: check %s --bind a=1.3 --constant count=1001 --device all
-// SHOWS: over 1001 elements
+// SHOWS: a size of 1001 with count = 1001
 // RUN 1: check %s --bind a=1.3 --constant BIAS=1
 // SHOWS: wrong-value
 // OMITS: the device is wrong

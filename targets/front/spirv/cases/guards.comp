@@ -2,14 +2,14 @@
 // RUN 0: check %s --constant n=40000 -- '-DBODY=for (; i < n; i += all) r[i] = a[i] % b[i]'
 // SHOWS: PROVED
 // RUN 1: check %s -- '-DBODY=if (i <= n) r[i] = a[i] % b[i]'
-// SHOWS: writes 32750 elements, given n of 32749
+// SHOWS: outside its buffer
 // RUN 1: check %s -- '-DBODY=if (i < n - 1) r[i] = a[i] % b[i]'
 // RUN 1: check %s -- '-DBODY=if (i < n / 4 * 4) r[i] = a[i] % b[i]'
 // RUN 0: check %s --constant n=1000 -- '-DBODY=if (i < n / 4 * 4) r[i] = a[i] % b[i]'
-// RUN 2: check %s -- '-DBODY=for (uint k = i; k < n; k += all) r[k] = a[k] % b[i]'
-// SHOWS: from other elements
-// RUN 2: check %s -- '-DBODY=for (; i < n; i += 2 * all) r[i] = a[i] % b[i]'
-// SHOWS: gaps
+// RUN 1: check %s -- '-DBODY=for (uint k = i; k < n; k += all) r[k] = a[k] % b[i]'
+// SHOWS: at element 64 of 65
+// RUN 1: check %s -- '-DBODY=for (; i < n; i += 2 * all) r[i] = a[i] % b[i]'
+// SHOWS: unwritten
 // RUN 0: check %s --constant gl_NumWorkGroups.x=64 -- '-DBODY=for (; i < n; i += 4096) r[i] = a[i] % b[i]'
 // RUN 2: check %s --divisor 7 -- '-DBODY=if (i < n) r[i] = a[i] % d'
 // SHOWS: --constant d=7

@@ -1,11 +1,11 @@
-// RUN 2: check %s -- -DBODY=r[i]=a[i]%b[i/2]
-// SHOWS: computes an element from other elements
+// RUN 1: check %s -- -DBODY=r[i]=a[i]%b[i/2]
+// SHOWS: at element 1 of 64
 // RUN 2: check %s -- -DBODY=r[a[i]]=b[i]
 // SHOWS: computes an address from its data
 // RUN 2: check %s -- -DBODY=r[i/2]=a[i/2]%b[i/2]
-// SHOWS: writes an element more than once
+// SHOWS: Give the number of its elements with --size
 // RUN 1: check %s -- -DBODY=if(a[i]!=77777)r[i]=a[i]%b[i]
-// SHOWS: never written
+// SHOWS: unwritten
 // RUN 1: check %s -- -DBODY=r[i]=i==30000&&a[i]==123456789?0:a[i]%b[i]
 // SHOWS: a = 123456789
 // RUN 2: check %s -- -DBODY=r[i]=a[i]%7
