@@ -11,6 +11,9 @@
 
 namespace modcheck {
 
+/// What `cudaMalloc` and its like give.
+constexpr uint64_t kAllocationAlignment = 256;
+
 /// What a front end knows of a kernel before it is executed.
 struct KernelSignature {
   struct Detail {

@@ -57,7 +57,9 @@ Function describe(const llvm::Function& function) {
   } else if (is_launched(function) || llvm::count_if(function.args(), is_pointer) >= 2) {
     result.shape = Function::Shape::Kernel;
     result.usual_type = stored_type(function);
-    result.is_helper = result.is_helper || (!is_launched(function) && llvm::any_of(*function.getParent(), is_launched));
+    // A public function that only unpacks arguments, as TVM's does, gives way to the one that computes.
+    const auto comes_first = [&](const llvm::Function& other) { return is_launched(other) || (stored_type(other) && (!result.usual_type || (!other.hasLocalLinkage() && function.hasLocalLinkage()))); };
+    result.is_helper = !is_launched(function) && llvm::any_of(*function.getParent(), comes_first);
   }
   return result;
 }

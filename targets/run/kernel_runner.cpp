@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 #include <map>
+#include <set>
 
 #include "targets/run/array_runner.h"
 
@@ -15,6 +16,8 @@ namespace {
 constexpr std::array<uint8_t, 2> kResultCanaries{0xA7, 0x59};
 /// From this size a launch takes too long to repeat for each failing pair.
 constexpr uint64_t kCostlySize = 1 << 13;
+
+constexpr size_t kMostCompiledBlocks = 2;
 
 /// The pairs of one launch. Element `first` gets the first of them, and copies fill the rest.
 struct Filling {
@@ -43,14 +46,20 @@ class KernelRunner : public ArrayRunner {
   KernelRunner(const Program& program, std::unique_ptr<Launcher> launcher)
       : plan_(program.plan), binding_(plan_.binding), launcher_(std::move(launcher)),
         has_scalar_divisor_(binding_.b && !program.interface.parameters[*binding_.b].is_array),
-        least_size_(plan_launch(plan_, {}, 1).size) {}
+        least_size_(plan_launch(plan_, {}, 1).size),
+blocks_{plan_launch(plan_, {}, 1).launch.block} {}
 
   Device device() const override { return launcher_->device(); }
   size_t batch_size() const override { return std::clamp<size_t>(std::bit_floor(least_size_), 4096, 1 << 17); }
   std::optional<LayoutSupport> layouts() const override {
     return LayoutSupport{.launch = plan_.variables, .least_size = least_size_, .needs_one_divisor = has_scalar_divisor_};
   }
-  bool takes(const Batch& batch) override { return launcher_->runs_parts() || !planned(batch.layout, batch.size()).is_large(); }
+  bool takes(const Batch& batch) override {
+    const PlannedLaunch& launch = planned(batch.layout, batch.size());
+    if (launch.is_large()) return launcher_->runs_parts();
+    if (!launcher_->compiles_each_block() || blocks_.size() < kMostCompiledBlocks) blocks_.insert(launch.launch.block);
+    return blocks_.contains(launch.launch.block);
+  }
 
  private:
   bool is_costly(const Stop& stop) const override { return ArrayRunner::is_costly(stop) || least_size_ >= kCostlySize; }
@@ -159,6 +168,8 @@ class KernelRunner : public ArrayRunner {
   std::unique_ptr<Launcher> launcher_;
   bool has_scalar_divisor_;
   uint64_t least_size_;
+  /// The sizes of block that it takes, the usual one among them.
+  std::set<Extents> blocks_;
   std::map<std::pair<Layout, size_t>, PlannedLaunch> planned_;
 };
 

@@ -29,6 +29,8 @@ class Launcher {
   /// fault that leaves the device unusable ends the process, and the supervisor traces that.
   virtual std::optional<Stop> launch(const Launch& launch, const RunLimits& limits) = 0;
 
+  /// Each new size of block costs it a compilation.
+  virtual bool compiles_each_block() const { return false; }
   /// Starts later arrays this many bytes past their usual boundary, if it can.
  virtual void misalign(uint64_t /*bytes*/) {}
 

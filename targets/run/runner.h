@@ -135,7 +135,7 @@ class Runner {
   virtual size_t batch_size() const { return 4096; }
   /// Set for an array target, to which each batch is one call.
   virtual std::optional<LayoutSupport> layouts() const { return std::nullopt; }
-  /// False for a launch that is too large for it.
+  /// False for a launch that is too large or too costly for it, which is left to the monitor.
   virtual bool takes(const Batch& /*batch*/) { return true; }
   /// The text of the last exception, where there is one.
   virtual std::string last_error() const { return {}; }

@@ -201,7 +201,7 @@ class ClangSource : public Source {
     const bool is_overloaded = dialect_.is_cxx() && !function.is_template && std::ranges::any_of(functions_, is_twin);
     const std::string type = function.signature.substr(function.name.size() + 2);
     write_file(folder / "entry", kernel_entry_source(dialect_, is_overloaded ? fmt::format("static_cast<__typeof__({})*>({})", type, kernel) : kernel));
-    UnitReport report = compile(folder / "entry", flags_for_entry());
+    UnitReport report = compile(folder / "entry", flags_for_entry(), true);
     const bool guesses = function.is_template && request_.template_arguments().empty();
     if (!report.compiles && guesses)
       throw UnsupportedType(compile_error(report, fmt::format(" with the instance {}: give its arguments as in --fn '{}<int, Op>'", kernel, function.name)));
@@ -212,13 +212,15 @@ class ClangSource : public Source {
   }
 
   /// Writes `unit`.bc, and the list of what it read as `unit`.d.
-  UnitReport compile(const fs::path& unit, const Flags& flags) const {
+  UnitReport compile(const fs::path& unit, const Flags& flags, bool is_kernel = false) const {
     // The driver drops -MD for HIP device code.
     Flags more{"-emit-llvm", "-c", "-o", unit.string() + ".bc"};
     for (const std::string& flag :
          Flags{"-dependency-file", unit.string() + ".d", "-MT", "x", "-sys-header-deps"})
       more = more + Flags{"-Xclang", flag};
-    return run_clang(unit, flags + more, settings_);
+    UnitSettings settings = settings_;
+    settings.is_kernel = is_kernel;
+    return run_clang(unit, flags + more, settings);
   }
 
   /// `long` and `long long` are one type here, and a template may treat them differently.

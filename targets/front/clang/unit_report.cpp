@@ -157,6 +157,7 @@ UnitReport run_clang(const fs::path& unit, const Flags& flags, const UnitSetting
                                               {"entry", kEntryName},
                                               {"platform_folders", settings.platform_folders},
                                               {"skips_bodies", settings.skips_bodies},
+{"is_kernel", settings.is_kernel},
                                               {"pins", std::move(pins)}})));
   fs::remove(report_file);
   const ToolResult result = run_tool(

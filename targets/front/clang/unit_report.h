@@ -30,6 +30,7 @@ struct UnitSettings {
   /// Their headers are not the user's code.
   std::vector<std::string> platform_folders;
   bool skips_bodies = false;
+  bool is_kernel = false;
   Pins pins;
 };
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <regex>
+
 #include "oracle/errors.h"
 #include "oracle/files.h"
 #include "oracle/text.h"
@@ -23,7 +25,9 @@ class Lowerer {
 
   fs::path lower() {
     const std::string text = read_file(request_.path);
-    if (const std::string clean = join(split_lines(text), "\n"); !text.starts_with(clean)) {
+    // IREE has a dialect of its own for plain functions.
+    static const std::regex kOfIree(R"(\butil\.(func|return|call)\b)");
+    if (const std::string clean = std::regex_replace(join(split_lines(text), "\n"), kOfIree, "func.$1"); !text.starts_with(clean)) {
       write_file(current_ = folder_ / "clean.mlir", clean);
       renamed_ = current_;
     }
@@ -94,7 +98,7 @@ class Lowerer {
   const SourceRequest& request_;
   fs::path folder_;
   fs::path current_;
-  /// A copy of the source without a byte-order mark or CRLF, if it had either.
+  /// A copy of the source in the form that the tools read, if it is not in that form.
   fs::path renamed_;
   int steps_ = 0;
 };

@@ -5,6 +5,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "oracle/errors.h"
 #include "targets/routine/ir_module.h"
@@ -70,6 +71,17 @@ std::optional<uint32_t> annotation(const llvm::Function& function, llvm::StringR
     }
   }
   return std::nullopt;
+}
+
+/// That a buffer is aligned as an allocation is, every verdict assumes.
+void drop_alignment_hints(llvm::Function& kernel) {
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(kernel))) {
+    auto* hint = llvm::dyn_cast<llvm::AssumeInst>(&instruction);
+    if (hint == nullptr || hint->getNumOperandBundles() != 1 || !llvm::isa<llvm::ConstantInt>(hint->getArgOperand(0)) || llvm::cast<llvm::ConstantInt>(hint->getArgOperand(0))->isZero()) continue;
+    const llvm::OperandBundleUse bundle = hint->getOperandBundleAt(0);
+    const auto* bytes = bundle.getTagName() == "align" && bundle.Inputs.size() == 2 ? llvm::dyn_cast<llvm::ConstantInt>(bundle.Inputs[1]) : nullptr;
+    if (bytes != nullptr && bytes->getLimitedValue() <= kAllocationAlignment && llvm::isa<llvm::Argument>(bundle.Inputs[0]->stripPointerCasts())) hint->eraseFromParent();
+  }
 }
 
 llvm::Value* local_memory(llvm::Module& module, llvm::Type* pointer) {
@@ -160,6 +172,10 @@ llvm::Function& add_kernel_entry(llvm::Function& kernel, const KernelSignature& 
   if (interface.arguments.size() != kernel.arg_size() || kernel.isVarArg())
     throw InputError(signature.label + " takes or returns a struct in a way that cannot be followed: pass its members one by one");
   llvm::Module& module = *kernel.getParent();
+  // A use that is no call would leave it open what the kernel's pointers are.
+  llvm::removeFromUsedLists(module, [&](const llvm::Constant* used) { return used == &kernel; });
+  kernel.removeDeadConstantUsers();
+  drop_alignment_hints(kernel);
   llvm::Function& entry = declare_kernel_entry(module, interface);
   llvm::IRBuilder<> builder(llvm::BasicBlock::Create(module.getContext(), "", &entry));
   std::vector<llvm::Value*> arguments;

@@ -13,8 +13,7 @@ namespace modcheck {
 
 namespace {
 
-/// What `cudaMalloc` and its like give.
-constexpr uint64_t kAllocationAlignment = 256;
+
 
 class KernelOutside : public Outside {
  public:

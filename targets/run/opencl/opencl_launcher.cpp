@@ -39,6 +39,7 @@ class OpenClLauncher : public Launcher {
   }
 
   Device device() const override { return device_; }
+  bool compiles_each_block() const override { return !device_.is_gpu; }
 
   std::byte* array(uint32_t parameter, uint64_t bytes) override {
     Memory& memory = arrays_.at(parameter);

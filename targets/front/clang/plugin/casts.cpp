@@ -142,14 +142,14 @@ bool may_leave_enumeration(const clang::CastExpr& cast, const clang::ASTContext&
 }  // namespace
 
 const char* fault_of_cast(const clang::CastExpr& cast, const clang::ASTContext& context,
-                          bool has_strict_aliasing) {
+                          const CastRules& rules) {
   // The SDKs' own headers cast freely.
   const bool is_on_cpu = !context.getLangOpts().CUDA && !context.getLangOpts().OpenCL;
   const std::optional<View> view = view_of(cast);
-  if (view && has_strict_aliasing && is_pun(*view, context))
+  if (view && rules.has_strict_aliasing && is_pun(*view, context))
     return "uses an object through a pointer of another type, which only "
            "-fno-strict-aliasing defines";
-  if (view && needs_more_alignment(*view, context) && (is_on_cpu || !is_checked_at_access(cast)))
+  if (view && needs_more_alignment(*view, context) && !(rules.is_kernel && is_checked_at_access(cast)))
     return "casts a pointer to a type for which it may be misaligned";
   if (is_on_cpu && restores_erased_type(cast))
     return "gives a `void*` a type that its object may not have";

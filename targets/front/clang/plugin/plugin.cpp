@@ -168,7 +168,7 @@ class Reporter : public clang::ASTConsumer {
     // Device code reinterprets numbers freely, as the SDKs' own headers do.
     const bool is_strict =
         !language.CUDA && !language.OpenCL && !compiler_.getCodeGenOpts().RelaxedAliasing;
-    describe_fault(find_unseen_fault(code, compiler_.getASTContext(), is_strict), report);
+    describe_fault(find_unseen_fault(code, compiler_.getASTContext(), {is_strict, *settings_.getBoolean("is_kernel")}), report);
   }
 
   void describe_fault(const std::optional<UnseenFault>& fault, llvm::json::Object& report) const {

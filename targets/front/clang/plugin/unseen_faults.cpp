@@ -153,7 +153,7 @@ struct Finder {
     if (code.isInstantiationDependent()) return nullptr;
     const auto* cast = llvm::dyn_cast<clang::CastExpr>(&code);
     if (const char* what =
-            cast != nullptr ? fault_of_cast(*cast, context, has_strict_aliasing) : nullptr)
+            cast != nullptr ? fault_of_cast(*cast, context, rules) : nullptr)
       return what;
     if (is_pointer_in_union(code)) return "keeps a pointer in a union";
     if (ends_lifetime_in_place(code)) return kEndsLife;
@@ -174,7 +174,7 @@ struct Finder {
     if (const char* what = exposure_of_constant(code, context)) return {{&code, what}};
     if (const clang::Expr* assumption = dropped_assumption(code, context))
       return {{assumption, "has an assumption that Clang does not check"}};
-    if (has_strict_aliasing && exposes_union_member(code, is_subscripted))
+    if (rules.has_strict_aliasing && exposes_union_member(code, is_subscripted))
       return {{&code, kExposesUnion}};
     const bool subscripts = llvm::isa<clang::ArraySubscriptExpr>(code);
     for (const clang::Stmt* part : code.children()) {
@@ -184,16 +184,16 @@ struct Finder {
   }
 
   const clang::ASTContext& context;
-  bool has_strict_aliasing;
+  CastRules rules;
 };
 
 }  // namespace
 
 std::optional<UnseenFault> find_unseen_fault(const clang::Stmt& code,
                                              const clang::ASTContext& context,
-                                             bool has_strict_aliasing) {
-  if (has_strict_aliasing && lies_in_union(&code)) return {{&code, kExposesUnion}};
-  return Finder{context, has_strict_aliasing}.find(code);
+                                             const CastRules& rules) {
+  if (rules.has_strict_aliasing && lies_in_union(&code)) return {{&code, kExposesUnion}};
+  return Finder{context, rules}.find(code);
 }
 
 std::optional<UnseenFault> find_unseen_fault_in_library(const clang::Stmt& code) {
