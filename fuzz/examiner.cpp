@@ -23,6 +23,11 @@ Examiner::Examiner(Plan plan)
         open_formula(*target.formula, plan_.contract.type, target.open_bits_site);
   }
   if (!subject_ && !monitor_) throw Unavailable("nothing can run: " + setup_.why_no_device);
+  if (subject_ && monitor_ && !subject_->takes(Batch(plan_.contract.type, std::array{Pair{}}))) {
+    subject_.reset();
+    setup_.device.reset();
+    setup_.why_no_device = "its launch is too large to run whole";
+  }
   setup_.layouts = (subject_ ? subject_ : monitor_)->layouts();
 }
 

@@ -49,7 +49,7 @@ add_library(modcheck_llvm OBJECT
   routine/kernel/buffer_checks.cpp routine/kernel/kernel_entry.cpp routine/kernel/kernel_outside.cpp
   routine/kernel/kernel_routine.cpp routine/kernel/launch_registers.cpp routine/kernel/native_kernel.cpp
   routine/executor/executor.cpp routine/executor/instructions.cpp routine/executor/loops.cpp routine/ir_locations.cpp routine/executor/memory.cpp routine/ir_module.cpp
-  routine/executor/operations.cpp routine/ir_reach.cpp front/llvm/ir_source.cpp routine/executor/state.cpp routine/ir_target.cpp
+  routine/executor/operations.cpp routine/ir_reach.cpp front/llvm/ir_source.cpp front/llvm/nvptx.cpp routine/executor/state.cpp routine/ir_target.cpp
   routine/checks/library_checks.cpp routine/platforms/nvidia_nans.cpp routine/doubts/unfollowed.cpp
   routine/checks/memory_checks.cpp routine/native_build.cpp routine/platforms/platform_ir.cpp routine/checks/poison_rules.cpp
   routine/doubts/pointer_origins.cpp routine/doubts/portability.cpp routine/doubts/promises.cpp routine/checks/shadow.cpp

@@ -18,6 +18,8 @@ namespace {
 /// Once the verdict is settled, further causes are worth only a little time.
 constexpr double kShareWhenRefuted = 0.03;
 
+/// A kernel has many questions, and once its proof has failed they only look for a witness.
+constexpr double kShareWithoutProof = 0.2;
 /// For an easier question that may spare the real one.
 constexpr double kShareOfShortCut = 0.5;
 /// Past this size a formula is an unrolled loop, on which a quick question is wasted.
@@ -72,13 +74,13 @@ class Attempt {
     // A fault that lies behind a loop's broken invariant is often beyond the model's witnesses.
     for (const Term breach : kernel_->breaches) {
       if ((holds_of_threads && holds_of_launch) || supervisor_.refuted() || has_gap_) break;
-      if (const Answer answer = prover_.find(breach); answer.found()) replay(breach, answer, false);
+      if (const Answer answer = prover_.find(breach, share()); answer.found()) replay(breach, answer, false);
     }
     return concluded(claims, holds_of_threads && holds_of_launch);
   }
 
  private:
-  double share() const { return supervisor_.refuted() ? kShareWhenRefuted : 1; }
+  double share() const { return supervisor_.refuted() ? kShareWhenRefuted : kernel_ != nullptr && !proof_.obstacle.empty() ? kShareWithoutProof : 1; }
 
   void note_obstacle(std::string obstacle) {
     if (proof_.obstacle.empty()) proof_.obstacle = std::move(obstacle);

@@ -114,7 +114,7 @@ void Workshop::place(Target& target, const std::string& device) {
     target.subject.reset();
  // The formula of an element knows nothing of sizes and launches.
  if (!target.pair_assumption) target.monitor = target.traced = std::nullopt;
-    target.why_not_run = "--device none";
+    target.why_not_run = target.why_not_run.empty() || target.formula ? "--device none" : "--device none, and " + target.why_not_run;
     return;
   }
   if (target.on_gpu &&

@@ -143,6 +143,9 @@ std::unique_ptr<llvm::Module> load_module(const std::filesystem::path& file,
   }
   if (!broken_debug_info) attach_debug_locations(*module);
   llvm::StripDebugInfo(*module);
+  // Triton names no target until it makes PTX.
+  const auto is_of_nvidia = [](const llvm::Function& function) { return function.getCallingConv() == llvm::CallingConv::PTX_Kernel || function.getName().starts_with("llvm.nvvm."); };
+  if (llvm::Triple(module->getTargetTriple()).str().empty() && llvm::any_of(*module, is_of_nvidia)) module->setTargetTriple(TripleArgument("nvptx64-nvidia-cuda"));
   return module;
 }
 

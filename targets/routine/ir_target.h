@@ -29,7 +29,7 @@ struct IrRequest {
   std::string entry;
   Platform platform = Platform::Cpu;
   /// Gives a module that defines what the IR only declares. Called only if something is missing.
-  std::function<std::optional<std::filesystem::path>()> library;
+  std::function<std::optional<std::filesystem::path>(bool for_vectors)> library;
   /// The user's flags, for the native link.
   std::vector<std::string> flags;
   /// Otherwise the target has only its formula.

@@ -45,14 +45,17 @@ class ArrayRunner::Search {
  private:
   static constexpr int kMostCostly = 1;
 
-  bool is_spent() const { return costly_ >= kMostCostly || found_in_company_; }
+  /// A kernel may fail for its launch's sake on every pair.
+  static constexpr size_t kMostBlamedInLaunch = 64;
+
+  bool is_spent() const { return costly_ >= kMostCostly || found_in_company_ || (is_launch_ && stops_.size() >= kMostBlamedInLaunch); }
 
   void blame(uint32_t index, Stop stop, bool is_alone) {
     stop.index = index;
     stops_[index] = stop;
     if (!runner_.is_costly(stop)) return;
     ++costly_;
-    if (is_alone && stop.reason != Stop::Reason::Hang && !runner_.layouts().value().launch)
+    if (is_alone && stop.reason != Stop::Reason::Hang && !is_launch_)
       runner_.killers_.push_back({batch_[index], batch_.layout.divisor, stop});
   }
 
@@ -119,6 +122,7 @@ class ArrayRunner::Search {
   Batch part_;
   Column scratch_;
   std::map<uint32_t, Stop> stops_;
+  const bool is_launch_ = runner_.layouts().value().launch.has_value();
   int costly_ = 0;
   bool found_in_company_ = false;
 };

@@ -72,16 +72,21 @@ blocks_{plan_launch(plan_, {}, 1).launch.block} {}
     return place->second;
   }
 
-  std::optional<Stop> call(const Batch& batch, Column& out, const RunLimits& limits) override {
+  std::optional<Stop> call(const Batch& batch, Column& out, const RunLimits& given) override {
+    RunLimits limits = given;
+    // Once a launch is too small for what is left, a longer one is not to be had.
+    size_t longest = batch.size();
     for (size_t start = 0; start < batch.size();) {
       size_t count = has_scalar_divisor_ ? 1 : batch.size() - start;
       while (start + count < batch.size() && batch.b[start + count] == batch.b[start]) ++count;
-      const PlannedLaunch& planned = this->planned(batch.layout, count);
+      const PlannedLaunch& planned = this->planned(batch.layout, std::min(count, longest));
+      if (planned.size < count) longest = std::max<uint64_t>(planned.size, 1);
       count = std::clamp<uint64_t>(planned.size, 1, count);
       const Filling filling{start, count, std::min(batch.layout.element, planned.size - std::min(planned.size, count))};
       const std::span results(out.data() + start * byte_size(batch.type()), count * byte_size(batch.type()));
       if (const auto stop = run_launch(planned, batch, filling, results, limits)) return stop;
       start += count;
+      limits.meanwhile = [] {};
     }
     return std::nullopt;
   }

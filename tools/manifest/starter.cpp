@@ -62,7 +62,7 @@ std::vector<std::string> promising_files(const fs::path& folder) {
         fs::exists(path / "CMakeCache.txt", unreadable)) {
       entry.disable_recursion_pending();
     } else if (is_source_file(path) && !is_shader_file(path) && !is_library(path) &&
-               path.extension() != ".py" && entry->is_regular_file() &&
+               path.extension() != ".py" && path.extension() != ".pack" && entry->is_regular_file() &&
                entry->file_size() < kLargestFile &&
                (operation_in(path.stem().string()) || operation_in(read_file(path)))) {
       files.push_back(display_path(path));
@@ -73,6 +73,13 @@ std::vector<std::string> promising_files(const fs::path& folder) {
   return files;
 }
 
+bool needs_no_options(const Source& source, const Function& kernel, Operation op, const fs::path& scratch) {
+  if (!kernel.usual_type) return false;
+  Result outcome;
+  attempt(outcome, false, [&] { source.build(kernel, {.op = op, .type = *kernel.usual_type}, scratch / "kernel"); });
+  return outcome.reason.empty();
+}
+
 std::vector<Request> targets_in(const std::string& file, const fs::path& scratch) {
   const std::unique_ptr<Source> source = open_source({.path = file}, scratch);
   std::map<std::string, Request> by_name;
@@ -80,13 +87,16 @@ std::vector<Request> targets_in(const std::string& file, const fs::path& scratch
     std::optional<Operation> op = operation_in(function.name);
     if (!op && source->functions().size() == 1) op = operation_in(fs::path(file).stem().string());
     if (!op || function.shape == Function::Shape::Other) continue;
+    const bool is_kernel = function.shape == Function::Shape::Kernel;
+    if (is_kernel && !needs_no_options(*source, function, *op, scratch)) continue;
+    const std::optional<Type> own_type = is_kernel ? function.usual_type : function.type;
     Request& spec =
         by_name
             .try_emplace(function.name, Request{.source = {.path = file, .function = function.name},
                                                 .contract = {.op = *op}})
             .first->second;
     for (const Type type :
-         function.type ? std::vector{*function.type} : std::vector{Type::I32, Type::I64}) {
+         own_type ? std::vector{*own_type} : std::vector{Type::I32, Type::I64}) {
       if (exists_at(*op, type) && !std::ranges::contains(spec.types, type))
         spec.types.push_back(type);
     }

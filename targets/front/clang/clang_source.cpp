@@ -94,7 +94,7 @@ class ClangSource : public Source {
     IrRequest ir{.file = folder / "entry.bc",
                  .entry = kEntryName,
                  .platform = dialect_.platform,
-                 .library = [&] { return library(folder); },
+                 .library = [&](bool for_vectors) { return library(for_vectors, folder); },
                  .flags = dialect_.users_flags,
                  .location = called.location,
                  .faults = report.faults,
@@ -273,9 +273,9 @@ class ClangSource : public Source {
       throw InputError("it needs the SDK's headers");
   }
 
-  std::optional<fs::path> library(const fs::path& folder) const {
+  std::optional<fs::path> library(bool for_vectors, const fs::path& folder) const {
     if (dialect_.library_source.empty()) return std::nullopt;
-    write_file(folder / "library", dialect_.library_source);
+    write_file(folder / "library", (for_vectors ? "#define WITH_VECTORS\n" : "") + std::string(dialect_.library_source));
     Dialect alone = dialect_;
     alone.users_flags.clear();
     const UnitReport report = compile(folder / "library", clang_flags(alone));

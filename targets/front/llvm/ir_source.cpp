@@ -3,6 +3,7 @@
 #include "targets/front/clang/compiler_flags.h"
 #include "targets/routine/ir_target.h"
 #include "oracle/files.h"
+#include "targets/front/llvm/nvptx.h"
 
 namespace modcheck {
 namespace {
@@ -41,11 +42,13 @@ class IrSource : public Source {
     target.dependencies.add(ir_.dependencies);
     target.assumes.append_range(ir_.assumes);
     target.language = ir_.language;
-    if (target.launch && !ir_.ptx.empty()) {
+    const std::filesystem::path ptx = folder / "kernel.ptx";
+    if (target.launch && !ir_.ptx.empty()) write_file(ptx, read_file(ir_.ptx));
+    if (target.launch && (!ir_.ptx.empty() || (target.platform == Platform::Gpu && write_ptx(ir_.file, ptx)))) {
       KernelInterface& interface = target.launch->interface;
       interface.shared_bytes = std::max(interface.shared_bytes, ir_.shared_bytes);
-      write_file(folder / "kernel.ptx", read_file(ir_.ptx));
-      target.on_gpu = target.launched({.backend = "cuda", .artefact = folder / "kernel.ptx", .entry = function.name});
+      
+      target.on_gpu = target.launched({.backend = "cuda", .artefact = ptx, .entry = function.name});
     }
     return target;
   }

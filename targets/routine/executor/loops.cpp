@@ -26,6 +26,7 @@ Executor::Waiting Executor::run_loop(Frame& frame, const llvm::Loop& loop, IrSta
   // Trials show which memory the loop changes. Each may open a way to more.
   const bool was_trial = std::exchange(outside_.is_trial, true);
   const size_t stores = space_.buffer_stores;
+  const uint32_t older_inputs = builder_.input_count();
   const std::map<int, int> visits = frame.visits;
   
   Cells changing;
@@ -40,7 +41,8 @@ Executor::Waiting Executor::run_loop(Frame& frame, const llvm::Loop& loop, IrSta
   }
   outside_.is_trial = was_trial;
 
-  if (outside_.loops == Outside::Loops::AbstractedOverBuffers && (space_.buffer_stores == stores || has_small_bound(number)))
+  const bool walks_buffers = space_.buffer_stores != stores || space_.inputs_in_reads > older_inputs;
+  if (outside_.loops == Outside::Loops::AbstractedOverBuffers && (!walks_buffers || has_small_bound(number)))
     return unroll(frame, loop, std::move(entry));
   outside_.settle(entry);
   if (!was_trial) {

@@ -69,6 +69,8 @@ class AddressSpace {
 
  Outside& outside;
  size_t buffer_stores = 0;
+  /// One more than the number of the newest input that the place of a read in a buffer depends on.
+  uint32_t inputs_in_reads = 0;
 
  private:
  struct Object {

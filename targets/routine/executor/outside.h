@@ -25,7 +25,7 @@ class Outside {
     Run,
     /// Each is walked once, from any state that it could be in.
     Abstracted,
-    /// Abstracted if it stores in a buffer and has no small constant bound, and else unrolled.
+    /// Abstracted if it writes a buffer or reads along one and has no small constant bound, and else unrolled.
     AbstractedOverBuffers,
   };
 

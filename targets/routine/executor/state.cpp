@@ -150,6 +150,7 @@ void IrState::set_alive(uint64_t object, bool is_alive) {
 
 Term IrState::load_bytes(Term address, uint64_t size, Term& value) const {
   if (const auto place = space->in_buffer(address)) {
+    for (const Term input : inputs_of({place->offset})) space->inputs_in_reads = std::max(space->inputs_in_reads, input.node().index + 1);
     value = space->outside.load(*this, place->base, place->offset, size);
     return address.builder().boolean(true);
   }

@@ -129,6 +129,14 @@ void emit_barrier(llvm::IRBuilderBase& builder, uint32_t site) {
 
 void use_common_launch(llvm::Module& module) {
   size_dynamic_memory(module);
+  for (llvm::GlobalVariable& global : module.globals()) {
+    // In HIP's headers `threadIdx.x` and its like are empty objects, which only seem to have a value.
+    if (!global.getName().contains("__HIP_Coordinates")) continue;
+    global.setInitializer(llvm::Constant::getNullValue(global.getValueType()));
+    global.setLinkage(llvm::GlobalValue::InternalLinkage);
+    global.setConstant(true);
+    global.setExternallyInitialized(false);
+  }
   llvm::SmallVector<llvm::WeakTrackingVH> addresses;
   for (llvm::Function& function : module) {
     for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {

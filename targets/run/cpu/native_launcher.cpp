@@ -139,9 +139,10 @@ class NativeLauncher : public Launcher {
       launch_register(Register::GridSize, i) = launch.grid[i];
     }
     const FloatEnvironment restore;
-    // A launch is not cut short by the deadline: only a block that makes no progress ends it.
+    // A launch may outlast the deadline a little, so that a short check still judges one.
+    constexpr double kLeastSeconds = 0.5;
     RunLimits whole = limits;
-    whole.deadline = kNoDeadline;
+    if (limits.deadline != kNoDeadline) whole.deadline = std::max(limits.deadline, after(kLeastSeconds));
     whole.patience = std::max(limits.patience, 5 * RunLimits::kShortPatience);
     constexpr double kSecondsPerByte = 2e-7;
     if (launch.arrays[0].bytes <= 8 * PlannedLaunch::kLargestWhole) whole.patience += kSecondsPerByte * static_cast<double>(launch.arrays[0].bytes);
