@@ -64,7 +64,7 @@ class Examiner {
   /// For an array target: the batch in hand as it was at first, once a failure may need it.
   std::shared_ptr<const Call> call_;
   uint32_t batches_until_monitor_ = 0;
- bool runs_subject_ = false;
+  bool runs_subject_ = false;
   std::vector<uint32_t> stopped_;
   std::vector<Failure> failures_;
 };

@@ -51,11 +51,11 @@ struct Failure {
   Pair pair;
   std::optional<Bits> actual;
   /// For an array target: the call that had the pair among its elements.
- std::shared_ptr<const Call> call;
- /// For a wrong value: the pair's place in that call.
- std::optional<uint32_t> index;
- /// Z3 has shown it, of a launch that is too large to run.
- bool is_deduced = false;
+  std::shared_ptr<const Call> call;
+  /// For a wrong value: the pair's place in that call.
+  std::optional<uint32_t> index;
+  /// Z3 has shown it, of a launch that is too large to run.
+  bool is_deduced = false;
 };
 
 /// What became of the pairs that an engine made.

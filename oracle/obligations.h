@@ -13,7 +13,7 @@ class Obligations {
  public:
   /// Makes `a` and `b` the builder's first two inputs.
   Obligations(Builder& builder, const Contract& contract);
- Obligations(const Contract& contract, Term a, Term b) : contract_(contract), a_(a), b_(b) {}
+  Obligations(const Contract& contract, Term a, Term b) : contract_(contract), a_(a), b_(b) {}
 
   Term a() const { return a_; }
   /// The divisor: a constant, if the contract fixes it.

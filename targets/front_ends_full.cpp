@@ -2,12 +2,12 @@
 #include "targets/front/library/library_source.h"
 #include "targets/front/llvm/ir_source.h"
 #include "targets/front/mlir/mlir_source.h"
+#include "targets/front/pack/pack.h"
 #include "targets/front/ptx/ptx_source.h"
-#include "targets/front/triton/triton_source.h"
-#include "targets/front_ends.h"
 #include "targets/front/spirv/glsl_source.h"
 #include "targets/front/spirv/kernel_source.h"
-#include "targets/front/pack/pack.h"
+#include "targets/front/triton/triton_source.h"
+#include "targets/front_ends.h"
 
 namespace modcheck {
 
@@ -23,7 +23,7 @@ std::vector<FrontEnd> front_ends() {
       {{".ptx"}, open_ptx},
       {{".py"}, nullptr, open_triton_or_python},
       {{".so"}, open_library},
-{{".pack"}, nullptr, open_pack},
+      {{".pack"}, nullptr, open_pack},
   };
 }
 

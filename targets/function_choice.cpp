@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "oracle/errors.h"
-#include "oracle/text.h"
 #include "oracle/expression/lowering.h"
+#include "oracle/text.h"
 
 namespace modcheck {
 namespace {
@@ -58,14 +58,18 @@ Choices candidates(const std::vector<Function>& functions, const SourceRequest& 
       named, [](const Function& function) { return function.shape != Function::Shape::Other; });
   if (shaped.empty()) {
     throw InputError(
-        fmt::format("wrong signature in {}: a target is `T f(T a, T b)`, or a kernel or function that takes arrays, as "
- "`void f(const T* a, const T* b, T* out, size_t n)` does, with one integer or float type T. Wrap it in such a function. Found:{}",
+        fmt::format("wrong signature in {}: a target is `T f(T a, T b)`, or a kernel or function "
+                    "that takes arrays, as "
+                    "`void f(const T* a, const T* b, T* out, size_t n)` does, with one integer or "
+                    "float type T. Wrap it in such a function. Found:{}",
                     request.label(), listing(named)));
   }
   // Any function of two pointers may be a kernel, so one is meant only where nothing else fits.
-  const bool speaks_of_kernel = !request.bindings.empty() || !request.size.empty() || !request.constants.empty();
+  const bool speaks_of_kernel =
+      !request.bindings.empty() || !request.size.empty() || !request.constants.empty();
   return preferring(shaped, [&](const Function& function) {
-    return speaks_of_kernel ? function.shape != Function::Shape::Scalar : function.shape != Function::Shape::Kernel;
+    return speaks_of_kernel ? function.shape != Function::Shape::Scalar
+                            : function.shape != Function::Shape::Kernel;
   });
 }
 
@@ -81,7 +85,8 @@ Choices preferred(const Choices& choices, const SourceRequest& request) {
 }
 
 bool fits(const Function& function, Type type) {
- if (function.parameters && function.usual_type && function.shape == Function::Shape::Kernel) return function.parameters->has_array_of(type);
+  if (function.parameters && function.usual_type && function.shape == Function::Shape::Kernel)
+    return function.parameters->has_array_of(type);
   if (!function.type || function.type == type) return true;
   return function.signless && !is_float(type) && width(*function.type) == width(type);
 }
@@ -93,12 +98,15 @@ bool fits(const Function& function, Type type) {
 
 }  // namespace
 
-bool is_checked_as_kernel(const Function& function, const SourceRequest& request, const Contract& contract) {
+bool is_checked_as_kernel(const Function& function, const SourceRequest& request,
+                          const Contract& contract) {
   if (function.shape != Function::Shape::Array) return function.shape == Function::Shape::Kernel;
   std::vector<std::string> names;
-  if (!contract.assume.empty()) collect_variables(parse_expression({contract.assume, "--assume"}), names);
+  if (!contract.assume.empty())
+    collect_variables(parse_expression({contract.assume, "--assume"}), names);
   const auto is_parameter = [](const std::string& name) { return name != "a" && name != "b"; };
-  return !request.bindings.empty() || !request.constants.empty() || !request.size.empty() || std::ranges::any_of(names, is_parameter);
+  return !request.bindings.empty() || !request.constants.empty() || !request.size.empty() ||
+         std::ranges::any_of(names, is_parameter);
 }
 
 bool names_function(std::string_view wanted, std::string_view qualified_name) {
@@ -120,7 +128,7 @@ Type infer_type(const std::vector<Function>& functions, const SourceRequest& req
     fail_ambiguous(request, choices);
   }
   if (first.usual_type && choices.size() == 1) return *first.usual_type;
- if (first.type && filtered(choices, [&](const Function& other) {
+  if (first.type && filtered(choices, [&](const Function& other) {
                       return other.type == first.type;
                     }) == choices) {
     return *first.type;

@@ -3,8 +3,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "targets/target.h"
 #include "oracle/contract.h"
+#include "targets/target.h"
 
 namespace nlohmann {
 
@@ -56,6 +56,8 @@ FIELDS(Binding, a, b, out, spares)
 FIELDS(LaunchPlan, binding, variables, rules, place_names, likely_block)
 FIELDS(Program, backend, artefact, entry, device, flags, form, interface, plan, is_checked)
 // All but what only the process that built it can use: the kernel's model, and the dependencies.
-FIELDS(Target, name, language, location, platform, subject, on_gpu, monitor, traced, stand_in, why_not_run, formula, pair_assumption, why_no_formula, sites, open_bits_site, needs, assumes, why_never_exhausted, has_one_rounding)
+FIELDS(Target, name, language, location, platform, subject, on_gpu, monitor, traced, stand_in,
+       why_not_run, formula, pair_assumption, why_no_formula, sites, open_bits_site, needs, assumes,
+       why_never_exhausted, has_one_rounding)
 
 }  // namespace modcheck

@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "targets/target.h"
 #include "targets/kernel/signature.h"
+#include "targets/target.h"
 
 namespace modcheck {
 
@@ -21,8 +21,8 @@ struct SourceRequest {
   /// For a kernel, each as `NAME=VALUE`: `--bind` and `--constant`.
   std::vector<std::string> bindings;
   std::vector<std::string> constants;
- /// `--size`.
- std::string size;
+  /// `--size`.
+  std::string size;
   /// `--compiler` and `--python`.
   std::string compiler;
   std::string python;
@@ -45,9 +45,9 @@ struct Function {
     Scalar,
     /// `void f(const T*, const T*, T*, size_t)`.
     Array,
- /// It reads arrays and writes another, in any other way.
- Kernel,
- Other,
+    /// It reads arrays and writes another, in any other way.
+    Kernel,
+    Other,
   };
 
   std::string name;
@@ -58,9 +58,9 @@ struct Function {
   /// Empty for a template or an expression, which may work at any type.
   std::optional<Type> type;
   /// For a kernel: the type at which it is checked unless the user names one. Its arrays tell
- /// whether another fits.
- std::optional<Type> usual_type;
- /// An integer that may be read as signed or as unsigned.
+  /// whether another fits.
+  std::optional<Type> usual_type;
+  /// An integer that may be read as signed or as unsigned.
   bool signless = false;
   /// Private to its file, so a public function that fits comes first.
   bool is_helper = false;
@@ -70,14 +70,15 @@ struct Function {
   std::string id;
   bool is_template = false;
   bool takes_mutable_reference = false;
- /// For a kernel or array form, if the source shows more of them than its IR does.
- std::optional<KernelSignature> parameters;
- /// For array form: the largest length that it can be given.
- std::optional<uint64_t> longest;
+  /// For a kernel or array form, if the source shows more of them than its IR does.
+  std::optional<KernelSignature> parameters;
+  /// For array form: the largest length that it can be given.
+  std::optional<uint64_t> longest;
 };
 
 /// True for a kernel, and for array form where the options speak of its parameters.
-bool is_checked_as_kernel(const Function& function, const SourceRequest& request, const Contract& contract);
+bool is_checked_as_kernel(const Function& function, const SourceRequest& request,
+                          const Contract& contract);
 
 /// A user's file, parsed far enough to list its functions.
 class Source {

@@ -11,8 +11,6 @@ namespace modcheck {
 
 namespace {
 
-
-
 std::optional<FrontEnd> front_end_for(const std::filesystem::path& path) {
   const bool is_versioned_library = path.filename().string().contains(".so.");
   const std::string key = path.empty()           ? "--cxx"
@@ -47,15 +45,26 @@ std::vector<Variant> open_variants(const SourceRequest& request,
     return variants;
   }
   static const std::map<std::string, std::string_view> kConversions{
-      {".wgsl", "convert WGSL to SPIR-V, as with `naga FILE out.spv` or `tint FILE -o out.spv`, and check the .spv file"},
-      {".slang", "convert Slang to SPIR-V, as with `slangc FILE -target spirv -o out.spv`, and check the .spv file"},
-      {".metal", "no compiler turns Metal into a form that it takes, so check the SPIR-V that the file was made from, or copy its arithmetic into a .cpp or .cl file"}};
-  if (const auto advice = kConversions.find(lower_case(std::filesystem::path(request.path).extension().string())); advice != kConversions.end())
-    throw InputError(fmt::format("modcheck does not read {} itself: {}", request.path, advice->second));
+      {".wgsl",
+       "convert WGSL to SPIR-V, as with `naga FILE out.spv` or `tint FILE -o out.spv`, and check "
+       "the .spv file"},
+      {".slang",
+       "convert Slang to SPIR-V, as with `slangc FILE -target spirv -o out.spv`, and check the "
+       ".spv file"},
+      {".metal",
+       "no compiler turns Metal into a form that it takes, so check the SPIR-V that the file was "
+       "made from, or copy its arithmetic into a .cpp or .cl file"}};
+  if (const auto advice =
+          kConversions.find(lower_case(std::filesystem::path(request.path).extension().string()));
+      advice != kConversions.end())
+    throw InputError(
+        fmt::format("modcheck does not read {} itself: {}", request.path, advice->second));
   std::vector<std::string> known;
   for (const FrontEnd& front_end : front_ends()) known.push_back(join(front_end.extensions, " "));
-  throw InputError(fmt::format("cannot tell the language of {}: this build takes {}{}", request.label(), join(known, " "),
-                               is_source_file("a.c") ? "" : ". A full build's `modcheck pack` makes a .pack file of any source"));
+  throw InputError(fmt::format(
+      "cannot tell the language of {}: this build takes {}{}", request.label(), join(known, " "),
+      is_source_file("a.c") ? ""
+                            : ". A full build's `modcheck pack` makes a .pack file of any source"));
 }
 
 }  // namespace modcheck

@@ -41,8 +41,8 @@ struct Target {
   /// For those too: the part of `--assume` that is about the pair.
   std::optional<std::string> pair_assumption;
   /// For a kernel: the form, the interface and the plan that all its programs have.
- std::optional<Program> launch;
- std::string why_no_formula;
+  std::optional<Program> launch;
+  std::string why_no_formula;
   SiteTable sites;
   /// The site that stands for a result made of bits that the platform leaves open.
   SiteId open_bits_site = 0;
@@ -69,7 +69,7 @@ struct Target {
   /// "there is no proof, because ...".
   void withhold_proof(const std::string& reason) {
     formula.reset();
- kernel.reset();
+    kernel.reset();
     why_no_formula = why_never_exhausted = reason;
   }
 };

@@ -10,10 +10,10 @@
 #include "oracle/errors.h"
 #include "oracle/files.h"
 #include "oracle/formula/terms.h"
+#include "oracle/model/invariants.h"
 #include "targets/front/spirv/audited_shader.h"
 #include "targets/front/spirv/shader_file.h"
 #include "targets/front/spirv/spirv_features.h"
-#include "oracle/model/invariants.h"
 
 namespace modcheck {
 
@@ -46,7 +46,8 @@ std::vector<Term> questions_about(const Division& division, Term Division::Fault
 std::vector<Term> relaxed_guesses(const Unknown& value) {
   std::vector<Term> guesses = simple_guesses(value);
   for (const bool has_sign : {false, true}) {
-    if (value.term.width() == 32 && !is_float(value.type)) guesses.push_back(fits(extend(value.term, kUnbounded, has_sign), kRelaxedBits, has_sign));
+    if (value.term.width() == 32 && !is_float(value.type))
+      guesses.push_back(fits(extend(value.term, kUnbounded, has_sign), kRelaxedBits, has_sign));
   }
   return guesses;
 }
@@ -55,7 +56,8 @@ class EntryAudit {
  public:
   EntryAudit(const SpirvModule& module, const EntryPoint& entry, const Contract& contract,
              Solver& solver, Naming& naming)
-      : shader_(translate_for_audit(module, entry, contract.env)), is_relaxed_(module.has_relaxed_precision()) {
+      : shader_(translate_for_audit(module, entry, contract.env)),
+        is_relaxed_(module.has_relaxed_precision()) {
     shader_->model(model_);
     const std::vector<Assumption> assumed =
         lower_assumption(model_, contract.assume, naming.missing);
@@ -281,8 +283,8 @@ std::vector<std::string> find_shaders(const std::string& path) {
   if (!std::filesystem::is_directory(path)) {
     require_readable(path);
     if (!is_shader_file(path))
-      throw InputError(path +
-                       " is not a whole shader: its name must end in .comp, .hlsl, .spv or .spvasm");
+      throw InputError(
+          path + " is not a whole shader: its name must end in .comp, .hlsl, .spv or .spvasm");
     return {path};
   }
   std::vector<std::string> shaders;

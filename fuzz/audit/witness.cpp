@@ -22,9 +22,8 @@ std::vector<NamedValue> witness_of(const ShaderModel& model, const Prover& prove
                                    const Answer& answer, const Scenario& scenario,
                                    const std::set<std::string>& filled) {
   std::vector<NamedValue> inputs;
-  const std::vector<const Unknown*> causes =
-      prover.unknowns_of({goal}, scenario.is_replayed ? Prover::Reach::EveryPass
-                                                      : Prover::Reach::FirstPass);
+  const std::vector<const Unknown*> causes = prover.unknowns_of(
+      {goal}, scenario.is_replayed ? Prover::Reach::EveryPass : Prover::Reach::FirstPass);
   const auto matters = [&](Term part) {
     return std::ranges::count(causes, part, &Unknown::term) > 0;
   };

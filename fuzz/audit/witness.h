@@ -1,8 +1,8 @@
 #pragma once
 
+#include "fuzz/check/result.h"
 #include "oracle/model/prover.h"
 #include "targets/front/spirv/shader_model.h"
-#include "fuzz/check/result.h"
 
 namespace modcheck {
 

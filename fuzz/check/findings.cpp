@@ -55,26 +55,33 @@ std::string note_on(const Plan& plan, const Failure& failure, const Observation&
 }
 
 /// The launch as it was, with all that the layout left open.
-std::vector<std::string> add_launch(const LaunchPlan& plan, const Failure& failure, Finding& finding) {
+std::vector<std::string> add_launch(const LaunchPlan& plan, const Failure& failure,
+                                    Finding& finding) {
   const Call& call = *failure.call;
   const PlannedLaunch planned = plan_launch(plan, call.layout, call.pairs.size());
   std::vector<Setting> settings = planned.settings;
-  std::ranges::copy_if(call.layout.launch, std::back_inserter(settings), [&](const Setting& setting) {
-    return !failure.is_deduced && std::ranges::contains(plan.place_names, setting.name);
-  });
+  std::ranges::copy_if(
+      call.layout.launch, std::back_inserter(settings), [&](const Setting& setting) {
+        return !failure.is_deduced && std::ranges::contains(plan.place_names, setting.name);
+      });
   std::vector<NamedValue> values;
   values.reserve(settings.size());
-  for (const auto& [name, type, bits] : settings) values.push_back({name, format_value(type, bits)});
+  for (const auto& [name, type, bits] : settings)
+    values.push_back({name, format_value(type, bits)});
   finding.layout = {{"size", std::to_string(planned.size)}};
   finding.layout.append_range(values);
   std::vector<std::string> parts;
   if (!values.empty()) parts.push_back("with " + assignments(values));
   if (failure.index || failure.is_deduced) {
-    finding.layout.push_back({"element", std::to_string(call.layout.element + failure.index.value_or(0))});
+    finding.layout.push_back(
+        {"element", std::to_string(call.layout.element + failure.index.value_or(0))});
     parts.push_back(fmt::format("at element {} of {}", finding.layout.back().value, planned.size));
   }
-  if (const std::optional<Setting>& likely = plan.likely_block; likely && !std::ranges::contains(settings, *likely))
-    finding.note += fmt::format("{}if every launch has {} threads in a block, add --constant {}={}", finding.note.empty() ? "" : "; ", likely->bits, likely->name, likely->bits);
+  if (const std::optional<Setting>& likely = plan.likely_block;
+      likely && !std::ranges::contains(settings, *likely))
+    finding.note +=
+        fmt::format("{}if every launch has {} threads in a block, add --constant {}={}",
+                    finding.note.empty() ? "" : "; ", likely->bits, likely->name, likely->bits);
   return parts;
 }
 
@@ -87,9 +94,12 @@ void add_layout(const Plan& plan, const Failure& failure, Finding& finding) {
                     {"stride", std::to_string(layout.stride)},
                     {"divisor", std::string(name(layout.divisor))}};
   const std::optional<Program>& kernel = plan.target.launch;
-  std::vector<std::string> parts = kernel ? add_launch(kernel->plan, failure, finding) : std::vector<std::string>{};
-  if (!kernel && is_right_when_shorter) parts.push_back(fmt::format("right at length {}, wrong at {}", length - 1, length));
-  if (!kernel && !is_right_when_shorter && length > 1) parts.push_back(fmt::format("at length {}", length));
+  std::vector<std::string> parts =
+      kernel ? add_launch(kernel->plan, failure, finding) : std::vector<std::string>{};
+  if (!kernel && is_right_when_shorter)
+    parts.push_back(fmt::format("right at length {}, wrong at {}", length - 1, length));
+  if (!kernel && !is_right_when_shorter && length > 1)
+    parts.push_back(fmt::format("at length {}", length));
   if (layout.offset * byte_size(type) % Layout::kAlignment > 0)
     parts.push_back(fmt::format("{} bytes past a 64-byte boundary",
                                 layout.offset * byte_size(type) % Layout::kAlignment));

@@ -56,10 +56,15 @@ std::optional<SiteId> sample_unmodelled(const Plan& plan, const Formula& formula
 class Attempt {
  public:
   Attempt(Supervisor& supervisor, Model& model, Solver& solver)
-      : supervisor_(supervisor), plan_(supervisor.plan()), sites_(plan_.target.sites), kernel_(plan_.target.kernel.get()), prover_(model, solver) {}
+      : supervisor_(supervisor),
+        plan_(supervisor.plan()),
+        sites_(plan_.target.sites),
+        kernel_(plan_.target.kernel.get()),
+        prover_(model, solver) {}
 
   Proof of_function(const Formula& formula) {
-    if (const auto site = sample_unmodelled(plan_, formula)) return {.obstacle = unmodelled_reason(sites_[*site])};
+    if (const auto site = sample_unmodelled(plan_, formula))
+      return {.obstacle = unmodelled_reason(sites_[*site])};
     const Computation computation = add_function(prover_.model(), plan_.contract, formula);
     Claims claims;
     claims.add_sites(plan_.contract, sites_, computation);
@@ -74,13 +79,18 @@ class Attempt {
     // A fault that lies behind a loop's broken invariant is often beyond the model's witnesses.
     for (const Term breach : kernel_->breaches) {
       if ((holds_of_threads && holds_of_launch) || supervisor_.refuted() || has_gap_) break;
-      if (const Answer answer = prover_.find(breach, share()); answer.found()) replay(breach, answer, false);
+      if (const Answer answer = prover_.find(breach, share()); answer.found())
+        replay(breach, answer, false);
     }
     return concluded(claims, holds_of_threads && holds_of_launch);
   }
 
  private:
-  double share() const { return supervisor_.refuted() ? kShareWhenRefuted : kernel_ != nullptr && !proof_.obstacle.empty() ? kShareWithoutProof : 1; }
+  double share() const {
+    return supervisor_.refuted()                            ? kShareWhenRefuted
+           : kernel_ != nullptr && !proof_.obstacle.empty() ? kShareWithoutProof
+                                                            : 1;
+  }
 
   void note_obstacle(std::string obstacle) {
     if (proof_.obstacle.empty()) proof_.obstacle = std::move(obstacle);
@@ -88,7 +98,8 @@ class Attempt {
 
   static bool any_part(const std::vector<Claim>& claims, bool (*is_wanted)(Op)) {
     return std::ranges::any_of(claims, [&](const Claim& claim) {
-      return std::ranges::any_of(parts_of({claim.fails}), [&](Term part) { return is_wanted(part.node().op); });
+      return std::ranges::any_of(parts_of({claim.fails}),
+                                 [&](Term part) { return is_wanted(part.node().op); });
     });
   }
 
@@ -105,31 +116,42 @@ class Attempt {
     bool is_whole = true;
     for (const Claim& claim : claims.is_modelled) {
       const Answer gap = prover_.find(claim.fails, share());
-      if (gap.found()) note_obstacle(unmodelled_reason(sites_[prover_.value_of(claim.cause, gap).get_ui()]));
+      if (gap.found())
+        note_obstacle(unmodelled_reason(sites_[prover_.value_of(claim.cause, gap).get_ui()]));
       has_gap_ = has_gap_ || gap.found();
       is_whole = is_whole && gap.impossible();
     }
-    proof_.found_every_site = exhaust(claims.is_defined, [](const Cause& cause) { return cause.site(); }) && is_whole;
+    proof_.found_every_site =
+        exhaust(claims.is_defined, [](const Cause& cause) { return cause.site(); }) && is_whole;
     // Refuting floats is the other engines' strength, and each further kind is a hard query. Past a
     // gap, a kernel's values are made up.
-    const bool is_futile = (supervisor_.refuted() && any_part(claims.is_right, is_float_op)) || (has_gap_ && kernel_ != nullptr);
-    const bool is_right = !is_futile && exhaust(claims.is_right, [](const Cause& cause) { return std::optional(static_cast<uint32_t>(cause.kind)); });
+    const bool is_futile = (supervisor_.refuted() && any_part(claims.is_right, is_float_op)) ||
+                           (has_gap_ && kernel_ != nullptr);
+    const bool is_right = !is_futile && exhaust(claims.is_right, [](const Cause& cause) {
+      return std::optional(static_cast<uint32_t>(cause.kind));
+    });
     for (const auto& [index, goals] : claims.known) confirm_known(index, goals);
     return proof_.found_every_site && is_right;
   }
 
   /// True if no claim can fail but for a cause that has been seen.
-  bool exhaust(const std::vector<Claim>& claims, const std::function<std::optional<uint32_t>(const Cause&)>& key_of) {
+  bool exhaust(const std::vector<Claim>& claims,
+               const std::function<std::optional<uint32_t>(const Cause&)>& key_of) {
     const auto seen = [&] {
       std::set<uint32_t> keys;
       for (const auto& [cause, sighting] : supervisor_.sightings().by_cause()) {
-        if (const std::optional<uint32_t> key = key_of(cause); key && !cause.known) keys.insert(*key);
+        if (const std::optional<uint32_t> key = key_of(cause); key && !cause.known)
+          keys.insert(*key);
       }
       return keys;
     };
-    const Prover::Confirmer confirmer{seen, [&](Term goal, const Answer& answer) { replay(goal, answer, true); }, [&] { return share(); }};
+    const Prover::Confirmer confirmer{
+        seen, [&](Term goal, const Answer& answer) { replay(goal, answer, true); },
+        [&] { return share(); }};
     bool is_complete = true;
-    for (const Claim& claim : claims) is_complete = prover_.list_causes(claim, confirmer) == Prover::Search::Complete && is_complete;
+    for (const Claim& claim : claims)
+      is_complete =
+          prover_.list_causes(claim, confirmer) == Prover::Search::Complete && is_complete;
     return is_complete;
   }
 
@@ -137,7 +159,8 @@ class Attempt {
     for (const Term goal : goals) {
       const auto is_it = [&](const auto& entry) { return entry.first.known == index; };
       if (std::ranges::any_of(supervisor_.sightings().by_cause(), is_it)) return;
-      if (const Answer answer = prover_.find(goal, share()); answer.found()) replay(goal, answer, true);
+      if (const Answer answer = prover_.find(goal, share()); answer.found())
+        replay(goal, answer, true);
     }
   }
 
@@ -145,7 +168,8 @@ class Attempt {
   bool settle_launch() {
     for (const auto& [number, loop] : kernel_->loops) {
       if (loop.ends) continue;
-      note_obstacle(fmt::format("a loop may not end, or its counter may wrap ({})", kernel_->model.loops[number].location.text()));
+      note_obstacle(fmt::format("a loop may not end, or its counter may wrap ({})",
+                                kernel_->model.loops[number].location.text()));
       return false;
     }
     const Coverage coverage = coverage_of(*kernel_);
@@ -154,27 +178,37 @@ class Attempt {
     if (missed.found()) {
       const Answer small = with_small_launch(*kernel_, prover_, coverage.is_missed, missed);
       if (!replay(coverage.is_missed, small, false)) record_if_unwritten(coverage, small);
-      note_obstacle(fmt::format("no thread was shown to write element {} at {}", prover_.value_of(coverage.element, small).get_str(), describe_launch(*kernel_, prover_, small)));
+      note_obstacle(fmt::format("no thread was shown to write element {} at {}",
+                                prover_.value_of(coverage.element, small).get_str(),
+                                describe_launch(*kernel_, prover_, small)));
     }
     return missed.impossible() && std::ranges::all_of(collisions_of(*kernel_), [&](Term goal) {
-      const Answer answer = prover_.find(goal, share());
-      if (answer.found()) replay(goal, answer, false);
-      if (answer.found()) note_obstacle("it reads its result, which another thread or pass may write as well");
-      return answer.impossible();
-    });
+             const Answer answer = prover_.find(goal, share());
+             if (answer.found()) replay(goal, answer, false);
+             if (answer.found())
+               note_obstacle("it reads its result, which another thread or pass may write as well");
+             return answer.impossible();
+           });
   }
 
   /// No run can show that none of billions of threads writes an element.
   void record_if_unwritten(const Coverage& coverage, const Answer& answer) {
     const std::optional<Witness> witness = witness_of(coverage.is_missed, answer);
-    if (!witness || !plan_launch(kernel_->plan, witness->call->layout, 1).is_large() || !is_never_written(*kernel_, prover_, coverage, answer)) return;
-    supervisor_.record({.cause = {Kind::WrongValue, Stop::Reason::Unwritten}, .pair = witness->pair, .call = witness->call, .is_deduced = true});
+    if (!witness || !plan_launch(kernel_->plan, witness->call->layout, 1).is_large() ||
+        !is_never_written(*kernel_, prover_, coverage, answer))
+      return;
+    supervisor_.record({.cause = {Kind::WrongValue, Stop::Reason::Unwritten},
+                        .pair = witness->pair,
+                        .call = witness->call,
+                        .is_deduced = true});
   }
 
   std::optional<Witness> witness_of(Term goal, const Answer& answer) {
     if (kernel_ == nullptr) return Witness{pair_of(answer, plan_.contract)};
     const Contract& contract = plan_.contract;
-    const Pair usual = plan_.seeds.empty() ? Pair{from_int(contract.type, 7), from_int(contract.type, 3)} : plan_.seeds[0];
+    const Pair usual = plan_.seeds.empty()
+                           ? Pair{from_int(contract.type, 7), from_int(contract.type, 3)}
+                           : plan_.seeds[0];
     auto found = call_of(*kernel_, prover_, goal, answer, usual);
     if (!found) return std::nullopt;
     return Witness{found->first, std::make_shared<const Call>(std::move(found->second))};
@@ -184,17 +218,22 @@ class Attempt {
   bool replay(Term goal, Answer answer, bool is_failure) {
     if (kernel_ != nullptr) answer = with_small_launch(*kernel_, prover_, goal, answer);
     const std::optional<Witness> witness = witness_of(goal, answer);
-    const Supervisor::Examined examined = witness ? supervisor_.examine({witness->pair}, witness->call) : Supervisor::Examined{};
+    const Supervisor::Examined examined =
+        witness ? supervisor_.examine({witness->pair}, witness->call) : Supervisor::Examined{};
     for (const Failure& failure : examined.failures) supervisor_.record(failure);
     if (!examined.failures.empty() || !is_failure) return !examined.failures.empty();
     if (kernel_ != nullptr) {
       // A kernel's model allows more than its code does.
       note_obstacle(fmt::format("it may fail at {}, {}", describe_launch(*kernel_, prover_, answer),
-                                examined.tally.judged > 0 ? "though a run there did not" : "which is too long to run: --assume can bound that"));
+                                examined.tally.judged > 0
+                                    ? "though a run there did not"
+                                    : "which is too long to run: --assume can bound that"));
       return false;
     }
     proof_.contradicted = true;
-    proof_.obstacle = fmt::format("the formula can fail at a = {}, b = {}, but a run there did not", format_value(plan_.contract.type, witness.value().pair.a), format_value(plan_.contract.type, witness->pair.b));
+    proof_.obstacle = fmt::format("the formula can fail at a = {}, b = {}, but a run there did not",
+                                  format_value(plan_.contract.type, witness.value().pair.a),
+                                  format_value(plan_.contract.type, witness->pair.b));
     return false;
   }
 
@@ -229,8 +268,10 @@ Proof attempt_proof(Supervisor& supervisor, Solver& solver) {
   if (!target.formula && !target.kernel) return {.obstacle = target.why_no_formula};
   if (Solver::version() == Solver::kNoSolver) return {.obstacle = "the slim build has no Z3"};
   Model model;
-  Proof proof = target.kernel ? Attempt(supervisor, target.kernel->model, solver).of_kernel() : Attempt(supervisor, model, solver).of_function(*target.formula);
-  proof.ran_out_of_time = solver.ran_out_of_time() || (target.kernel && target.kernel->ran_out_of_time);
+  Proof proof = target.kernel ? Attempt(supervisor, target.kernel->model, solver).of_kernel()
+                              : Attempt(supervisor, model, solver).of_function(*target.formula);
+  proof.ran_out_of_time =
+      solver.ran_out_of_time() || (target.kernel && target.kernel->ran_out_of_time);
   const std::optional<Device>& device = supervisor.setup().device;
   for (const std::string& need : target.needs) {
     if (!proof.proved || (device && device->has(need))) continue;
@@ -245,8 +286,8 @@ uint32_t monitor_period(const Plan& plan, bool with_values) {
   constexpr double kShare = 0.05;
   constexpr uint32_t kLongPeriod = 128;
   const std::optional<Formula>& formula = plan.target.formula;
-  if (!formula || plan.target.kernel || formula->nodes.size() > kLargestFormula || formula->input_count() > 2 ||
-      formula->contains(Op::Loose))
+  if (!formula || plan.target.kernel || formula->nodes.size() > kLargestFormula ||
+      formula->input_count() > 2 || formula->contains(Op::Loose))
     return 1;
   Contract strict = plan.contract;
   strict.known.clear();
@@ -256,7 +297,8 @@ uint32_t monitor_period(const Plan& plan, bool with_values) {
   const PairClaims claims(strict, plan.target.sites, add_function(model, strict, *formula));
   Prover prover(model, solver);
   const auto never = [&](Term goal) { return prover.find(goal, kShare).impossible(); };
-  const bool is_redundant = never(claims.leaves_model()) && never(claims.is_defined().fails) && (!with_values || never(claims.is_right().fails));
+  const bool is_redundant = never(claims.leaves_model()) && never(claims.is_defined().fails) &&
+                            (!with_values || never(claims.is_right().fails));
   return is_redundant ? kLongPeriod : 1;
 }
 
@@ -273,7 +315,8 @@ std::vector<ExceptionalCase> describe_exceptional(Supervisor& supervisor, Solver
   const Formula opaque = builder.extract({builder.input(type), builder.input(kSiteWidth)});
   const auto add = [&](std::string inputs, Pair example, Behaviour::Class pairs) {
     if (contract.divisor.value_or(example.b) != example.b) return;
-    Behaviour behaviour = behaviour_on(pairs, contract, is_small ? *formula : opaque, plan.target.sites, solver);
+    Behaviour behaviour =
+        behaviour_on(pairs, contract, is_small ? *formula : opaque, plan.target.sites, solver);
     if (!is_small) behaviour.text.clear();
     if (behaviour.text.empty() && contract.assume.empty()) behaviour.example = example;
     if (behaviour.possible)

@@ -14,8 +14,8 @@ struct Proof {
   /// The formula fails on a pair where the real backend does not, so neither can be trusted.
   bool contradicted = false;
   /// The clock stopped Z3 short of its work limit.
- bool ran_out_of_time = false;
- /// Completes "no proof, because ...".
+  bool ran_out_of_time = false;
+  /// Completes "no proof, because ...".
   std::string obstacle;
 };
 

@@ -86,7 +86,7 @@ class TargetCheck {
                                 fmt::format("{} {} {} {}", result_.target, result_.op, result_.type,
                                             replace_all(result_.divisor, "-", "minus "))));
     proof_ = attempt_proof(supervisor, solver);
-    
+
     result_.engines.push_back({Engine::Prove, 0, solver.seconds()});
     deadline_ = std::max(deadline_, after(kPartAfterProof * seconds_));
   }
@@ -252,7 +252,7 @@ class TargetCheck {
   bool unbounded_;
   Deadline deadline_;
   Proof proof_;
-  
+
   /// Empty if no sweep was run.
   std::optional<bool> sweep_is_whole_;
   bool could_exhaust_ = false;
@@ -296,8 +296,9 @@ void collect_findings(Supervisor& supervisor, Result& result) {
     if (earlier != list.end()) earlier->count += sighting.count;
     if (earlier != list.end() || (cause.known && result.known[*cause.known].witness)) continue;
 
-    const std::optional<Failure> simplest =
-        interrupted || sighting.failure.is_deduced ? sighting.failure : supervisor.shrink(sighting.failure);
+    const std::optional<Failure> simplest = interrupted || sighting.failure.is_deduced
+                                                ? sighting.failure
+                                                : supervisor.shrink(sighting.failure);
     const Failure& failure = simplest ? *simplest : sighting.failure;
     Finding finding = describe_failure(supervisor, failure);
     finding.count = std::max<uint64_t>(sighting.count, 1);

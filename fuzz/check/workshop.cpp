@@ -112,9 +112,11 @@ void Workshop::place(Target& target, const std::string& device) {
   const std::string wanted = lower_case(trim(device));
   if (wanted == "none") {
     target.subject.reset();
- // The formula of an element knows nothing of sizes and launches.
- if (!target.pair_assumption) target.monitor = target.traced = std::nullopt;
-    target.why_not_run = target.why_not_run.empty() || target.formula ? "--device none" : "--device none, and " + target.why_not_run;
+    // The formula of an element knows nothing of sizes and launches.
+    if (!target.pair_assumption) target.monitor = target.traced = std::nullopt;
+    target.why_not_run = target.why_not_run.empty() || target.formula
+                             ? "--device none"
+                             : "--device none, and " + target.why_not_run;
     return;
   }
   if (target.on_gpu &&
@@ -197,7 +199,8 @@ BuiltTarget Workshop::build_target(Job& job) {
   job.result.target += job.suffix;
   job.result.location = function.location;
   job.result.function = function.name;
-  return {function.name, job.suffix, contract, job.source->build(function, contract, scratch_.subfolder())};
+  return {function.name, job.suffix, contract,
+          job.source->build(function, contract, scratch_.subfolder())};
 }
 
 Plan Workshop::make_plan(Job& job) {

@@ -4,8 +4,8 @@
 #include <mutex>
 
 #include "fuzz/check/result.h"
-#include "targets/process/scratch_folder.h"
 #include "targets/front/pack/pack.h"
+#include "targets/process/scratch_folder.h"
 
 namespace modcheck {
 

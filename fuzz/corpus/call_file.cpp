@@ -9,8 +9,8 @@
 namespace modcheck {
 
 Call read_call(const TomlTable& reproducer, Type type, Pair pair) {
-  const TomlTable table =
-      reproducer.table("layout", {"length", "offset", "stride", "divisor", "others", "element", "launch"});
+  const TomlTable table = reproducer.table(
+      "layout", {"length", "offset", "stride", "divisor", "others", "element", "launch"});
   const auto number = [&](std::string_view key, int64_t least, int64_t most) {
     const std::string text = table.required_text(key);
     int64_t value = 0;
@@ -29,7 +29,8 @@ Call read_call(const TomlTable& reproducer, Type type, Pair pair) {
   table.at("launch", [&] {
     for (const std::string& words : table.words("launch", false)) {
       std::array<std::string, 3> parts;
-      if (!(std::istringstream(words) >> parts[0] >> parts[1] >> parts[2])) throw InputError("each of 'launch' is a name, a type and a value");
+      if (!(std::istringstream(words) >> parts[0] >> parts[1] >> parts[2]))
+        throw InputError("each of 'launch' is a name, a type and a value");
       const auto own_type = parse<Type>(parts[1]);
       call.layout.launch.push_back({parts[0], own_type, parse_value(own_type, parts[2])});
     }
@@ -59,10 +60,15 @@ std::string write_call(const Call& call, Type type, Pair pair) {
   }
   std::vector<std::string> launch;
   launch.reserve(call.layout.launch.size());
-  for (const Setting& setting : call.layout.launch) launch.push_back(fmt::format("{} {} {}", setting.name, name(setting.type), format_value(setting.type, setting.bits)));
-  return fmt::format("\n[layout]\nlength = {}\noffset = {}\nstride = {}\n{}{}{}{}", call.pairs.size(), call.layout.offset, call.layout.stride,
-                     toml_line("divisor", name(call.layout.divisor)), others.empty() ? "" : toml_line("others", others),
-                     call.layout.element == 0 ? "" : fmt::format("element = {}\n", call.layout.element), launch.empty() ? "" : toml_line("launch", launch));
+  for (const Setting& setting : call.layout.launch)
+    launch.push_back(fmt::format("{} {} {}", setting.name, name(setting.type),
+                                 format_value(setting.type, setting.bits)));
+  return fmt::format(
+      "\n[layout]\nlength = {}\noffset = {}\nstride = {}\n{}{}{}{}", call.pairs.size(),
+      call.layout.offset, call.layout.stride, toml_line("divisor", name(call.layout.divisor)),
+      others.empty() ? "" : toml_line("others", others),
+      call.layout.element == 0 ? "" : fmt::format("element = {}\n", call.layout.element),
+      launch.empty() ? "" : toml_line("launch", launch));
 }
 
 }  // namespace modcheck

@@ -22,8 +22,8 @@ class CallShrinker {
     deadline_ = after(kSecondsForCall);
     examiner_.limits = {deadline_, 10 * RunLimits::kShortPatience};
     if (!attempt({.pairs = {best_.pair}})) {
- simplify_launch();
- simplify_layout();
+      simplify_launch();
+      simplify_layout();
       shorten();
       simplify_neighbours();
       shorten();
@@ -70,7 +70,9 @@ class CallShrinker {
       const auto is_it = [&](const Setting& other) { return other.name == setting.name; };
       if (attempt_with([&](Call& next) { std::erase_if(next.layout.launch, is_it); })) continue;
       for (Bits small = 0; small < std::min<Bits>(setting.bits, 4); ++small) {
-        if (attempt_with([&](Call& next) { std::ranges::find_if(next.layout.launch, is_it)->bits = small; })) break;
+        if (attempt_with(
+                [&](Call& next) { std::ranges::find_if(next.layout.launch, is_it)->bits = small; }))
+          break;
       }
     }
   }

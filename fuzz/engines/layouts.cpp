@@ -25,7 +25,7 @@ constexpr int kMostConstants = 12;
 bool Arranger::arrange(Batch& batch, const BatchSink& sink) {
   if (batch.size() == 0) return true;
   if (support_.launch) return launch(batch, sink);
- if (!thorough_) return sample(batch, sink) && sink(batch);
+  if (!thorough_) return sample(batch, sink) && sink(batch);
   Batch whole = batch;
   return sink(whole) && cover_lengths(batch, sink) && cover_divisors(batch, sink);
 }
@@ -54,9 +54,11 @@ bool Arranger::call(const Batch& batch, size_t start, size_t length, Layout layo
 Layout Arranger::any_launch(size_t length) {
   Layout layout;
   for (const LaunchPlan::Variable& variable : support_.launch.value()) {
-    if (!variable.sets_size && !variable.is_derived) layout.launch.emplace_back(variable.setting).bits = random_.pick(variable.choices);
+    if (!variable.sets_size && !variable.is_derived)
+      layout.launch.emplace_back(variable.setting).bits = random_.pick(variable.choices);
   }
-  if (length < support_.least_size) layout.element = random_.below(support_.least_size - length + 1);
+  if (length < support_.least_size)
+    layout.element = random_.below(support_.least_size - length + 1);
   return layout;
 }
 
@@ -64,11 +66,15 @@ Layout Arranger::any_launch(size_t length) {
 bool Arranger::launch(const Batch& batch, const BatchSink& sink) {
   constexpr size_t kWithOneDivisor = 257;
   constexpr uint64_t kLargeLaunch = 1 << 16;
-  const auto divisor_at = [&](size_t i) { return support_.needs_one_divisor ? std::optional(batch.b[i]) : std::nullopt; };
+  const auto divisor_at = [&](size_t i) {
+    return support_.needs_one_divisor ? std::optional(batch.b[i]) : std::nullopt;
+  };
   const bool is_first = thorough_ && !std::exchange(was_long_, true);
   const size_t count = support_.least_size >= kLargeLaunch ? 0 : is_first ? kLengths.size() : 2;
   for (size_t i = 0; i < count; ++i) {
-    const size_t length = is_first ? kLengths[i] : random_.below(2) == 0 ? random_.pick(kLengths) : 1 + random_.below(3000);
+    const size_t length = is_first                ? kLengths[i]
+                          : random_.below(2) == 0 ? random_.pick(kLengths)
+                                                  : 1 + random_.below(3000);
     const size_t start = random_.below(batch.size());
     if (!call(batch, start, length, any_launch(length), divisor_at(start), sink)) return false;
   }
@@ -80,10 +86,13 @@ bool Arranger::launch(const Batch& batch, const BatchSink& sink) {
   for (const Pair pair : batch.pairs()) by_divisor[pair.b].push_back(pair);
   const bool has_few_divisors = by_divisor.size() * 16 <= batch.size();
   for (const auto& [divisor, pairs] : by_divisor) {
-    if (has_few_divisors && !call(Batch(batch.type(), pairs), 0, pairs.size(), any_launch(pairs.size()), divisor, sink)) return false;
+    if (has_few_divisors &&
+        !call(Batch(batch.type(), pairs), 0, pairs.size(), any_launch(pairs.size()), divisor, sink))
+      return false;
   }
   for (size_t start = 0; start < batch.size() && !has_few_divisors; start += kWithOneDivisor) {
-    if (!call(batch, start, kWithOneDivisor, any_launch(kWithOneDivisor), batch.b[start], sink)) return false;
+    if (!call(batch, start, kWithOneDivisor, any_launch(kWithOneDivisor), batch.b[start], sink))
+      return false;
   }
   return true;
 }
@@ -96,7 +105,7 @@ bool Arranger::cover_lengths(const Batch& batch, const BatchSink& sink) {
     const size_t length = lengths[turn % lengths.size()];
     if (!call(batch, start, length, any_layout(length), std::nullopt, sink)) return false;
   }
-  
+
   if (!std::exchange(was_long_, true) && !call(batch, 0, kPastShortIndex, {}, std::nullopt, sink))
     return false;
   // Too short for any vector, so that each pair also meets the scalar tail.

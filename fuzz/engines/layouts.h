@@ -21,8 +21,8 @@ class Arranger {
   bool call(const Batch& batch, size_t start, size_t length, Layout layout,
             std::optional<Bits> divisor, const BatchSink& sink);
   Layout any_launch(size_t length);
- bool launch(const Batch& batch, const BatchSink& sink);
- bool cover_lengths(const Batch& batch, const BatchSink& sink);
+  bool launch(const Batch& batch, const BatchSink& sink);
+  bool cover_lengths(const Batch& batch, const BatchSink& sink);
   bool cover_divisors(const Batch& batch, const BatchSink& sink);
   bool sample(const Batch& batch, const BatchSink& sink);
 

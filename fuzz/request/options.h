@@ -36,9 +36,9 @@ template <>
 struct Names<Place> {
   static constexpr auto kWhat = "place";
   static constexpr std::array kNames{
-      "check",   "rule",          "audit",      "init",     "gate",       "fuzz",
-      "merge",   "repro",         "harness", "pack", "oracle",   "emit",       "export",
-      "devices", "modcheck.toml", "[[target]]", "[[rule]]", "[[shader]]", "*.repro"};
+      "check",         "rule",       "audit",    "init",       "gate",   "fuzz",   "merge",
+      "repro",         "harness",    "pack",     "oracle",     "emit",   "export", "devices",
+      "modcheck.toml", "[[target]]", "[[rule]]", "[[shader]]", "*.repro"};
 };
 
 constexpr bool is_command(Place place) { return place < Place::ManifestTop; }

@@ -6,14 +6,13 @@
 #include "oracle/errors.h"
 #include "targets/serialised.h"
 
-
-
 namespace modcheck {
 
 FIELDS(Pair, a, b)
 FIELDS(Layout, offset, stride, divisor, launch, element)
 FIELDS(Call, layout, pairs, is_right_when_shorter)
-FIELDS(LayoutSupport, strides, reversal, scalar_divisor, constant_divisor, has_slow_calls, launch, least_size, needs_one_divisor)
+FIELDS(LayoutSupport, strides, reversal, scalar_divisor, constant_divisor, has_slow_calls, launch,
+       least_size, needs_one_divisor)
 
 FIELDS(Plan, contract, target, seeds, quarantined)
 FIELDS(Stop, index, reason, code)

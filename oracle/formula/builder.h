@@ -63,7 +63,7 @@ class Builder {
   Formula extract(const std::vector<Term>& outputs) const;
 
   size_t size() const { return formula_.nodes.size(); }
- uint32_t input_count() const { return input_count_; }
+  uint32_t input_count() const { return input_count_; }
 
  private:
   friend class Term;

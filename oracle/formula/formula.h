@@ -2,8 +2,8 @@
 
 #include <gmpxx.h>
 
-#include <vector>
 #include <tuple>
+#include <vector>
 
 #include "oracle/type.h"
 
@@ -106,7 +106,10 @@ struct Formula {
   int sufficient_width() const;
 
   bool operator==(const Formula&) const = default;
- bool operator<(const Formula& other) const { return std::tie(nodes, constants, outputs) < std::tie(other.nodes, other.constants, other.outputs); }
+  bool operator<(const Formula& other) const {
+    return std::tie(nodes, constants, outputs) <
+           std::tie(other.nodes, other.constants, other.outputs);
+  }
 };
 
 }  // namespace modcheck

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <bitset>
+#include <functional>
+#include <ranges>
 #include <set>
 #include <unordered_map>
-#include <ranges>
-#include <functional>
 
 #include "oracle/formula/lane.h"
 #include "oracle/formula/terms.h"

@@ -56,7 +56,8 @@ BigInt possible_ones(Term x, int depth = 6) {
 /// An optimiser writes `(block << 7) + thread` with an `or`, which hides the sum from a solver.
 bool are_parts_of_a_sum(Term x, Term y) {
   const auto is_scaled = [](Term part) { return is_op(part, Op::Shl) || is_op(part, Op::Add); };
-  return x.width() > 1 && (is_scaled(x) || is_scaled(y)) && (possible_ones(x) & possible_ones(y)) == 0;
+  return x.width() > 1 && (is_scaled(x) || is_scaled(y)) &&
+         (possible_ones(x) & possible_ones(y)) == 0;
 }
 
 Simpler simplify_bitwise(Op op, Term x, Term y) {
@@ -70,7 +71,7 @@ Simpler simplify_bitwise(Op op, Term x, Term y) {
     return zext(apply(op, x.operand(0), y.operand(0)), x.width());
   }
   if (are_parts_of_a_sum(x, y)) return op == Op::And ? x.like(0) : x + y;
- return op == Op::Or ? rejoin(x, y) : std::nullopt;
+  return op == Op::Or ? rejoin(x, y) : std::nullopt;
 }
 
 Simpler simplify_equality(Term x, Term y) {

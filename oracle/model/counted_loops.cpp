@@ -13,10 +13,12 @@ namespace {
 
 class Counting {
  public:
-  Counting(Model& model, size_t number) : model_(model), builder_(model.builder), loop_(model.loops[number]) {
+  Counting(Model& model, size_t number)
+      : model_(model), builder_(model.builder), loop_(model.loops[number]) {
     for (const Term value : loop_.values) {
       const Term step = LinearForm(model[value].next - value).term();
-      if (value != loop_.pass && value.width() > 1 && value.width() <= 64 && is_steady(step)) steps_[value.ref()] = step;
+      if (value != loop_.pass && value.width() > 1 && value.width() <= 64 && is_steady(step))
+        steps_[value.ref()] = step;
     }
     const std::vector<Term> before = conjuncts_of(loop_.entered);
     for (const Term condition : conjuncts_of(loop_.repeats)) {
@@ -27,7 +29,8 @@ class Counting {
 
   Replacements counters() const {
     Replacements forms;
-    for (const Term counter : all_counters()) forms[counter.ref()] = trunc(exact_value(counter, false), counter.width());
+    for (const Term counter : all_counters())
+      forms[counter.ref()] = trunc(exact_value(counter, false), counter.width());
     return forms;
   }
 
@@ -62,21 +65,24 @@ class Counting {
     // A test for inequality or of a difference bounds a counter only together with earlier passes.
     for (const Term part : parts_of(tests_)) {
       const Op op = part.node().op;
-      if ((op != Op::Eq && op != Op::Sub) || is_steady(part) || part.operand(0).width() == 1) continue;
+      if ((op != Op::Eq && op != Op::Sub) || is_steady(part) || part.operand(0).width() == 1)
+        continue;
       for (const bool has_sign : {false, true}) {
-        for (const int side : {0, 1}) all.push_back(~less(part.operand(side), part.operand(1 - side), has_sign));
+        for (const int side : {0, 1})
+          all.push_back(~less(part.operand(side), part.operand(1 - side), has_sign));
       }
     }
     return all;
   }
 
   void conclude(Prover& prover, CountedLoop& counted) const {
-    
     const std::vector<Term> standing = model_[loop_.pass].invariants;
     counted.is_reached = went_on_ & conjunction(builder_, standing);
     for (const Term counter : all_counters()) {
-      if (std::ranges::contains(standing, never_wraps(counter, false)) || std::ranges::contains(standing, never_wraps(counter, true))) {
-        counted.ends = counted.ends || prover.find(loop_.repeats & eq(steps_.at(counter.ref()), 0)).impossible();
+      if (std::ranges::contains(standing, never_wraps(counter, false)) ||
+          std::ranges::contains(standing, never_wraps(counter, true))) {
+        counted.ends = counted.ends ||
+                       prover.find(loop_.repeats & eq(steps_.at(counter.ref()), 0)).impossible();
       } else {
         const Term wraps = eq(counter, counted.counters.at(counter.ref()));
         model_[counter].fact = model_[counter].fact & wraps;
@@ -84,17 +90,21 @@ class Counting {
       }
     }
     counted.ends = counted.ends || prover.find(loop_.repeats).impossible();
-    // If what is known of a pass implies the same of the pass before, then all earlier ones went on.
+    // If what is known of a pass implies the same of the pass before, then all earlier ones went
+    // on.
     Replacements earlier = pass_before();
     earlier[loop_.pass.ref()] = loop_.pass - loop_.pass.like(1);
-    counted.is_exact = counted.ends && other_tests_.empty() &&
-        prover.find(loop_.entered & ~eq(loop_.pass, 0) & ~substitute(counted.is_reached, earlier)).impossible();
+    counted.is_exact =
+        counted.ends && other_tests_.empty() &&
+        prover.find(loop_.entered & ~eq(loop_.pass, 0) & ~substitute(counted.is_reached, earlier))
+            .impossible();
   }
 
  private:
   std::vector<Term> all_counters() const {
     const auto term_of = [&](Ref ref) { return Term(&builder_, ref); };
-    return steps_ | std::views::keys | std::views::transform(term_of) | std::ranges::to<std::vector>();
+    return steps_ | std::views::keys | std::views::transform(term_of) |
+           std::ranges::to<std::vector>();
   }
 
   bool is_older(Term input) const { return input.node().index < loop_.first_input; }
@@ -106,13 +116,15 @@ class Counting {
   }
   bool is_counted(Term term) const {
     return std::ranges::none_of(parts_of({term}), [&](Term part) {
-      return part.node().op == Op::Loose || (part.node().op == Op::Input && !is_older(part) && !steps_.contains(part.ref()));
+      return part.node().op == Op::Loose ||
+             (part.node().op == Op::Input && !is_older(part) && !steps_.contains(part.ref()));
     });
   }
 
   Replacements pass_before() const {
     Replacements values;
-    for (const Term counter : all_counters()) values[counter.ref()] = counter - steps_.at(counter.ref());
+    for (const Term counter : all_counters())
+      values[counter.ref()] = counter - steps_.at(counter.ref());
     return values;
   }
 
@@ -121,9 +133,13 @@ class Counting {
     const Term step = steps_.at(counter.ref());
     const LinearForm form(step);
     const auto is_negative = [](const BigInt& number) { return number < 0; };
-    const bool falls = step.constant() ? form.constant < 0 : std::ranges::all_of(form.coefficients | std::views::values, is_negative);
-    const Term way = zext(loop_.pass, kUnbounded) * zext(falls ? LinearForm(-step).term() : step, kUnbounded);
-    return apply(falls ? Op::Sub : Op::Add, extend(model_[counter].initial, kUnbounded, has_sign), way);
+    const bool falls =
+        step.constant() ? form.constant < 0
+                        : std::ranges::all_of(form.coefficients | std::views::values, is_negative);
+    const Term way =
+        zext(loop_.pass, kUnbounded) * zext(falls ? LinearForm(-step).term() : step, kUnbounded);
+    return apply(falls ? Op::Sub : Op::Add, extend(model_[counter].initial, kUnbounded, has_sign),
+                 way);
   }
 
   Term never_wraps(Term counter, bool has_sign) const {
@@ -144,7 +160,8 @@ class Counting {
 
 std::map<size_t, CountedLoop> find_counters(Model& model, const std::vector<size_t>& loops) {
   std::map<size_t, CountedLoop> counted;
-  for (const size_t loop : loops) counted[loop] = {Counting(model, loop).counters(), model.builder.boolean(true)};
+  for (const size_t loop : loops)
+    counted[loop] = {Counting(model, loop).counters(), model.builder.boolean(true)};
   return counted;
 }
 
@@ -156,7 +173,9 @@ std::vector<Term> count_passes(Prover& prover, std::map<size_t, CountedLoop>& lo
     countings.try_emplace(loop, model, loop).first->second.state_facts(loop);
     values.append_range(model.loops[loop].values);
   }
-  const std::vector<Term> breaches = infer_invariants(prover, values, [&](const Unknown& value) { return countings.at(value.loop).guesses(value); });
+  const std::vector<Term> breaches = infer_invariants(prover, values, [&](const Unknown& value) {
+    return countings.at(value.loop).guesses(value);
+  });
   for (auto& [loop, counted] : loops) countings.at(loop).conclude(prover, counted);
   return breaches;
 }

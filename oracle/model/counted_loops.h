@@ -22,7 +22,8 @@ struct CountedLoop {
 /// Finds the counters of these loops. It proves nothing yet.
 std::map<size_t, CountedLoop> find_counters(Model& model, const std::vector<size_t>& loops);
 
-/// Proves what it can of the loops, and adds it to the model's facts. Returns as `infer_invariants`.
+/// Proves what it can of the loops, and adds it to the model's facts. Returns as
+/// `infer_invariants`.
 std::vector<Term> count_passes(Prover& prover, std::map<size_t, CountedLoop>& loops);
 
 }  // namespace modcheck

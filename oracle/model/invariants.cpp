@@ -12,13 +12,18 @@ namespace {
 /// Drops the guesses that a counterexample breaks, until the rest support each other.
 class Induction {
  public:
-  Induction(Prover& prover, const std::vector<Term>& terms, const Guesser& guess) : prover_(prover), model_(prover.model()) {
+  Induction(Prover& prover, const std::vector<Term>& terms, const Guesser& guess)
+      : prover_(prover), model_(prover.model()) {
     for (std::vector<Term> pending = terms; !pending.empty();) {
       for (const Unknown* value : prover.unknowns_of(std::exchange(pending, {}))) {
-        if (value->role != Unknown::Role::LoopValue || standing_[value->loop].contains(value->term.ref())) continue;
-        const Guesses& own = standing_[value->loop][value->term.ref()] = {value->fact, guess(*value)};
+        if (value->role != Unknown::Role::LoopValue ||
+            standing_[value->loop].contains(value->term.ref()))
+          continue;
+        const Guesses& own =
+            standing_[value->loop][value->term.ref()] = {value->fact, guess(*value)};
         const Loop& loop = model_.loops[value->loop];
-        if (!own.conditions.empty()) pending.insert(pending.end(), {value->initial, value->next, loop.entered, loop.repeats});
+        if (!own.conditions.empty())
+          pending.insert(pending.end(), {value->initial, value->next, loop.entered, loop.repeats});
       }
     }
   }
@@ -29,7 +34,8 @@ class Induction {
       changed = false;
       for (const auto& entry : standing_) {
         const Loop& loop = model_.loops[entry.first];
-        while (weaken(entry.first, loop.entered, &Unknown::initial) || weaken(entry.first, loop.repeats, &Unknown::next))
+        while (weaken(entry.first, loop.entered, &Unknown::initial) ||
+               weaken(entry.first, loop.repeats, &Unknown::next))
           changed = true;
       }
     }
@@ -46,8 +52,9 @@ class Induction {
   void suppose(size_t loop) {
     for (const auto& [value, guesses] : standing_[loop]) {
       Unknown& unknown = model_[{&model_.builder, value}];
- unknown.invariants = guesses.conditions;
- unknown.fact = guesses.fact & (~model_.loops[loop].entered | conjunction(model_.builder, guesses.conditions));
+      unknown.invariants = guesses.conditions;
+      unknown.fact = guesses.fact & (~model_.loops[loop].entered |
+                                     conjunction(model_.builder, guesses.conditions));
     }
   }
 
@@ -56,7 +63,8 @@ class Induction {
     Replacements moved;
     for (const Term value : model_.loops[loop].values) moved[value.ref()] = model_[value].*state;
     Term all = model_.builder.boolean(true);
-    for (const auto& entry : standing_[loop]) all = all & conjunction(model_.builder, entry.second.conditions);
+    for (const auto& entry : standing_[loop])
+      all = all & conjunction(model_.builder, entry.second.conditions);
     all = substitute(all, moved);
     if (all.is(1)) return false;
     const Answer answer = prover_.find(when & ~all);
@@ -90,7 +98,8 @@ std::vector<Term> simple_guesses(const Unknown& value) {
   return {~slt(x, start), ~slt(start, x), ~ult(x, start), ~ult(start, x), ~negative(x), ~eq(x, 0)};
 }
 
-std::vector<Term> infer_invariants(Prover& prover, const std::vector<Term>& terms, const Guesser& guess) {
+std::vector<Term> infer_invariants(Prover& prover, const std::vector<Term>& terms,
+                                   const Guesser& guess) {
   return Induction(prover, terms, guess).run();
 }
 

@@ -15,6 +15,7 @@ std::vector<Term> simple_guesses(const Unknown& value);
 
 /// Adds to the facts of the loop values that these terms read whichever guesses hold by induction.
 /// Returns the goals at which a pass was seen to break a guess, since faults often lie just behind.
-std::vector<Term> infer_invariants(Prover& prover, const std::vector<Term>& terms, const Guesser& guess = simple_guesses);
+std::vector<Term> infer_invariants(Prover& prover, const std::vector<Term>& terms,
+                                   const Guesser& guess = simple_guesses);
 
 }  // namespace modcheck

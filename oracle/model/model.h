@@ -53,10 +53,10 @@ struct Unknown {
   /// For a loop value: its loop, and its value on entry and at the start of the next pass.
   size_t loop = 0;
   /// A loop result has its value inside the last pass as `initial`.
- Term initial;
- Term next;
- /// What induction has shown of it, wherever its loop is entered. `fact` includes it.
- std::vector<Term> invariants;
+  Term initial;
+  Term next;
+  /// What induction has shown of it, wherever its loop is entered. `fact` includes it.
+  std::vector<Term> invariants;
 };
 
 /// A loop that was walked once, from any state that it could be in.
@@ -68,7 +68,7 @@ struct Loop {
   uint32_t first_input = 0;
   std::vector<Term> values;
   /// Numbers the pass, from 0. Nothing is known of it until the passes are counted.
- Term pass;
+  Term pass;
   Location location;
 };
 
@@ -106,7 +106,9 @@ class Model {
   /// An input that was made in the builder itself is opaque.
   Unknown& operator[](Term input) {
     const auto [place, is_new] = unknowns_.try_emplace(input.node().index);
-    if (is_new) place->second = {.term = input, .fact = builder.boolean(true), .exact = builder.boolean(false)};
+    if (is_new)
+      place->second = {
+          .term = input, .fact = builder.boolean(true), .exact = builder.boolean(false)};
     return place->second;
   }
 

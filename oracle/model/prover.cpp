@@ -1,8 +1,8 @@
 #include "oracle/model/prover.h"
 
 #include <algorithm>
-#include <utility>
 #include <ranges>
+#include <utility>
 
 #include "oracle/formula/evaluator.h"
 #include "oracle/formula/lane.h"
@@ -41,7 +41,8 @@ Prover::Prover(Model& model, Solver& solver, const std::vector<Assumption>& assu
     // from after a loop, and so bring the fact that the loop has ended.
     for (const Term input : inputs_of({elements.empty() ? condition : elements[0]}))
       assumed_.emplace(input.ref(), condition);
-    if (elements.empty() || model[elements[0]].offset.value().constant()) fixed_ = fixed_ & condition;
+    if (elements.empty() || model[elements[0]].offset.value().constant())
+      fixed_ = fixed_ & condition;
   }
 }
 
@@ -72,7 +73,8 @@ std::vector<const Unknown*> Prover::unknowns_of(std::vector<Term> terms, Reach r
 }
 
 Term Prover::for_whole_run(Term goal) const {
-  for (const Unknown* unknown : unknowns_of({goal}, Reach::FirstPass)) goal = goal & known_of(*unknown);
+  for (const Unknown* unknown : unknowns_of({goal}, Reach::FirstPass))
+    goal = goal & known_of(*unknown);
   return goal & fixed_;
 }
 
@@ -85,8 +87,11 @@ Term Prover::known_of(const Unknown& unknown) const {
 
 Term Prover::closed(Term goal, bool exactly) const {
   goal = goal & model_.given;
-  const std::vector<const Unknown*> unknowns = unknowns_of({goal}, exactly ? Reach::FirstPass : Reach::Facts);
-  const auto is_read = [&](Term element) { return std::ranges::contains(unknowns, element, &Unknown::term); };
+  const std::vector<const Unknown*> unknowns =
+      unknowns_of({goal}, exactly ? Reach::FirstPass : Reach::Facts);
+  const auto is_read = [&](Term element) {
+    return std::ranges::contains(unknowns, element, &Unknown::term);
+  };
   for (const Assumption& relation : relations_) {
     if (std::ranges::all_of(relation.elements, is_read)) goal = goal & relation.condition;
   }
@@ -99,7 +104,8 @@ Term Prover::closed(Term goal, bool exactly) const {
     for (const Unknown* other : reads) {
       if (other->memory != unknown->memory) continue;
       const bool are_alike = other->term.width() == unknown->term.width();
-      const Term meet = are_alike ? eq(*unknown->offset, *other->offset) : overlap(*unknown, *other);
+      const Term meet =
+          are_alike ? eq(*unknown->offset, *other->offset) : overlap(*unknown, *other);
       if (meet.is(0)) continue;
       if (++aliases > kMostAliases) {
         if (exactly) return goal.like(0);
@@ -132,8 +138,9 @@ std::optional<Answer> Prover::find_operands(Term goal, double share) {
   const auto reads = [&](Ref ref) { return reads_operands.contains(ref); };
   for (const Term part : parts) {
     const Node node = part.node();
-    if (node.op == Op::Input ? model_[part].role == Role::Operand
-                             : std::ranges::any_of(std::span(node.args).first(arity(node.op)), reads))
+    if (node.op == Op::Input
+            ? model_[part].role == Role::Operand
+            : std::ranges::any_of(std::span(node.args).first(arity(node.op)), reads))
       reads_operands.insert(part.ref());
   }
   if (!reads(goal.ref())) return std::nullopt;
@@ -157,7 +164,8 @@ std::optional<Answer> Prover::find_operands(Term goal, double share) {
     std::vector<Term> arguments;
     arguments.reserve(3);
     for (int i = 0; i < arity(node.op); ++i) arguments.push_back(copy_of(part.operand(i)));
-    if (node.op != Op::Input) copies[part.ref()] = alone.make(node.op, node.width, arguments, node.from, node.to);
+    if (node.op != Op::Input)
+      copies[part.ref()] = alone.make(node.op, node.width, arguments, node.from, node.to);
   }
   const Answer found = ask(alone.extract({copy_of(goal)}), share);
   Answer answer{found.status, std::vector<BigInt>(model_.builder.input_count())};
@@ -172,7 +180,8 @@ Answer Prover::find_with_operands(Term goal, const Answer& operands, double shar
   Replacements values;
   const Term question = closed(goal);
   for (const Term input : inputs_of({question})) {
-    if (model_[input].role == Role::Operand) values[input.ref()] = input.like(value_of(input, operands));
+    if (model_[input].role == Role::Operand)
+      values[input.ref()] = input.like(value_of(input, operands));
   }
   Answer answer = ask(model_.builder.extract({substitute(question, values)}), share);
   if (!answer.found()) return answer;
@@ -210,7 +219,8 @@ Prover::Search Prover::list_causes(const Claim& claim, const Confirmer& confirme
 Answer Prover::preferring(Term goal, const Answer& answer, const std::vector<Term>& wishes) {
   for (const Term wish : wishes) {
     if (value_of(wish, answer) != 0) break;
-    if (Answer better = find_with_operands(goal & wish, answer, kShareOfWishes); better.found()) return better;
+    if (Answer better = find_with_operands(goal & wish, answer, kShareOfWishes); better.found())
+      return better;
   }
   return answer;
 }
@@ -222,7 +232,8 @@ Answer Prover::shrink(Term closed_goal, Answer answer) const {
   const Formula formula = model_.builder.extract({closed_goal});
   std::vector<BigInt>& values = answer.inputs;
   std::vector<Node> inputs;
-  std::ranges::copy_if(formula.nodes, std::back_inserter(inputs), [](const Node& node) { return node.op == Op::Input; });
+  std::ranges::copy_if(formula.nodes, std::back_inserter(inputs),
+                       [](const Node& node) { return node.op == Op::Input; });
   const auto in_range = [&](const Node& input) {
     const BigInt bits = wrap(values[input.index], input.width);
     return is_signed(input.from) ? as_signed(bits, input.width) : bits;
@@ -240,7 +251,8 @@ BigInt Prover::value_of(Term term, const Answer& answer) const {
   return evaluate(model_.builder.extract({term}), answer.inputs)[0];
 }
 
-void shrink_values(std::vector<BigInt>& values, const std::vector<size_t>& movable, const std::function<bool()>& fails) {
+void shrink_values(std::vector<BigInt>& values, const std::vector<size_t>& movable,
+                   const std::function<bool()>& fails) {
   constexpr int kMostPasses = 16;
   constexpr int kSmall = 16;
   bool moved = true;
@@ -257,7 +269,8 @@ void shrink_values(std::vector<BigInt>& values, const std::vector<size_t>& movab
       };
       for (int small = 0; small <= kSmall && !try_value(small) && !try_value(-small); ++small) {
       }
-      for (int k = LaneTraits<BigInt>::bit_length(abs(value)); k-- > 0;) try_value(value - sgn(value) * two_to(k));
+      for (int k = LaneTraits<BigInt>::bit_length(abs(value)); k-- > 0;)
+        try_value(value - sgn(value) * two_to(k));
     }
   }
 }

@@ -53,7 +53,8 @@ class Prover {
   BigInt value_of(Term term, const Answer& answer) const;
 
   /// The unknowns that these terms read, with those that their facts and addresses read.
-  std::vector<const Unknown*> unknowns_of(std::vector<Term> terms, Reach reach = Reach::Facts) const;
+  std::vector<const Unknown*> unknowns_of(std::vector<Term> terms,
+                                          Reach reach = Reach::Facts) const;
   /// The goal, and what is assumed of the further inputs that a whole run toward it may read.
   Term for_whole_run(Term goal) const;
 
@@ -80,6 +81,7 @@ class Prover {
 };
 
 /// Moves each value toward zero for as long as `fails` holds, which it does at first.
-void shrink_values(std::vector<BigInt>& values, const std::vector<size_t>& movable, const std::function<bool()>& fails);
+void shrink_values(std::vector<BigInt>& values, const std::vector<size_t>& movable,
+                   const std::function<bool()>& fails);
 
 }  // namespace modcheck

@@ -29,7 +29,7 @@ enum Output : uint8_t { kApplies, kFailure, kLeft, kRight };
 class RuleModel {
  public:
   RuleModel(const SourceLine& source, std::optional<Type> machine, Solver& solver,
-             const std::vector<std::string>& constants)
+            const std::vector<std::string>& constants)
       : source_(source), machine_(machine), prover_(model_, solver) {
     const RuleSyntax rule = parse_rule(source);
     for (const Expression* side : {&rule.left, &rule.right})
@@ -68,7 +68,7 @@ class RuleModel {
       if (anywhere.found()) judge(anywhere.inputs);
     }
     const bool defined = exhaust(ult(failure_.like(1), failure_));
- const bool equal = exhaust(eq(failure_, 1));
+    const bool equal = exhaust(eq(failure_, 1));
     outcome_.proved = defined && equal && found_.empty() && outcome_.points > 0;
     if (!outcome_.proved && found_.empty()) try_small_values(kSmallPointsWithoutProof);
     if (!outcome_.proved && found_.empty()) sample(kSamplesWithoutProof);
@@ -81,9 +81,14 @@ class RuleModel {
   /// True once no failure of this class is left to find.
   bool exhaust(Term in_class) {
     return prover_.list_causes({applies_ & in_class, failure_},
-      {.seen = [&] { return found_ | std::views::keys | std::ranges::to<std::set<uint32_t>>(); },
-       .run = [&](Term, const Answer& answer) { judge(answer.inputs); },
-       .share = [&] { return found_.empty() ? 1 : kShareWhenRefuted; }}) == Prover::Search::Complete;
+                               {.seen =
+                                    [&] {
+                                      return found_ | std::views::keys |
+                                             std::ranges::to<std::set<uint32_t>>();
+                                    },
+                                .run = [&](Term, const Answer& answer) { judge(answer.inputs); },
+                                .share = [&] { return found_.empty() ? 1 : kShareWhenRefuted; }}) ==
+           Prover::Search::Complete;
   }
 
   std::vector<BigInt> outputs_at(Point point) const {
@@ -161,8 +166,8 @@ class RuleModel {
   const SourceLine& source_;
   std::optional<Type> machine_;
   Model model_;
- Builder& builder_ = model_.builder;
- Prover prover_;
+  Builder& builder_ = model_.builder;
+  Prover prover_;
   std::vector<GcdUnknowns> gcds_;
   Term applies_;
   Term failure_;

@@ -39,26 +39,33 @@ Term reaches(const SiteTable& sites, Term site, const std::function<bool(Hazard)
   const std::optional<std::set<SiteId>> choices = choices_of(site);
   Term any = site.builder().boolean(false);
   for (SiteId id = 1; id <= sites.last(); ++id) {
-    if (is_wanted(sites[id].hazard) && (!choices || choices->contains(id))) any = any | eq(site, id);
+    if (is_wanted(sites[id].hazard) && (!choices || choices->contains(id)))
+      any = any | eq(site, id);
   }
   return any;
 }
 
 Term PairClaims::fails_at_site() const {
-  const Term owed = contract_.exceptional == Exceptional::NoCrash
-                        ? owed_.owes_value() | (owed_.in_domain() & ~reaches(sites_, of_.site, gives_a_value))
-                        : owed_.in_domain();
-  return owed & reaches(sites_, of_.site, [](Hazard hazard) { return hazard != Hazard::Unmodelled; });
+  const Term owed =
+      contract_.exceptional == Exceptional::NoCrash
+          ? owed_.owes_value() | (owed_.in_domain() & ~reaches(sites_, of_.site, gives_a_value))
+          : owed_.in_domain();
+  return owed &
+         reaches(sites_, of_.site, [](Hazard hazard) { return hazard != Hazard::Unmodelled; });
 }
 
 Term PairClaims::gives_wrong_result() const {
-  return of_.has_value & owed_.owes_value() & eq(of_.site, 0) & ~same_value(contract_.type, of_.value, owed_.expected());
+  return of_.has_value & owed_.owes_value() & eq(of_.site, 0) &
+         ~same_value(contract_.type, of_.value, owed_.expected());
 }
 
 Term PairClaims::fails_as_known(const KnownFinding& known) const {
-  Term fails = fails_at_site() & reaches(sites_, of_.site, [&](Hazard hazard) { return kind_of(hazard) == known.kind; });
+  Term fails = fails_at_site() & reaches(sites_, of_.site, [&](Hazard hazard) {
+                 return kind_of(hazard) == known.kind;
+               });
   if (known.kind > Kind::Hang) {
-    fails = fails | (gives_wrong_result() & eq(owed_.kind_of(owed_.expected(), of_.value), static_cast<int>(known.kind)));
+    fails = fails | (gives_wrong_result() &
+                     eq(owed_.kind_of(owed_.expected(), of_.value), static_cast<int>(known.kind)));
   }
   return fails & owed_.covers(known);
 }
@@ -70,33 +77,39 @@ Term PairClaims::is_not_known() const {
 }
 
 Term PairClaims::leaves_model() const {
-  return owed_.in_domain() & reaches(sites_, of_.site, [](Hazard hazard) { return hazard == Hazard::Unmodelled; });
+  return owed_.in_domain() &
+         reaches(sites_, of_.site, [](Hazard hazard) { return hazard == Hazard::Unmodelled; });
 }
 
 Claim PairClaims::is_defined() const { return {fails_at_site() & is_not_known(), of_.site}; }
 
 Claim PairClaims::is_right() const {
   Claim claim{gives_wrong_result() & is_not_known(), owed_.kind_of(owed_.expected(), of_.value)};
-  for (const Kind kind : contract_.allowed) claim.fails = claim.fails & ~eq(claim.cause, static_cast<int>(kind));
+  for (const Kind kind : contract_.allowed)
+    claim.fails = claim.fails & ~eq(claim.cause, static_cast<int>(kind));
   return claim;
 }
 
-void Claims::add_sites(const Contract& contract, const SiteTable& sites, const Computation& computation) {
+void Claims::add_sites(const Contract& contract, const SiteTable& sites,
+                       const Computation& computation) {
   const PairClaims claims(contract, sites, computation);
   is_modelled.push_back({claims.leaves_model(), computation.site});
   is_defined.push_back(claims.is_defined());
 }
 
-void Claims::add_value(const Contract& contract, const SiteTable& sites, const Computation& computation) {
+void Claims::add_value(const Contract& contract, const SiteTable& sites,
+                       const Computation& computation) {
   const PairClaims claims(contract, sites, computation);
   is_right.push_back(claims.is_right());
-  for (size_t i = 0; i < contract.known.size(); ++i) known[i].push_back(claims.fails_as_known(contract.known[i]));
+  for (size_t i = 0; i < contract.known.size(); ++i)
+    known[i].push_back(claims.fails_as_known(contract.known[i]));
 }
 
 Computation add_function(Model& model, const Contract& contract, const Formula& formula) {
   const Obligations owed(model.builder, contract);
   const std::vector<Term> outputs = model.builder.import(formula, {owed.a(), owed.b()});
-  return {owed.a(), owed.b(), outputs[kFirstSiteOutput], model.builder.boolean(true), outputs[kValueOutput]};
+  return {owed.a(), owed.b(), outputs[kFirstSiteOutput], model.builder.boolean(true),
+          outputs[kValueOutput]};
 }
 
 Pair pair_of(const Answer& answer, const Contract& contract) {
@@ -109,7 +122,8 @@ Answer find_pair_in_domain(const Contract& contract, Solver& solver) {
   return Prover(model, solver).find(Obligations(model.builder, contract).in_domain());
 }
 
-Behaviour behaviour_on(Behaviour::Class pairs, const Contract& contract, const Formula& formula, const SiteTable& sites, Solver& solver) {
+Behaviour behaviour_on(Behaviour::Class pairs, const Contract& contract, const Formula& formula,
+                       const SiteTable& sites, Solver& solver) {
   const Type type = contract.type;
   Model model;
   const Obligations any_pair(model.builder, contract);

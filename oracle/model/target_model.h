@@ -25,7 +25,10 @@ struct Computation {
 class PairClaims {
  public:
   PairClaims(const Contract& contract, const SiteTable& sites, const Computation& computation)
-      : contract_(contract), sites_(sites), of_(computation), owed_(contract, computation.a, computation.b) {}
+      : contract_(contract),
+        sites_(sites),
+        of_(computation),
+        owed_(contract, computation.a, computation.b) {}
 
   /// Where the model does not describe what happens.
   Term leaves_model() const;
@@ -85,6 +88,7 @@ struct Behaviour {
   bool possible = true;
 };
 
-Behaviour behaviour_on(Behaviour::Class pairs, const Contract& contract, const Formula& formula, const SiteTable& sites, Solver& solver);
+Behaviour behaviour_on(Behaviour::Class pairs, const Contract& contract, const Formula& formula,
+                       const SiteTable& sites, Solver& solver);
 
 }  // namespace modcheck

@@ -14,7 +14,8 @@ struct SplitAssumption {
 };
 
 /// Throws InputError for a part that relates an operand to a parameter that is not pinned.
-SplitAssumption split_assumption(const std::string& text, const KernelSignature& signature, const Binding& binding, const std::map<uint32_t, Bits>& pinned);
+SplitAssumption split_assumption(const std::string& text, const KernelSignature& signature,
+                                 const Binding& binding, const std::map<uint32_t, Bits>& pinned);
 
 // Each takes an expression over the slots, and throws InputError.
 Term launch_condition(KernelModel& kernel, const std::string& text);

@@ -38,14 +38,19 @@ class Binder {
     if (!a) fail("does not read one array and write another");
     if (request.bindings.empty() && b && *b < *a) std::swap(a, b);
     if (!b && !survey_.contract.divisor) {
-      throw InputError(fmt::format("{} reads only one array: give its divisor with --divisor, or name the parameter that holds it, as in --bind b=NAME.{}", survey_.signature.label, listing()));
+      throw InputError(
+          fmt::format("{} reads only one array: give its divisor with --divisor, or name the "
+                      "parameter that holds it, as in --bind b=NAME.{}",
+                      survey_.signature.label, listing()));
     }
     if (a == b) fail("has one parameter bound to both a and b");
-    if (!parameters_[*a].is_array || !parameters_[*out].is_array) fail("must have arrays for a and out");
+    if (!parameters_[*a].is_array || !parameters_[*out].is_array)
+      fail("must have arrays for a and out");
 
     Binding binding{*a, b, *out};
     for (const uint32_t array : survey_.arrays_read) {
-      if (!std::ranges::contains(roles, array)) fail(fmt::format("reads a third array, `{}`", parameters_[array].name));
+      if (!std::ranges::contains(roles, array))
+        fail(fmt::format("reads a third array, `{}`", parameters_[array].name));
     }
     for (const uint32_t array : survey_.arrays_written) {
       if (names_result && !std::ranges::contains(roles, array)) binding.spares.push_back(array);
@@ -63,9 +68,12 @@ class Binder {
     for (uint32_t i = 0; i < parameters_.size(); ++i) {
       const Parameter& parameter = parameters_[i];
       if (survey_.signature.details[i].length_unit != 0) continue;
-      text += fmt::format("\n  {}  {}{}{}{}{}", parameter.other_names.empty() ? "" : parameter.other_names[0],
-                          survey_.signature.details[i].is_typed ? fmt::format("{} ", name(parameter.type)) : "", parameter.name, parameter.is_array ? "[]" : "",
-                          survey_.arrays_read.contains(i) ? ", read" : "", survey_.arrays_written.contains(i) ? ", written" : "");
+      text += fmt::format(
+          "\n  {}  {}{}{}{}{}", parameter.other_names.empty() ? "" : parameter.other_names[0],
+          survey_.signature.details[i].is_typed ? fmt::format("{} ", name(parameter.type)) : "",
+          parameter.name, parameter.is_array ? "[]" : "",
+          survey_.arrays_read.contains(i) ? ", read" : "",
+          survey_.arrays_written.contains(i) ? ", written" : "");
     }
     return text;
   }
@@ -73,9 +81,13 @@ class Binder {
   [[noreturn]] void fail(std::string_view cause) const {
     const auto gap = std::ranges::find(sites_.sites, Hazard::Unmodelled, &Site::hazard);
     throw InputError(fmt::format(
-        "{} {}{}. `check` takes a kernel like out[i] = f(a[i], b[i]): name its parameters as in --bind a=0,b=1,out=2.{}",
+        "{} {}{}. `check` takes a kernel like out[i] = f(a[i], b[i]): name its parameters as in "
+        "--bind a=0,b=1,out=2.{}",
         survey_.signature.label, cause,
-        gap == sites_.sites.end() ? "" : fmt::format(", as far as it can be followed: it {} ({})", gap->cause, gap->location.text()), listing()));
+        gap == sites_.sites.end() ? ""
+                                  : fmt::format(", as far as it can be followed: it {} ({})",
+                                                gap->cause, gap->location.text()),
+        listing()));
   }
 
   uint32_t named(const std::string& text) const {
@@ -83,7 +95,9 @@ class Binder {
     for (const bool is_array : {true, false}) {
       for (uint32_t i = 0; i < parameters_.size(); ++i) {
         const Parameter& parameter = parameters_[i];
-        if (parameter.is_array == is_array && survey_.signature.details[i].length_unit == 0 && (parameter.name == text || std::ranges::contains(parameter.other_names, text))) return i;
+        if (parameter.is_array == is_array && survey_.signature.details[i].length_unit == 0 &&
+            (parameter.name == text || std::ranges::contains(parameter.other_names, text)))
+          return i;
       }
     }
     fail(fmt::format("has no array or number '{}'", text));
@@ -101,8 +115,13 @@ class Binder {
   void require_type(uint32_t role) const {
     const Parameter& parameter = parameters_[role];
     const Type type = survey_.contract.type;
-    if (survey_.signature.details[role].is_typed ? !survey_.signature.holds(parameter, type) : !parameter.is_array && width(parameter.type) != width(type)) {
-      throw UnsupportedType(fmt::format("{} cannot be checked at {}: `{}` has another type. The operands and the result must all have the one that --type names.{}", survey_.signature.label, name(type), parameter.name, listing()));
+    if (survey_.signature.details[role].is_typed
+            ? !survey_.signature.holds(parameter, type)
+            : !parameter.is_array && width(parameter.type) != width(type)) {
+      throw UnsupportedType(
+          fmt::format("{} cannot be checked at {}: `{}` has another type. The operands and the "
+                      "result must all have the one that --type names.{}",
+                      survey_.signature.label, name(type), parameter.name, listing()));
     }
   }
 
@@ -113,11 +132,13 @@ class Binder {
 
 }  // namespace
 
-Binding bind_arrays(const KernelModel& survey, const SourceRequest& request, const SiteTable& sites) {
+Binding bind_arrays(const KernelModel& survey, const SourceRequest& request,
+                    const SiteTable& sites) {
   return Binder(survey, sites).bind(request);
 }
 
-std::map<uint32_t, Bits> pinned_slots(const KernelSignature& signature, const SourceRequest& request) {
+std::map<uint32_t, Bits> pinned_slots(const KernelSignature& signature,
+                                      const SourceRequest& request) {
   const Slots slots(signature);
   std::map<uint32_t, Bits> pinned;
   for (size_t i = 0; i < 3; ++i) {
@@ -126,11 +147,15 @@ std::map<uint32_t, Bits> pinned_slots(const KernelSignature& signature, const So
   }
   for (const auto& [name, text] : read_assignments(request.constants, "--constant")) {
     const std::optional<uint32_t> slot = slots.find(name);
-    if (!slot) throw InputError(fmt::format("{} has no constant '{}'. It has: {}", signature.label, name, slots.listing()));
+    if (!slot)
+      throw InputError(fmt::format("{} has no constant '{}'. It has: {}", signature.label, name,
+                                   slots.listing()));
     const Bits bits = parse_constant(slots.type(*slot), name, text);
     if (pinned.try_emplace(*slot, bits).first->second != bits)
-      throw InputError(fmt::format("--constant {}={} contradicts {}, where it is {}", name, text, signature.label, pinned[*slot]));
-    const uint32_t most = *slot < slots.grid(0) ? KernelModel::kMostThreadsInBlock : promises_of(signature.platform).most_blocks;
+      throw InputError(fmt::format("--constant {}={} contradicts {}, where it is {}", name, text,
+                                   signature.label, pinned[*slot]));
+    const uint32_t most = *slot < slots.grid(0) ? KernelModel::kMostThreadsInBlock
+                                                : promises_of(signature.platform).most_blocks;
     if (*slot >= slots.block(0) && (bits == 0 || bits > most))
       throw InputError(fmt::format("--constant {} must be from 1 to {}", name, most));
   }

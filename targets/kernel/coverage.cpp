@@ -4,8 +4,8 @@
 #include <ranges>
 
 #include "oracle/formula/terms.h"
-#include "targets/kernel/index_form.h"
 #include "targets/kernel/digits.h"
+#include "targets/kernel/index_form.h"
 #include "targets/kernel/unwrapping.h"
 
 namespace modcheck {
@@ -25,7 +25,8 @@ class OtherThread {
     for (const Term input : inputs_of({term})) {
       if (kernel_.is_uniform(input) || values.contains(input.ref())) continue;
       const Unknown old = model_[input];
-      const Term fresh = values[input.ref()] = model_.add(old.role, input.width(), is_signed(input.node().from)).term;
+      const Term fresh = values[input.ref()] =
+          model_.add(old.role, input.width(), is_signed(input.node().from)).term;
       const Term fact = ~is_real(input) | copy(old.fact, is_real);
       model_[fresh].fact = fact;
     }
@@ -39,8 +40,6 @@ class OtherThread {
   Model& model_;
 };
 
-
-
 /// That the thread and the passes which this write's index points to do write the element.
 class Writer {
  public:
@@ -50,10 +49,16 @@ class Writer {
   Term writes(const IndexForm& form, Term base) {
     const Term element = zext(wanted_.index, kUnbounded);
     const auto is_uniform = [&](Term input) { return kernel_.is_uniform(input); };
-    const auto is_computable = [&](const IndexForm::Digit& digit) { return std::ranges::all_of(inputs_of({digit.weight}), is_uniform); };
-    if (!std::ranges::all_of(inputs_of({form.first}), is_uniform) || !std::ranges::all_of(form.digits, is_computable)) return never();
+    const auto is_computable = [&](const IndexForm::Digit& digit) {
+      return std::ranges::all_of(inputs_of({digit.weight}), is_uniform);
+    };
+    if (!std::ranges::all_of(inputs_of({form.first}), is_uniform) ||
+        !std::ranges::all_of(form.digits, is_computable))
+      return never();
     const std::map<Ref, Term> digits = digits_at(kernel_, form, base, element);
-    const auto digit_of = [&](Term variable) { return digits.contains(variable.ref()) ? digits.at(variable.ref()) : element.like(0); };
+    const auto digit_of = [&](Term variable) {
+      return digits.contains(variable.ref()) ? digits.at(variable.ref()) : element.like(0);
+    };
 
     is_real_ = {kernel_.model.builder.boolean(true)};
     std::vector<Term> places(std::from_range, kernel_.thread);
@@ -67,7 +72,9 @@ class Writer {
       const Loop& loop = kernel_.model.loops[number];
       if (!counted.is_exact) return never();
       const Term entered = copy(loop.entered);
-      const Term pass = number == write_.loops.back() ? last_pass(counted, loop.pass).value_or(digit_of(loop.pass)) : digit_of(loop.pass);
+      const Term pass = number == write_.loops.back()
+                            ? last_pass(counted, loop.pass).value_or(digit_of(loop.pass))
+                            : digit_of(loop.pass);
       is_real_.push_back(is_real_.back() & entered);
       give(loop.pass, pass);
       for (const auto& [counter, closed_form] : counted.counters) {
@@ -95,7 +102,9 @@ class Writer {
   /// Facts were proved of real threads and passes, and might contradict each other for any other.
   Term copy(Term term) {
     return other_.copy(term, [&](Term input) {
-      const auto is_inside = [&](size_t loop) { return kernel_.model.loops[loop].first_input <= input.node().index; };
+      const auto is_inside = [&](size_t loop) {
+        return kernel_.model.loops[loop].first_input <= input.node().index;
+      };
       return is_real_.at(std::ranges::count_if(write_.loops, is_inside));
     });
   }
@@ -104,13 +113,21 @@ class Writer {
   std::optional<Term> last_pass(const CountedLoop& counted, Term pass) {
     const Term index = substitute(write_.index, counted.counters);
     const std::vector<Term> inputs = inputs_of({index});
-    const auto is_result = [&](Term input) { return kernel_.model[input].role == Unknown::Role::LoopResult; };
+    const auto is_result = [&](Term input) {
+      return kernel_.model[input].role == Unknown::Role::LoopResult;
+    };
     if (std::ranges::none_of(inputs, is_result)) return std::nullopt;
     const IndexForm form = form_of(kernel_, index, {pass});
     const Term start = sext(substitute(index, {{pass.ref(), pass.like(0)}}), kUnbounded);
-    const auto is_of_loop = [&](Term input) { return input.node().index >= kernel_.model.loops[write_.loops.back()].first_input; };
-    if (form.digits.empty() || std::ranges::any_of(inputs_of({start, form.digits[0].weight}), is_of_loop)) return std::nullopt;
-    return copy(digits_at(kernel_, {start, form.digits, form.falls}, start, zext(wanted_.index, kUnbounded)).at(pass.ref()));
+    const auto is_of_loop = [&](Term input) {
+      return input.node().index >= kernel_.model.loops[write_.loops.back()].first_input;
+    };
+    if (form.digits.empty() ||
+        std::ranges::any_of(inputs_of({start, form.digits[0].weight}), is_of_loop))
+      return std::nullopt;
+    return copy(
+        digits_at(kernel_, {start, form.digits, form.falls}, start, zext(wanted_.index, kUnbounded))
+            .at(pass.ref()));
   }
 
   KernelModel& kernel_;
@@ -126,8 +143,12 @@ Term base_of(KernelModel& kernel, const IndexForm& form, const std::vector<Index
   Term base = form.first;
   for (const IndexForm& other : all) {
     const auto weight = &IndexForm::Digit::weight;
-    if (form.digits.empty() || other.falls != form.falls || !std::ranges::equal(other.digits, form.digits, {}, weight, weight)) continue;
-    const auto lead = [&](Term first) { return typical_value(kernel, form.falls ? other.first - first : first - other.first); };
+    if (form.digits.empty() || other.falls != form.falls ||
+        !std::ranges::equal(other.digits, form.digits, {}, weight, weight))
+      continue;
+    const auto lead = [&](Term first) {
+      return typical_value(kernel, form.falls ? other.first - first : first - other.first);
+    };
     if (lead(base) > 0 && lead(form.first) < form.digits[0].typical) base = other.first;
   }
   return base;
@@ -138,7 +159,8 @@ std::vector<Access> joined(const std::vector<Access>& accesses, bool across_stag
   std::vector<Access> all;
   for (const Access& access : accesses) {
     const auto same = std::ranges::find_if(all, [&](const Access& other) {
-      return other.index == access.index && other.loops == access.loops && (across_stages || other.stage == access.stage);
+      return other.index == access.index && other.loops == access.loops &&
+             (across_stages || other.stage == access.stage);
     });
     if (same == all.end()) {
       all.push_back(access);
@@ -163,23 +185,30 @@ Coverage coverage_of(KernelModel& kernel) {
   for (const Access& write : writes) forms.push_back(form_of(kernel, write.index));
   Coverage coverage{element, is_missed, is_missed};
   for (const auto& [write, form] : std::views::zip(writes, forms)) {
-    const Term is_written = Writer(kernel, write, wanted).writes(form, base_of(kernel, form, forms));
+    const Term is_written =
+        Writer(kernel, write, wanted).writes(form, base_of(kernel, form, forms));
     std::vector<Term> places = conjuncts_of(is_written);
-    const auto of_data = std::ranges::stable_partition(places, [&](Term part) { return !kernel.reads_operand(part); });
+    const auto of_data = std::ranges::stable_partition(
+        places, [&](Term part) { return !kernel.reads_operand(part); });
     const Term data = conjunction(kernel.model.builder, {of_data.begin(), of_data.end()});
     places.erase(of_data.begin(), of_data.end());
     coverage.is_missed = coverage.is_missed & ~is_written;
-    coverage.is_missed_or_wraps = coverage.is_missed_or_wraps & ~(data & Unwrapper::stronger(conjunction(kernel.model.builder, places)));
+    coverage.is_missed_or_wraps =
+        coverage.is_missed_or_wraps &
+        ~(data & Unwrapper::stronger(conjunction(kernel.model.builder, places)));
   }
   return coverage;
 }
 
-bool is_never_written(KernelModel& kernel, Prover& prover, const Coverage& coverage, const Answer& answer) {
+bool is_never_written(KernelModel& kernel, Prover& prover, const Coverage& coverage,
+                      const Answer& answer) {
   const auto as_in_answer = [&](Term term) { return eq(term, prover.value_of(term, answer)); };
   Term is_that_launch = as_in_answer(coverage.element) & as_in_answer(kernel.size());
-  for (const LaunchPlan::Variable& variable : kernel.plan.variables) is_that_launch = is_that_launch & as_in_answer(kernel.values[variable.slot]);
+  for (const LaunchPlan::Variable& variable : kernel.plan.variables)
+    is_that_launch = is_that_launch & as_in_answer(kernel.values[variable.slot]);
   return std::ranges::all_of(kernel.writes, [&](const Access& write) {
-    return prover.find(is_that_launch & write.reached & eq(write.index, coverage.element)).impossible();
+    return prover.find(is_that_launch & write.reached & eq(write.index, coverage.element))
+        .impossible();
   });
 }
 
@@ -190,12 +219,17 @@ std::vector<Term> collisions_of(KernelModel& kernel) {
     if (write.value == Term()) continue;
     std::map<size_t, Term> by_stage;
     OtherThread other(kernel);
-    const auto copy = [&](Term term) { return other.copy(term, [&](Term input) { return input.builder().boolean(true); }); };
+    const auto copy = [&](Term term) {
+      return other.copy(term, [&](Term input) { return input.builder().boolean(true); });
+    };
     const Term makes_it = copy(write.reached);
     for (const Access& touch : touches) {
       Term is_same = makes_it.builder().boolean(&touch == &write);
-      for (size_t i = 0; i < 3; ++i) is_same = is_same & eq(kernel.thread[i], copy(kernel.thread[i])) & eq(kernel.block[i], copy(kernel.block[i]));
-      for (const size_t loop : write.loops) is_same = is_same & eq(kernel.model.loops[loop].pass, copy(kernel.model.loops[loop].pass));
+      for (size_t i = 0; i < 3; ++i)
+        is_same = is_same & eq(kernel.thread[i], copy(kernel.thread[i])) &
+                  eq(kernel.block[i], copy(kernel.block[i]));
+      for (const size_t loop : write.loops)
+        is_same = is_same & eq(kernel.model.loops[loop].pass, copy(kernel.model.loops[loop].pass));
       const Term meets = touch.reached & eq(touch.index, copy(write.index)) & ~is_same;
       Term& any = by_stage.try_emplace(touch.stage, meets).first->second;
       any = any | meets;

@@ -22,7 +22,8 @@ struct Coverage {
 Coverage coverage_of(KernelModel& kernel);
 
 /// True if Z3 shows that no thread at all writes the element, in the launch of this answer.
-bool is_never_written(KernelModel& kernel, Prover& prover, const Coverage& coverage, const Answer& answer);
+bool is_never_written(KernelModel& kernel, Prover& prover, const Coverage& coverage,
+                      const Answer& answer);
 
 /// For a kernel that reads its result: goals at which two threads, or two parts of one, come to the
 /// same element and one writes it. What a thread reads there is otherwise its own.

@@ -46,7 +46,8 @@ class Divider {
         values[digits[0].variable.ref()] = used;
       } else {
         std::vector<Weighted> inner;
-        for (const auto& [variable, weight] : digits.first(count)) inner.push_back({variable, weight.divided_by(factor).value()});
+        for (const auto& [variable, weight] : digits.first(count))
+          inner.push_back({variable, weight.divided_by(factor).value()});
         used = LinearForm(used - divide(used, inner, inner_offsets)).term();
       }
       rest = LinearForm(rest - expanded_product(used, factor.term())).term();
@@ -72,16 +73,19 @@ class Divider {
   /// What the first digits have in common, as a row's length, and how many they are. Code
   /// multiplies by the launch's extents before it adds, so those are no such factor.
   std::pair<Monomial, size_t> shared_factor(std::span<const Weighted> digits) const {
-    const std::vector<Term> extents = inputs_of({kernel_.values.begin() + kernel_.slots.block(0), kernel_.values.begin() + kernel_.slots.size()});
+    const std::vector<Term> extents = inputs_of({kernel_.values.begin() + kernel_.slots.block(0),
+                                                 kernel_.values.begin() + kernel_.slots.size()});
     const auto reads_extent = [&](Term factor) {
-      return std::ranges::any_of(inputs_of({factor}), [&](Term input) { return std::ranges::contains(extents, input); });
+      return std::ranges::any_of(inputs_of({factor}),
+                                 [&](Term input) { return std::ranges::contains(extents, input); });
     };
     Monomial factor = digits[0].weight;
     size_t count = 1;
     for (; count < digits.size(); ++count) {
       Monomial common = factor.common_factor(digits[count].weight);
       std::erase_if(common.factors, reads_extent);
-      if (common.is_one() || (count > 1 && common.factors.empty() && !factor.factors.empty())) break;
+      if (common.is_one() || (count > 1 && common.factors.empty() && !factor.factors.empty()))
+        break;
       factor = common;
     }
     return {factor, count};
@@ -95,8 +99,11 @@ class Divider {
 std::map<Ref, Term> digits_at(KernelModel& kernel, const IndexForm& form, Term base, Term element) {
   std::vector<Divider::Weighted> digits;
   digits.reserve(form.digits.size());
-  for (const IndexForm::Digit& digit : form.digits) digits.push_back({digit.variable, Monomial(digit.weight)});
-  const auto distance = [&](Term to) { return LinearForm(form.falls ? base - to : to - base).term(); };
+  for (const IndexForm::Digit& digit : form.digits)
+    digits.push_back({digit.variable, Monomial(digit.weight)});
+  const auto distance = [&](Term to) {
+    return LinearForm(form.falls ? base - to : to - base).term();
+  };
   Divider divider(kernel);
   divider.divide(distance(element), digits, monomials_of(distance(form.first)));
   return divider.values;

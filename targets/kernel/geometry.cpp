@@ -33,7 +33,8 @@ std::optional<Term> Geometry::span(size_t dimension) const {
   for (const IndexForm::Digit& heavier : main_.digits) {
     if (&heavier == own) break;
     for (size_t other = 0; other < 3; ++other) {
-      const bool is_across = &heavier == main_.digit_of(kernel_.block[other]) || &heavier == main_.digit_of(kernel_.thread[other]);
+      const bool is_across = &heavier == main_.digit_of(kernel_.block[other]) ||
+                             &heavier == main_.digit_of(kernel_.thread[other]);
       if (other != dimension && is_across) least = heavier.weight;
     }
   }
@@ -42,14 +43,17 @@ std::optional<Term> Geometry::span(size_t dimension) const {
 
 bool Geometry::takes_any_grid(size_t dimension) const {
   const std::vector<Term> count = inputs_of({kernel_.values[kernel_.slots.grid(dimension)]});
-  const auto adapts = [&](const IndexForm::Digit& digit) { return std::ranges::contains(inputs_of({digit.weight}), count[0]); };
+  const auto adapts = [&](const IndexForm::Digit& digit) {
+    return std::ranges::contains(inputs_of({digit.weight}), count[0]);
+  };
   return !count.empty() && stride(dimension) && std::ranges::any_of(main_.digits, adapts);
 }
 
 std::optional<uint32_t> Geometry::tiling_block(size_t dimension) const {
   const IndexForm::Digit* own = main_.digit_of(kernel_.thread[dimension]);
   const auto is_read = [&](Term input) { return std::ranges::contains(inputs_, input); };
-  if (own == nullptr || !own->weight.constant() || std::ranges::any_of(inputs_of({kernel_.values[kernel_.slots.block(dimension)]}), is_read))
+  if (own == nullptr || !own->weight.constant() ||
+      std::ranges::any_of(inputs_of({kernel_.values[kernel_.slots.block(dimension)]}), is_read))
     return std::nullopt;
   std::optional<BigInt> room;
   const auto bound_by = [&](Term distance) {
@@ -70,13 +74,15 @@ Term Geometry::launch_extent() const {
   for (const IndexForm& form : forms_) {
     Term last = form.first + form.first.like(1);
     for (size_t i = 0; i < 3 && !form.falls; ++i) {
-      for (const auto& [place, count] : {std::pair{kernel_.thread[i], slots.block(i)}, {kernel_.block[i], slots.grid(i)}}) {
+      for (const auto& [place, count] :
+           {std::pair{kernel_.thread[i], slots.block(i)}, {kernel_.block[i], slots.grid(i)}}) {
         if (const IndexForm::Digit* digit = form.digit_of(place))
           last = last + expanded_product(kernel_.number(count) - last.like(1), digit->weight);
       }
     }
     last = LinearForm(last).term();
-    const std::optional<BigInt> gain = extent ? LinearForm(last - *extent).term().constant() : BigInt(1);
+    const std::optional<BigInt> gain =
+        extent ? LinearForm(last - *extent).term().constant() : BigInt(1);
     extent = !gain ? maximum(*extent, last, true) : *gain > 0 ? last : *extent;
   }
   return extent.value();

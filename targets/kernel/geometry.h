@@ -19,7 +19,9 @@ class Geometry {
   std::optional<Term> span(size_t dimension) const;
   /// The kernel adapts to any number of blocks.
   bool takes_any_grid(size_t dimension) const;
-  bool uses_threads(size_t dimension) const { return main_.digit_of(kernel_.thread[dimension]) != nullptr; }
+  bool uses_threads(size_t dimension) const {
+    return main_.digit_of(kernel_.thread[dimension]) != nullptr;
+  }
   /// For a kernel that never asks for the size of its blocks: the one at which they leave no gaps.
   std::optional<uint32_t> tiling_block(size_t dimension) const;
   /// One more than the highest index of the launch's last thread, if nothing stops it.

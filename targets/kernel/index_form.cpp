@@ -10,22 +10,22 @@
 
 namespace modcheck {
 
-
-
 const IndexForm::Digit* IndexForm::digit_of(Term place) const {
   const std::vector<Term> inputs = inputs_of({place});
-  const auto found = inputs.empty() ? digits.end() : std::ranges::find(digits, inputs[0], &Digit::variable);
+  const auto found =
+      inputs.empty() ? digits.end() : std::ranges::find(digits, inputs[0], &Digit::variable);
   return found == digits.end() ? nullptr : &*found;
 }
-
 
 Term through_loops(KernelModel& kernel, Term term) {
   while (true) {
     Replacements forms;
     for (const Term input : inputs_of({term})) {
       const Unknown& unknown = kernel.model[input];
-      if (unknown.role == Unknown::Role::LoopResult && unknown.initial != Term()) forms[input.ref()] = unknown.initial;
-      if (unknown.role != Unknown::Role::LoopValue || !kernel.loops.contains(unknown.loop)) continue;
+      if (unknown.role == Unknown::Role::LoopResult && unknown.initial != Term())
+        forms[input.ref()] = unknown.initial;
+      if (unknown.role != Unknown::Role::LoopValue || !kernel.loops.contains(unknown.loop))
+        continue;
       const Replacements& counters = kernel.loops[unknown.loop].counters;
       if (counters.contains(input.ref())) forms[input.ref()] = counters.at(input.ref());
     }
@@ -57,12 +57,17 @@ IndexForm form_of(KernelModel& kernel, Term index, const std::vector<Term>& vari
   for (const Term variable : variables) {
     Replacements at_one = at_start;
     at_one[variable.ref()] = variable.like(1);
-    const Term weight = LinearForm(unwrapper.exact(substitute(index, at_one), true) - form.first).term();
-    if (const BigInt typical = typical_value(kernel, weight); typical != 0) form.digits.push_back({variable, weight, typical});
+    const Term weight =
+        LinearForm(unwrapper.exact(substitute(index, at_one), true) - form.first).term();
+    if (const BigInt typical = typical_value(kernel, weight); typical != 0)
+      form.digits.push_back({variable, weight, typical});
   }
-  form.falls = !form.digits.empty() && std::ranges::all_of(form.digits, [](const auto& digit) { return digit.typical < 0; });
+  form.falls = !form.digits.empty() && std::ranges::all_of(form.digits, [](const auto& digit) {
+    return digit.typical < 0;
+  });
   for (IndexForm::Digit& digit : form.digits) {
-    if (digit.typical < 0) digit = {digit.variable, LinearForm(-digit.weight).term(), -digit.typical};
+    if (digit.typical < 0)
+      digit = {digit.variable, LinearForm(-digit.weight).term(), -digit.typical};
   }
   std::ranges::stable_sort(form.digits, std::greater(), &IndexForm::Digit::typical);
   return form;
@@ -71,7 +76,8 @@ IndexForm form_of(KernelModel& kernel, Term index, const std::vector<Term>& vari
 IndexForm form_of(KernelModel& kernel, Term index) {
   std::vector<Term> variables = inputs_of({kernel.block.begin(), kernel.block.end()});
   variables.append_range(inputs_of({kernel.thread.begin(), kernel.thread.end()}));
-  for (const size_t loop : kernel.loops | std::views::keys) variables.push_back(kernel.model.loops[loop].pass);
+  for (const size_t loop : kernel.loops | std::views::keys)
+    variables.push_back(kernel.model.loops[loop].pass);
   return form_of(kernel, through_loops(kernel, index), variables);
 }
 

@@ -8,7 +8,8 @@
 
 namespace modcheck {
 
-/// `first`, plus each variable times its weight, like the digits of a number. All are exact integers.
+/// `first`, plus each variable times its weight, like the digits of a number. All are exact
+/// integers.
 struct IndexForm {
   struct Digit {
     /// An input: a part of the thread's place, or the number of a pass.
@@ -38,7 +39,5 @@ BigInt typical_value(KernelModel& kernel, Term term);
 /// The term with loops' counters in terms of their passes, and with what loops leave as it was in
 /// their last pass.
 Term through_loops(KernelModel& kernel, Term term);
-
-
 
 }  // namespace modcheck

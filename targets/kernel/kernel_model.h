@@ -39,16 +39,17 @@ struct KernelModel {
   };
 
   /// Without a binding, it only shows which arrays are used and where they are written.
-  KernelModel(KernelSignature signature, Contract contract, std::optional<Binding> binding, const std::map<uint32_t, Bits>& pinned);
+  KernelModel(KernelSignature signature, Contract contract, std::optional<Binding> binding,
+              const std::map<uint32_t, Bits>& pinned);
 
   const Element& element_at(Term index);
   bool reads_operand(Term term);
   /// True for an input that is the same for every thread of a launch.
   bool is_uniform(Term input) const;
   /// Something that a question takes as one and the same for all threads.
- Term add_uniform(int width);
- void make_uniform(Term input) { later_uniforms_.insert(input.ref()); }
- /// The exact value of a slot.
+  Term add_uniform(int width);
+  void make_uniform(Term input) { later_uniforms_.insert(input.ref()); }
+  /// The exact value of a slot.
   Term number(uint32_t slot) const;
   Term size() const { return values[slots.size()]; }
   /// All that the writes are computed from, to show which operations the kernel uses.
@@ -89,7 +90,7 @@ struct KernelModel {
   Term add_place(Term extent, int width);
   Term scalar_divisor_;
   uint32_t first_own_input_ = 0;
- std::set<Ref> later_uniforms_;
+  std::set<Ref> later_uniforms_;
 };
 
 }  // namespace modcheck

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "oracle/errors.h"
+#include "oracle/formula/rewriting.h"
 #include "oracle/judge.h"
 #include "targets/kernel/assumption.h"
 #include "targets/kernel/binding.h"
@@ -10,7 +11,6 @@
 #include "targets/kernel/kernel_claims.h"
 #include "targets/kernel/launch_rules.h"
 #include "targets/kernel/size.h"
-#include "oracle/formula/rewriting.h"
 
 namespace modcheck {
 
@@ -18,11 +18,14 @@ namespace {
 
 /// Pins the extents that the kernel has no use for, and the block that its source fixes. Returns a
 /// block that it seems to be written for, where the source does not go so far.
-std::optional<Setting> pin_extents(KernelModel& survey, bool has_size, std::map<uint32_t, Bits>& pinned) {
+std::optional<Setting> pin_extents(KernelModel& survey, bool has_size,
+                                   std::map<uint32_t, Bits>& pinned) {
   const Geometry geometry(survey);
   const Slots& slots = survey.slots;
   const std::optional<uint32_t> most = survey.signature.most_threads;
-  const auto is_guarded = [](const KernelModel::Access& write) { return !write.reached.is(1) || !write.loops.empty(); };
+  const auto is_guarded = [](const KernelModel::Access& write) {
+    return !write.reached.is(1) || !write.loops.empty();
+  };
   // With no size and no guard, only the kernel's own strides can say what it is meant to cover.
   const bool is_fixed = most || (!has_size && std::ranges::none_of(survey.writes, is_guarded));
   std::optional<Setting> likely;
@@ -38,9 +41,15 @@ std::optional<Setting> pin_extents(KernelModel& survey, bool has_size, std::map<
 }
 
 void require_writes(KernelModel& kernel) {
-  if (kernel.writes.empty()) throw InputError(kernel.signature.label + " never writes its result: check --bind and --constant");
-  if (std::ranges::any_of(kernel.writes, [&](const KernelModel::Access& write) { return kernel.reads_operand(write.index); }))
-    throw InputError(kernel.signature.label + " computes an address from its data, and `check` takes a kernel like out[i] = f(a[i], b[i])");
+  if (kernel.writes.empty())
+    throw InputError(kernel.signature.label +
+                     " never writes its result: check --bind and --constant");
+  if (std::ranges::any_of(kernel.writes, [&](const KernelModel::Access& write) {
+        return kernel.reads_operand(write.index);
+      }))
+    throw InputError(kernel.signature.label +
+                     " computes an address from its data, and `check` takes a kernel like out[i] = "
+                     "f(a[i], b[i])");
 }
 
 /// A parameter that only the results depend on is likely to be the divisor that `--divisor` means.
@@ -53,26 +62,35 @@ void require_built_in_divisor(KernelModel& kernel) {
   }
   for (const Term input : inputs_of(values)) {
     const uint32_t slot = std::ranges::find(kernel.values, input) - kernel.values.begin();
-    if (kernel.model[input].role != Unknown::Role::Input || slot >= kernel.slots.block(0) || std::ranges::contains(inputs_of(places), input)) continue;
-    throw InputError(fmt::format("the result of {0} depends on `{1}`: say --bind b={1} if that is the divisor, or give its value, as in --constant {1}=7", kernel.signature.label, kernel.slots.name(slot)));
+    if (kernel.model[input].role != Unknown::Role::Input || slot >= kernel.slots.block(0) ||
+        std::ranges::contains(inputs_of(places), input))
+      continue;
+    throw InputError(
+        fmt::format("the result of {0} depends on `{1}`: say --bind b={1} if that is the divisor, "
+                    "or give its value, as in --constant {1}=7",
+                    kernel.signature.label, kernel.slots.name(slot)));
   }
 }
 
 }  // namespace
 
-void model_kernel(const KernelSignature& signature, const SourceRequest& request, const Contract& contract, const ExecuteKernel& execute, Target& target) {
+void model_kernel(const KernelSignature& signature, const SourceRequest& request,
+                  const Contract& contract, const ExecuteKernel& execute, Target& target) {
   std::map<uint32_t, Bits> pinned = pinned_slots(signature, request);
   std::optional<Binding> binding = signature.binding;
   std::optional<Setting> likely_block;
   if (!binding) {
-    KernelModel survey(signature, {.type = contract.type, .divisor = contract.divisor}, std::nullopt, pinned);
+    KernelModel survey(signature, {.type = contract.type, .divisor = contract.divisor},
+                       std::nullopt, pinned);
     execute(survey);
     binding = bind_arrays(survey, request, target.sites);
     require_writes(survey);
     likely_block = pin_extents(survey, !request.size.empty(), pinned);
   }
-  if (const std::optional<uint32_t> b = binding->b; b && !signature.interface.parameters[*b].is_array) {
-    if (pinned.contains(*b)) throw InputError("give the divisor's value with --divisor, and not with --constant");
+  if (const std::optional<uint32_t> b = binding->b;
+      b && !signature.interface.parameters[*b].is_array) {
+    if (pinned.contains(*b))
+      throw InputError("give the divisor's value with --divisor, and not with --constant");
     if (contract.divisor) pinned[*b] = *contract.divisor;
   }
 
@@ -82,14 +100,18 @@ void model_kernel(const KernelSignature& signature, const SourceRequest& request
   if (!assumed.of_launch.empty()) target.assumes.push_back(assumed.of_launch);
   const auto kernel = std::make_shared<KernelModel>(signature, of_pair, binding, pinned);
   execute(*kernel);
-  const auto is_scattered = [&](const KernelModel::Access& write) { return kernel->reads_operand(write.index); };
-  if (signature.binding && (kernel->writes.empty() || std::ranges::any_of(kernel->writes, is_scattered))) {
+  const auto is_scattered = [&](const KernelModel::Access& write) {
+    return kernel->reads_operand(write.index);
+  };
+  if (signature.binding &&
+      (kernel->writes.empty() || std::ranges::any_of(kernel->writes, is_scattered))) {
     target.why_no_formula = "it does not write its result in a way that can be followed";
     return;
   }
   require_writes(*kernel);
   if (!binding->b && assumed.of_launch.empty()) require_built_in_divisor(*kernel);
-  target.assumes.append_range(settle_launches(*kernel, request.size, assumed.of_launch, likely_block));
+  target.assumes.append_range(
+      settle_launches(*kernel, request.size, assumed.of_launch, likely_block));
   target.formula = element_formula(*kernel);
   target.kernel = kernel;
 }

@@ -14,8 +14,10 @@ Monomial::Monomial(Term term) : builder(&term.builder()), coefficient(1) {
     const LinearForm form(pending.back());
     pending.pop_back();
     BigInt common = form.constant;
-    for (const BigInt& number : form.coefficients | std::views::values) common = gcd(common, number);
-    if (form.coefficients.size() == 1 && form.constant == 0) common = form.coefficients.begin()->second;
+    for (const BigInt& number : form.coefficients | std::views::values)
+      common = gcd(common, number);
+    if (form.coefficients.size() == 1 && form.constant == 0)
+      common = form.coefficients.begin()->second;
     coefficient *= common;
     if (form.coefficients.empty()) continue;
     const Term rest = form.divided_by(common).value().term();
@@ -35,7 +37,8 @@ Term Monomial::term() const {
 
 Monomial Monomial::common_factor(const Monomial& other) const {
   Monomial common(builder->constant(kUnbounded, gcd(coefficient, other.coefficient)));
-  std::ranges::set_intersection(factors, other.factors, std::back_inserter(common.factors), {}, &Term::ref, &Term::ref);
+  std::ranges::set_intersection(factors, other.factors, std::back_inserter(common.factors), {},
+                                &Term::ref, &Term::ref);
   return common;
 }
 
@@ -44,7 +47,8 @@ std::optional<Monomial> Monomial::divided_by(const Monomial& divisor) const {
       !std::ranges::includes(factors, divisor.factors, {}, &Term::ref, &Term::ref))
     return std::nullopt;
   Monomial quotient(builder->constant(kUnbounded, coefficient / divisor.coefficient));
-  std::ranges::set_difference(factors, divisor.factors, std::back_inserter(quotient.factors), {}, &Term::ref, &Term::ref);
+  std::ranges::set_difference(factors, divisor.factors, std::back_inserter(quotient.factors), {},
+                              &Term::ref, &Term::ref);
   return quotient;
 }
 
@@ -56,7 +60,9 @@ Term expanded_product(Term x, Term y) {
   Term sum = x * x.like(right.constant) + (y - y.like(right.constant)) * y.like(left.constant);
   for (const auto& [one, times] : left.coefficients) {
     for (const auto& [other, more] : right.coefficients)
-      sum = sum + Monomial(Term(left.builder, one) * Term(left.builder, other) * x.like(times * more)).term();
+      sum =
+          sum + Monomial(Term(left.builder, one) * Term(left.builder, other) * x.like(times * more))
+                    .term();
   }
   return LinearForm(sum).term();
 }

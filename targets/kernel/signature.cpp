@@ -15,7 +15,8 @@ namespace {
 /// Of a thread's place, the block's place, the block's extent and the grid's.
 std::string register_name(bool for_shaders, size_t which, size_t dimension) {
   constexpr std::array kUsual{"threadIdx", "blockIdx", "blockDim", "gridDim"};
-  constexpr std::array kOfShaders{"gl_LocalInvocationID", "gl_WorkGroupID", "gl_WorkGroupSize", "gl_NumWorkGroups"};
+  constexpr std::array kOfShaders{"gl_LocalInvocationID", "gl_WorkGroupID", "gl_WorkGroupSize",
+                                  "gl_NumWorkGroups"};
   return fmt::format("{}.{}", (for_shaders ? kOfShaders : kUsual)[which], "xyz"[dimension]);
 }
 
@@ -24,37 +25,50 @@ std::string register_name(bool for_shaders, size_t which, size_t dimension) {
 std::optional<Type> KernelSignature::usual_type() const {
   std::vector<Type> types;
   for (size_t i = 0; i < details.size(); ++i) {
-    if (interface.parameters[i].is_array && details[i].is_typed) types.push_back(interface.parameters[i].type);
+    if (interface.parameters[i].is_array && details[i].is_typed)
+      types.push_back(interface.parameters[i].type);
   }
   if (types.empty()) return std::nullopt;
   return std::ranges::max(types, {}, [&](Type type) { return std::ranges::count(types, type); });
 }
 
 bool KernelSignature::has_array_of(Type type) const {
-  return std::ranges::any_of(interface.parameters, [&](const Parameter& parameter) { return parameter.is_array && holds(parameter, type); }) || !usual_type();
+  return std::ranges::any_of(interface.parameters,
+                             [&](const Parameter& parameter) {
+                               return parameter.is_array && holds(parameter, type);
+                             }) ||
+         !usual_type();
 }
 
 bool KernelSignature::holds(const Parameter& parameter, Type type) const {
-  return parameter.type == type || (is_signless && !is_float(type) && !is_float(parameter.type) && width(parameter.type) == width(type));
+  return parameter.type == type || (is_signless && !is_float(type) && !is_float(parameter.type) &&
+                                    width(parameter.type) == width(type));
 }
 
 std::string Slots::name(uint32_t slot) const {
   if (slot < first_) return signature_.interface.parameters[slot].name;
   if (slot == size()) return "length";
-  return register_name(promises_of(signature_.platform).has_shader_names, 2 + (slot - first_) / 3, (slot - first_) % 3);
+  return register_name(promises_of(signature_.platform).has_shader_names, 2 + (slot - first_) / 3,
+                       (slot - first_) % 3);
 }
 
 Type Slots::type(uint32_t slot) const {
-  return slot < first_ ? signature_.interface.parameters[slot].type : slot == size() ? Type::U64 : Type::U32;
+  return slot < first_    ? signature_.interface.parameters[slot].type
+         : slot == size() ? Type::U64
+                          : Type::U32;
 }
 
 std::optional<uint32_t> Slots::find(std::string_view name) const {
   for (uint32_t slot = 0; slot < first_; ++slot) {
     const Parameter& parameter = signature_.interface.parameters[slot];
-    if (!parameter.is_array && signature_.details[slot].length_unit == 0 && (parameter.name == name || std::ranges::contains(parameter.other_names, name))) return slot;
+    if (!parameter.is_array && signature_.details[slot].length_unit == 0 &&
+        (parameter.name == name || std::ranges::contains(parameter.other_names, name)))
+      return slot;
   }
   for (uint32_t i = 0; i < 6 && signature_.has_launch; ++i) {
-    if (name == register_name(false, 2 + i / 3, i % 3) || name == register_name(true, 2 + i / 3, i % 3)) return first_ + i;
+    if (name == register_name(false, 2 + i / 3, i % 3) ||
+        name == register_name(true, 2 + i / 3, i % 3))
+      return first_ + i;
   }
   return std::nullopt;
 }
@@ -70,15 +84,18 @@ std::string Slots::listing() const {
 
 std::vector<std::string> Slots::place_names() const {
   std::vector<std::string> names(6);
-  for (size_t i = 0; i < names.size(); ++i) names[i] = register_name(promises_of(signature_.platform).has_shader_names, i / 3, i % 3);
+  for (size_t i = 0; i < names.size(); ++i)
+    names[i] = register_name(promises_of(signature_.platform).has_shader_names, i / 3, i % 3);
   return names;
 }
 
-std::map<std::string, std::string> read_assignments(const std::vector<std::string>& words, std::string_view option) {
+std::map<std::string, std::string> read_assignments(const std::vector<std::string>& words,
+                                                    std::string_view option) {
   std::map<std::string, std::string> values;
   for (const std::string& word : words) {
     const size_t equals = word.find('=');
-    if (equals == std::string::npos) throw InputError(fmt::format("{} takes NAME=VALUE, not '{}'", option, word));
+    if (equals == std::string::npos)
+      throw InputError(fmt::format("{} takes NAME=VALUE, not '{}'", option, word));
     values[std::string(trim(word.substr(0, equals)))] = trim(word.substr(equals + 1));
   }
   return values;

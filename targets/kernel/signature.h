@@ -24,7 +24,8 @@ struct KernelSignature {
     bool is_truth = false;
     /// If not 0, the number is no choice: it is the buffers' length, in units of this many bytes.
     uint32_t length_unit = 0;
-    /// The largest value that reaches the code unchanged. For an array, its length if that is fixed.
+    /// The largest value that reaches the code unchanged. For an array, its length if that is
+    /// fixed.
     std::optional<uint64_t> most;
   };
 
@@ -34,22 +35,22 @@ struct KernelSignature {
   }
 
   /// The type that most of its arrays have.
- std::optional<Type> usual_type() const;
- bool has_array_of(Type type) const;
+  std::optional<Type> usual_type() const;
+  bool has_array_of(Type type) const;
   bool holds(const Parameter& parameter, Type type) const;
 
- /// Such as `mod.cu:remainder`, for messages.
- std::string label;
- /// Why it cannot be called, if it cannot.
- std::string obstacle;
+  /// Such as `mod.cu:remainder`, for messages.
+  std::string label;
+  /// Why it cannot be called, if it cannot.
+  std::string obstacle;
   Platform platform = Platform::Cpu;
   KernelInterface interface;
   /// One for each parameter.
   std::vector<Detail> details;
 
   /// Its integers may be read as signed or as unsigned.
- bool is_signless = false;
- /// Otherwise it is a function, which is called once.
+  bool is_signless = false;
+  /// Otherwise it is a function, which is called once.
   bool has_launch = true;
   /// The block's extents, if the source fixes them, and the most threads that it allows.
   std::optional<Extents> block;
@@ -67,7 +68,8 @@ struct KernelSignature {
 /// Numbers all that a launch has a value for: the parameters, and then these.
 class Slots {
  public:
-  explicit Slots(const KernelSignature& signature) : signature_(signature), first_(signature.interface.parameters.size()) {}
+  explicit Slots(const KernelSignature& signature)
+      : signature_(signature), first_(signature.interface.parameters.size()) {}
 
   uint32_t block(size_t dimension) const { return first_ + dimension; }
   uint32_t grid(size_t dimension) const { return first_ + 3 + dimension; }
@@ -89,7 +91,8 @@ class Slots {
 };
 
 /// Reads the `NAME=VALUE` words of an option. Throws InputError.
-std::map<std::string, std::string> read_assignments(const std::vector<std::string>& words, std::string_view option);
+std::map<std::string, std::string> read_assignments(const std::vector<std::string>& words,
+                                                    std::string_view option);
 
 /// The value of a `--constant`, which may also be `true` or `false`. Throws InputError.
 Bits parse_constant(Type type, const std::string& name, const std::string& text);

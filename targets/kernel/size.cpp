@@ -24,7 +24,8 @@ std::optional<uint32_t> slot_of(const KernelModel& kernel, const Unknown& unknow
   if (unknown.term == kernel.size().operand(0)) return kernel.slots.size();
   if (unknown.role != Unknown::Role::Input || is_float(unknown.type)) return std::nullopt;
   const auto found = std::ranges::find(kernel.values, unknown.term);
-  return found == kernel.values.end() ? std::nullopt : std::optional<uint32_t>(found - kernel.values.begin());
+  return found == kernel.values.end() ? std::nullopt
+                                      : std::optional<uint32_t>(found - kernel.values.begin());
 }
 
 }  // namespace
@@ -35,14 +36,19 @@ std::vector<uint32_t> bounding_slots(KernelModel& kernel) {
     const Op op = part.node().op;
     if (op != Op::Eq && op != Op::ULess && op != Op::SLess) continue;
     // An equality ends a loop, but elsewhere it only picks out a case.
-    const auto is_counter = [&](Term input) { return kernel.model[input].role == Unknown::Role::LoopValue; };
+    const auto is_counter = [&](Term input) {
+      return kernel.model[input].role == Unknown::Role::LoopValue;
+    };
     if (op == Op::Eq && std::ranges::none_of(inputs_of({part}), is_counter)) continue;
     const std::vector<Term> inputs = inputs_of({through_loops(kernel, part)});
-    const auto is_data = [&](Term input) { return kernel.model[input].role == Unknown::Role::Operand; };
+    const auto is_data = [&](Term input) {
+      return kernel.model[input].role == Unknown::Role::Operand;
+    };
     const auto is_uniform = [&](Term input) { return kernel.is_uniform(input); };
     if (std::ranges::any_of(inputs, is_data) || std::ranges::all_of(inputs, is_uniform)) continue;
     for (const Term input : inputs) {
-      if (const std::optional<uint32_t> slot = slot_of(kernel, kernel.model[input])) slots.insert(*slot);
+      if (const std::optional<uint32_t> slot = slot_of(kernel, kernel.model[input]))
+        slots.insert(*slot);
     }
   }
   // Where a kernel heeds both a count and its buffers' length, the two are equal.
@@ -52,12 +58,14 @@ std::vector<uint32_t> bounding_slots(KernelModel& kernel) {
 
 std::vector<uint32_t> idle_parameters(KernelModel& kernel, const Prover& prover) {
   std::vector<Term> terms = write_conditions(kernel);
-  for (const KernelModel::Access& write : kernel.writes) terms.insert(terms.end(), {write.index, write.value});
+  for (const KernelModel::Access& write : kernel.writes)
+    terms.insert(terms.end(), {write.index, write.value});
   const std::vector<const Unknown*> read = prover.unknowns_of(terms, Prover::Reach::EveryPass);
   std::vector<uint32_t> idle;
   for (uint32_t slot = 0; slot < kernel.slots.block(0); ++slot) {
     const Term value = kernel.values[slot];
-    if (value.node().op == Op::Input && slot_of(kernel, kernel.model[value]) && !std::ranges::contains(read, value, &Unknown::term))
+    if (value.node().op == Op::Input && slot_of(kernel, kernel.model[value]) &&
+        !std::ranges::contains(read, value, &Unknown::term))
       idle.push_back(slot);
   }
   return idle;
@@ -67,7 +75,9 @@ uint32_t common_lanes(const KernelModel& kernel) {
   const Binding& binding = kernel.binding.value();
   const uint32_t lanes = kernel.signature.details[binding.out].lanes;
   for (const uint32_t operand : {binding.a, binding.b.value_or(binding.a)}) {
-    if (kernel.signature.interface.parameters[operand].is_array && kernel.signature.details[operand].lanes != lanes) return 1;
+    if (kernel.signature.interface.parameters[operand].is_array &&
+        kernel.signature.details[operand].lanes != lanes)
+      return 1;
   }
   return lanes;
 }
@@ -78,25 +88,31 @@ bool may_write_from(KernelModel& kernel, Prover& prover, const BigInt& index, Te
     std::vector<Term> conditions = conjuncts_of(write.reached);
     std::erase_if(conditions, [&](Term condition) { return kernel.reads_operand(condition); });
     // An index that has wrapped is a fault, and tells nothing of the size.
-    const Term writes = conjunction(kernel.model.builder, conditions) & ~ult(write.index, write.index.like(index)) & ~negative(write.index);
+    const Term writes = conjunction(kernel.model.builder, conditions) &
+                        ~ult(write.index, write.index.like(index)) & ~negative(write.index);
     Term& any = by_stage.try_emplace(write.stage, writes).first->second;
     any = any | writes;
   }
-  return std::ranges::any_of(by_stage | std::views::values, [&](Term any) { return !prover.find(any & when).impossible(); });
+  return std::ranges::any_of(by_stage | std::views::values,
+                             [&](Term any) { return !prover.find(any & when).impossible(); });
 }
 
 std::optional<uint64_t> constant_bound(KernelModel& kernel, Prover& prover) {
-  const auto is_written = [&](uint64_t index) { return may_write_from(kernel, prover, index, kernel.model.builder.boolean(true)); };
+  const auto is_written = [&](uint64_t index) {
+    return may_write_from(kernel, prover, index, kernel.model.builder.boolean(true));
+  };
   // The bound is nearly always a number in the code, or one that counts threads' shares.
   std::set<uint64_t> weights{1};
-  for (const IndexForm::Digit& digit : form_of(kernel, kernel.writes.at(0).index).digits) weights.insert(digit.weight.constant().value_or(1).get_ui());
+  for (const IndexForm::Digit& digit : form_of(kernel, kernel.writes.at(0).index).digits)
+    weights.insert(digit.weight.constant().value_or(1).get_ui());
   std::vector<Term> terms = write_conditions(kernel);
   for (const KernelModel::Access& write : kernel.writes) terms.push_back(write.index);
   std::set<uint64_t> likely{0, uint64_t{1} << KernelModel::kSizeWidth};
   for (const Term part : parts_of(terms)) {
     const BigInt number = part.constant().value_or(0);
     for (const uint64_t weight : weights) {
-      if (number > 0 && (number + 1) * weight < *likely.rbegin()) likely.insert({number.get_ui() * weight, (number.get_ui() + 1) * weight});
+      if (number > 0 && (number + 1) * weight < *likely.rbegin())
+        likely.insert({number.get_ui() * weight, (number.get_ui() + 1) * weight});
     }
   }
   const auto high = std::ranges::partition_point(likely, is_written);

@@ -10,7 +10,8 @@ namespace modcheck {
 /// Restates machine arithmetic over exact integers, in which sums cancel and products are shared.
 class Unwrapper {
  public:
-  /// The term as it would be if nothing wrapped. What has no type of its own is read as `has_sign` says.
+  /// The term as it would be if nothing wrapped. What has no type of its own is read as `has_sign`
+  /// says.
   Term exact(Term term, bool has_sign);
   /// A condition that implies this one, and is the same where nothing wraps.
   static Term stronger(Term condition);

@@ -38,11 +38,14 @@ Answer with_small_launch(KernelModel& kernel, Prover& prover, Term goal, const A
   return prover.preferring(goal, answer, wishes);
 }
 
-std::optional<std::pair<Pair, Call>> call_of(KernelModel& kernel, const Prover& prover, Term goal, const Answer& answer, Pair usual) {
+std::optional<std::pair<Pair, Call>> call_of(KernelModel& kernel, const Prover& prover, Term goal,
+                                             const Answer& answer, Pair usual) {
   const auto value_of = [&](Term term) { return prover.value_of(term, answer).get_ui(); };
   const uint64_t size = value_of(kernel.size());
   const std::vector<const Unknown*> unknowns = prover.unknowns_of({goal});
-  const auto is_read = [&](Term input) { return std::ranges::contains(unknowns, input, &Unknown::term); };
+  const auto is_read = [&](Term input) {
+    return std::ranges::contains(unknowns, input, &Unknown::term);
+  };
   std::vector<std::pair<uint64_t, Pair>> placed;
   for (const KernelModel::Element& element : kernel.elements | std::views::values) {
     const auto is_given = [&](Term input) { return is_read(input) && kernel.is_uniform(input); };
@@ -53,10 +56,12 @@ std::optional<std::pair<Pair, Call>> call_of(KernelModel& kernel, const Prover& 
     if (value_of(element.index) < size) placed.emplace_back(value_of(element.index), pair);
   }
   const Binding& binding = kernel.plan.binding;
-  if (binding.b && is_read(kernel.values[*binding.b]) && !kernel.signature.interface.parameters[*binding.b].is_array) {
+  if (binding.b && is_read(kernel.values[*binding.b]) &&
+      !kernel.signature.interface.parameters[*binding.b].is_array) {
     // The scalar's own fact reads a dividend that suits it.
     const Term divisor = kernel.values[*binding.b];
-    for (const Term input : inputs_of({kernel.model[divisor].fact})) usual = {input == divisor ? usual.a : value_of(input), value_of(divisor)};
+    for (const Term input : inputs_of({kernel.model[divisor].fact}))
+      usual = {input == divisor ? usual.a : value_of(input), value_of(divisor)};
   }
   if (placed.empty()) placed.emplace_back(0, usual);
 
@@ -64,7 +69,8 @@ std::optional<std::pair<Pair, Call>> call_of(KernelModel& kernel, const Prover& 
   Layout& layout = call.layout;
   for (const Parameter& parameter : kernel.signature.interface.parameters) {
     const Term base = kernel.values[&parameter - kernel.signature.interface.parameters.data()];
-    if (parameter.is_array && is_read(base) && layout.offset == 0) layout.offset = value_of(base) % Layout::kAlignment / byte_size(kernel.contract.type);
+    if (parameter.is_array && is_read(base) && layout.offset == 0)
+      layout.offset = value_of(base) % Layout::kAlignment / byte_size(kernel.contract.type);
   }
   if (kernel.signature.binding && size > Call::kLongest) return std::nullopt;
   for (const LaunchPlan::Variable& variable : kernel.plan.variables) {
@@ -75,7 +81,8 @@ std::optional<std::pair<Pair, Call>> call_of(KernelModel& kernel, const Prover& 
   if (is_large || size > Call::kLongest) {
     constexpr uint64_t kNear = 1024;
     layout.element = placed[0].first - std::min(placed[0].first, placed.size() > 1 ? kNear / 2 : 0);
-    call.pairs.assign(placed.size() > 1 ? std::min(kNear, size - layout.element) : 1, placed[0].second);
+    call.pairs.assign(placed.size() > 1 ? std::min(kNear, size - layout.element) : 1,
+                      placed[0].second);
   } else {
     call.pairs.assign(std::max<uint64_t>(size, 1), placed[0].second);
   }
@@ -84,7 +91,8 @@ std::optional<std::pair<Pair, Call>> call_of(KernelModel& kernel, const Prover& 
   }
   for (size_t i = 0; i < 6 && is_large; ++i) {
     const Term place = i < 3 ? kernel.thread[i] : kernel.block[i - 3];
-    if (!place.constant()) layout.launch.push_back({kernel.plan.place_names[i], Type::U32, value_of(place)});
+    if (!place.constant())
+      layout.launch.push_back({kernel.plan.place_names[i], Type::U32, value_of(place)});
   }
   return std::pair(placed[0].second, std::move(call));
 }
@@ -93,7 +101,8 @@ std::string describe_launch(const KernelModel& kernel, const Prover& prover, con
   std::vector<std::string> parts;
   for (const LaunchPlan::Variable& variable : kernel.plan.variables) {
     const Bits bits = prover.value_of(kernel.values[variable.slot], answer).get_ui();
-    parts.push_back(fmt::format("{} = {}", variable.setting.name, format_value(variable.setting.type, bits)));
+    parts.push_back(
+        fmt::format("{} = {}", variable.setting.name, format_value(variable.setting.type, bits)));
   }
   return parts.empty() ? "its one size" : join(parts, ", ");
 }

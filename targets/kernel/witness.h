@@ -13,7 +13,8 @@ Answer with_small_launch(KernelModel& kernel, Prover& prover, Term goal, const A
 
 /// The call that an answer to this goal describes, after the pair that matters in it. `usual`
 /// serves where none does. Empty if no runner could make the call.
-std::optional<std::pair<Pair, Call>> call_of(KernelModel& kernel, const Prover& prover, Term goal, const Answer& answer, Pair usual);
+std::optional<std::pair<Pair, Call>> call_of(KernelModel& kernel, const Prover& prover, Term goal,
+                                             const Answer& answer, Pair usual);
 
 /// Such as `n = 5, blockDim.x = 32`.
 std::string describe_launch(const KernelModel& kernel, const Prover& prover, const Answer& answer);

@@ -11,8 +11,6 @@
 namespace modcheck {
 namespace {
 
-
-
 template <class Holder>
 void attach(Holder& holder, const Location& location) {
   holder.setMetadata(kLocationKind, location_node(holder.getContext(), location));
@@ -53,9 +51,11 @@ std::string defined_name(std::string_view line) {
 
 llvm::MDNode* location_node(llvm::LLVMContext& context, const Location& location) {
   const auto number = [&](int value) {
-    return llvm::ConstantAsMetadata::get(llvm::ConstantInt::get(llvm::Type::getInt32Ty(context), value));
+    return llvm::ConstantAsMetadata::get(
+        llvm::ConstantInt::get(llvm::Type::getInt32Ty(context), value));
   };
-  return llvm::MDNode::get(context, {llvm::MDString::get(context, location.file), number(location.line), number(location.column)});
+  return llvm::MDNode::get(context, {llvm::MDString::get(context, location.file),
+                                     number(location.line), number(location.column)});
 }
 
 void attach_text_locations(llvm::Module& module, const std::vector<std::string>& lines) {

@@ -4,21 +4,21 @@
 #include <llvm/AsmParser/LLParser.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PassManager.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>
-#include <llvm/IR/Dominators.h>
-#include <llvm/Transforms/Utils/PromoteMemToReg.h>
-#include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Scalar/ScalarizeMaskedMemIntrin.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "oracle/errors.h"
 #include "oracle/files.h"
@@ -128,7 +128,6 @@ void keep_only_entry(llvm::Module& module) {
   llvm::GlobalDCEPass().run(module, analyses);
 }
 
-
 std::unique_ptr<llvm::Module> load_module(const std::filesystem::path& file,
                                           llvm::LLVMContext& context) {
   const std::string contents = read_file(file);
@@ -144,8 +143,12 @@ std::unique_ptr<llvm::Module> load_module(const std::filesystem::path& file,
   if (!broken_debug_info) attach_debug_locations(*module);
   llvm::StripDebugInfo(*module);
   // Triton names no target until it makes PTX.
-  const auto is_of_nvidia = [](const llvm::Function& function) { return function.getCallingConv() == llvm::CallingConv::PTX_Kernel || function.getName().starts_with("llvm.nvvm."); };
-  if (llvm::Triple(module->getTargetTriple()).str().empty() && llvm::any_of(*module, is_of_nvidia)) module->setTargetTriple(TripleArgument("nvptx64-nvidia-cuda"));
+  const auto is_of_nvidia = [](const llvm::Function& function) {
+    return function.getCallingConv() == llvm::CallingConv::PTX_Kernel ||
+           function.getName().starts_with("llvm.nvvm.");
+  };
+  if (llvm::Triple(module->getTargetTriple()).str().empty() && llvm::any_of(*module, is_of_nvidia))
+    module->setTargetTriple(TripleArgument("nvptx64-nvidia-cuda"));
   return module;
 }
 
@@ -153,7 +156,8 @@ bool is_array_form(const llvm::Function& function) {
   const auto is_pointer = [](const llvm::Argument& argument) {
     return argument.getType()->isPointerTy();
   };
-  return !function.hasFnAttribute(kKernelAttribute) && function.arg_size() == 4 && function.getReturnType()->isVoidTy() &&
+  return !function.hasFnAttribute(kKernelAttribute) && function.arg_size() == 4 &&
+         function.getReturnType()->isVoidTy() &&
          llvm::all_of(llvm::drop_end(function.args()), is_pointer) &&
          function.getArg(3)->getType()->isIntegerTy(64);
 }
@@ -183,7 +187,9 @@ void promote_variables(llvm::Module& module) {
     std::vector<llvm::AllocaInst*> variables;
     for (llvm::Instruction& instruction : function.getEntryBlock()) {
       auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
-      if (variable != nullptr && !variable->getAllocatedType()->isAggregateType() && llvm::isAllocaPromotable(variable)) variables.push_back(variable);
+      if (variable != nullptr && !variable->getAllocatedType()->isAggregateType() &&
+          llvm::isAllocaPromotable(variable))
+        variables.push_back(variable);
     }
     llvm::DominatorTree dominators(function);
     llvm::PromoteMemToReg(variables, dominators);
@@ -191,7 +197,10 @@ void promote_variables(llvm::Module& module) {
 }
 
 void split_masked_accesses(llvm::Module& module) {
-  if (llvm::none_of(module, [](const llvm::Function& function) { return function.getName().starts_with("llvm.masked."); })) return;
+  if (llvm::none_of(module, [](const llvm::Function& function) {
+        return function.getName().starts_with("llvm.masked.");
+      }))
+    return;
   llvm::FunctionAnalysisManager analyses;
   llvm::PassBuilder().registerFunctionAnalyses(analyses);
   for (llvm::Function& function : module) {

@@ -3,10 +3,10 @@
 #include <filesystem>
 #include <functional>
 
+#include "targets/kernel/signature.h"
 #include "targets/platform.h"
 #include "targets/routine/source_excerpts.h"
 #include "targets/source.h"
-#include "targets/kernel/signature.h"
 
 namespace modcheck {
 
@@ -41,7 +41,8 @@ struct IrRequest {
   std::function<bool(const Location&)> needs_positive_divisor;
   /// Then `entry` is modcheck's own, and no pass has run.
   bool is_from_clang = false;
-  /// For a kernel: what the user asked for, and its parameters if the source shows more than the IR.
+  /// For a kernel: what the user asked for, and its parameters if the source shows more than the
+  /// IR.
   const SourceRequest* kernel = nullptr;
   std::optional<KernelSignature> signature;
   /// For array form: the largest length that the function's own parameter can hold.

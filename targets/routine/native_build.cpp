@@ -16,11 +16,11 @@
 #include "targets/process/toolchain.h"
 #include "targets/routine/checks/explicit_checks.h"
 #include "targets/routine/checks/memory_checks.h"
+#include "targets/routine/executor/executor.h"
 #include "targets/routine/ir_module.h"
 #include "targets/routine/ir_reach.h"
-#include "targets/run/cpu/native_abi.h"
 #include "targets/routine/kernel/native_kernel.h"
-#include "targets/routine/executor/executor.h"
+#include "targets/run/cpu/native_abi.h"
 
 namespace modcheck {
 namespace {
@@ -76,7 +76,7 @@ void add_loop(llvm::Module& module, const std::string& name) {
   llvm::LLVMContext& context = module.getContext();
   llvm::Function* entry = module.getFunction(kEntry);
   if (is_array_form(*entry)) return entry->setName(name);
- if (entry->hasFnAttribute(kKernelAttribute)) return add_native_thread(*entry, name);
+  if (entry->hasFnAttribute(kKernelAttribute)) return add_native_thread(*entry, name);
   entry->setLinkage(llvm::GlobalValue::InternalLinkage);
   llvm::IRBuilder<> builder(context);
   llvm::Type* pointer = builder.getPtrTy();
@@ -120,12 +120,13 @@ void prepare(llvm::Module& module, const std::string& loop_name, bool traced) {
   define_check(module);
   for (llvm::Function& loose : module) {
     if (!loose.getName().starts_with(kLoosePrefix)) continue;
-    llvm::IRBuilder<>(BasicBlock::Create(module.getContext(), "", &loose)).CreateRet(loose.getArg(0));
+    llvm::IRBuilder<>(BasicBlock::Create(module.getContext(), "", &loose))
+        .CreateRet(loose.getArg(0));
     loose.setLinkage(llvm::GlobalValue::InternalLinkage);
   }
   redirect_exits(module);
- use_native_launch(module);
- add_loop(module, loop_name);
+  use_native_launch(module);
+  add_loop(module, loop_name);
   share_processor_features(module);
   for (llvm::Function& function : module) {
     if (function.isDeclaration()) continue;
@@ -192,21 +193,31 @@ void build_native(std::unique_ptr<llvm::Module> plain, std::unique_ptr<llvm::Mod
   const std::string library = folder / "native.so";
   const llvm::Function& entry = *checked->getFunction(kEntry);
   const bool is_kernel = entry.hasFnAttribute(kKernelAttribute);
-  const Program::Form form = is_kernel ? Program::Form::Kernel : is_array_form(entry) ? Program::Form::Array : Program::Form::Loop;
+  const Program::Form form = is_kernel              ? Program::Form::Kernel
+                             : is_array_form(entry) ? Program::Form::Array
+                                                    : Program::Form::Loop;
   std::vector<std::unique_ptr<llvm::Module>> parts;
-  const auto add = [&](std::unique_ptr<llvm::Module> part, const char* name, std::optional<Program>& program) {
-    program = {.backend = "cpu", .artefact = library, .entry = name, .form = form, .is_checked = &program != &target.subject};
+  const auto add = [&](std::unique_ptr<llvm::Module> part, const char* name,
+                       std::optional<Program>& program) {
+    program = {.backend = "cpu",
+               .artefact = library,
+               .entry = name,
+               .form = form,
+               .is_checked = &program != &target.subject};
     prepare(*parts.emplace_back(std::move(part)), name, &program == &target.traced);
   };
   if (plain) add(std::move(plain), "modcheck_plain", target.subject);
   // An element's formula steers libFuzzer as well, and costs no launch.
-  if (!is_kernel || !target.formula) add(llvm::CloneModule(*checked), "modcheck_traced", target.traced);
+  if (!is_kernel || !target.formula)
+    add(llvm::CloneModule(*checked), "modcheck_traced", target.traced);
   add(std::move(checked), "modcheck_checked", target.monitor);
   plain = std::move(parts.front());
   std::string complaint;
   llvm::raw_string_ostream complaints(complaint);
-  const auto fails_to_link = [&](std::unique_ptr<llvm::Module>& part) { return llvm::Linker::linkModules(*plain, std::move(part)); };
- if (llvm::any_of(llvm::drop_begin(parts), fails_to_link) ||
+  const auto fails_to_link = [&](std::unique_ptr<llvm::Module>& part) {
+    return llvm::Linker::linkModules(*plain, std::move(part));
+  };
+  if (llvm::any_of(llvm::drop_begin(parts), fails_to_link) ||
       llvm::verifyModule(*plain, &complaints)) {
     throw Unavailable("the target cannot be instrumented: " + complaint);
   }

@@ -24,8 +24,8 @@ class ArrayRunner::Search {
     std::optional<Stop> stop = call_with_rest();
     limits_.meanwhile = [] {};
     if (stop && stop->reason == Stop::Reason::Skipped) {
- stops_.clear();
- } else if (stop && batch_.size() == 1) {
+      stops_.clear();
+    } else if (stop && batch_.size() == 1) {
       blame(0, *stop, true);
     } else if (stop) {
       limits_.patience = std::min(limits_.patience, stop->reason == Stop::Reason::Hang
@@ -48,7 +48,10 @@ class ArrayRunner::Search {
   /// A kernel may fail for its launch's sake on every pair.
   static constexpr size_t kMostBlamedInLaunch = 64;
 
-  bool is_spent() const { return costly_ >= kMostCostly || found_in_company_ || (is_launch_ && stops_.size() >= kMostBlamedInLaunch); }
+  bool is_spent() const {
+    return costly_ >= kMostCostly || found_in_company_ ||
+           (is_launch_ && stops_.size() >= kMostBlamedInLaunch);
+  }
 
   void blame(uint32_t index, Stop stop, bool is_alone) {
     stop.index = index;

@@ -26,9 +26,9 @@ struct Argument {
   };
 
   /// Two such pointers fit in the least local memory that a device has.
- static constexpr uint32_t kLocalBytes = 1 << 14;
+  static constexpr uint32_t kLocalBytes = 1 << 14;
 
- Form form = Form::Value;
+  Form form = Form::Value;
   uint32_t size = 0;
   uint32_t set = 0;
   uint32_t binding = 0;
@@ -54,7 +54,7 @@ struct KernelInterface {
   std::map<uint32_t, std::vector<uint8_t>> specialisations;
   /// For CUDA's `extern __shared__`.
   uint32_t shared_bytes = 0;
- bool has_barriers = false;
+  bool has_barriers = false;
 };
 
 using Extents = std::array<uint32_t, 3>;

@@ -67,9 +67,12 @@ class Planner {
   }
 
   PlannedLaunch result() const {
-    PlannedLaunch planned{.is_valid = outputs_[LaunchPlan::kIsValid] != 0, .size = outputs_[LaunchPlan::kSize].get_ui(), .stride = outputs_[LaunchPlan::kStride].get_ui()};
+    PlannedLaunch planned{.is_valid = outputs_[LaunchPlan::kIsValid] != 0,
+                          .size = outputs_[LaunchPlan::kSize].get_ui(),
+                          .stride = outputs_[LaunchPlan::kStride].get_ui()};
     std::vector<Bits>& slots = planned.launch.values;
-    for (const BigInt& value : outputs_ | std::views::drop(kFirstSlot)) slots.push_back(value.get_ui());
+    for (const BigInt& value : outputs_ | std::views::drop(kFirstSlot))
+      slots.push_back(value.get_ui());
     std::copy_n(slots.end() - 6, 3, planned.launch.block.begin());
     std::copy_n(slots.end() - 3, 3, planned.launch.grid.begin());
     slots.resize(slots.size() - 6);

@@ -54,7 +54,7 @@ struct PlannedLaunch {
 
   bool is_large() const;
 
- bool is_valid = false;
+  bool is_valid = false;
 
   /// Without its arrays.
   Launch launch;

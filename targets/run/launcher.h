@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <functional>
+#include <optional>
 #include <span>
 
 #include "targets/run/launch.h"
@@ -32,9 +32,9 @@ class Launcher {
   /// Each new size of block costs it a compilation.
   virtual bool compiles_each_block() const { return false; }
   /// Starts later arrays this many bytes past their usual boundary, if it can.
- virtual void misalign(uint64_t /*bytes*/) {}
+  virtual void misalign(uint64_t /*bytes*/) {}
 
- /// Some threads of a launch, over arrays that are filled only where those threads touch them.
+  /// Some threads of a launch, over arrays that are filled only where those threads touch them.
   struct Part {
     /// Blocks that are consecutive in x.
     Extents first_block{};
@@ -50,7 +50,8 @@ class Launcher {
   };
 
   virtual bool runs_parts() const { return false; }
-  virtual std::optional<Stop> launch_part(const Launch& /*launch*/, const Part& /*part*/, const RunLimits& /*limits*/) {
+  virtual std::optional<Stop> launch_part(const Launch& /*launch*/, const Part& /*part*/,
+                                          const RunLimits& /*limits*/) {
     return Stop{};
   }
 };

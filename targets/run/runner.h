@@ -16,8 +16,6 @@
 
 namespace modcheck {
 
-
-
 /// Something that a worker can run: all that a Runner needs, as plain data.
 struct Program {
   /// What a native entry is. A loop is modcheck's own, around a scalar function.
@@ -31,13 +29,13 @@ struct Program {
   std::string device;
   std::vector<std::string> flags;
   Form form = Form::Loop;
-  
+
   /// Of a kernel. Around a scalar function it has only the specialisations.
   KernelInterface interface;
- /// Of a kernel.
- LaunchPlan plan;
- /// A native build with the checks for undefined behaviour.
- bool is_checked = false;
+  /// Of a kernel.
+  LaunchPlan plan;
+  /// A native build with the checks for undefined behaviour.
+  bool is_checked = false;
 };
 
 /// A pair that gave no value.

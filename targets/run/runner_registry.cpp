@@ -4,13 +4,13 @@
 #include "targets/run/cpu/native_runner.h"
 #include "targets/run/cuda/cuda_device.h"
 #include "targets/run/cuda/cuda_launcher.h"
+#include "targets/run/kernel_runner.h"
 #include "targets/run/opencl/opencl_launcher.h"
 #include "targets/run/python/python_runner.h"
 #include "targets/run/python/python_script.h"
 #include "targets/run/runner.h"
 #include "targets/run/vulkan/vulkan_launcher.h"
 #include "targets/run/wrapper_runner.h"
-#include "targets/run/kernel_runner.h"
 
 namespace modcheck {
 namespace {

@@ -7,11 +7,11 @@
 #include "fuzz/standalone/bundle.h"
 #include "oracle/errors.h"
 #include "oracle/files.h"
+#include "oracle/text.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/publish.h"
 #include "tools/cli/requests.h"
 #include "tools/report/progress_bar.h"
-#include "oracle/text.h"
 
 namespace modcheck {
 namespace {
@@ -120,13 +120,17 @@ int run_harness(const Arguments& arguments) {
 int run_pack(const Arguments& arguments) {
   const std::vector<Request> requests = requests_of(arguments, arguments.operands);
   if (requests.size() != 1) throw InputError("a pack is made of one source");
-  if (!lower_case(arguments.text("out")).ends_with(".pack")) throw InputError("--out must end in .pack");
+  if (!lower_case(arguments.text("out")).ends_with(".pack"))
+    throw InputError("--out must end in .pack");
   Workshop workshop;
   std::vector<BuiltTarget> targets;
   std::vector<Job> jobs = workshop.expand(requests[0]);
   for (Job& job : jobs) {
-    if (!job.failed()) attempt(job.result, job.spec().all_types, [&] { targets.push_back(workshop.build_target(job)); });
-    if (job.failed() && job.result.verdict != Verdict::Unsupported) return publish(arguments, {job.result});
+    if (!job.failed())
+      attempt(job.result, job.spec().all_types,
+              [&] { targets.push_back(workshop.build_target(job)); });
+    if (job.failed() && job.result.verdict != Verdict::Unsupported)
+      return publish(arguments, {job.result});
   }
   if (targets.empty()) return publish(arguments, {jobs.front().result});
   write_pack(std::move(targets), arguments.text("out"));

@@ -87,7 +87,10 @@ TEST(Check, ProvesLlvmsOwnHelpers) {
 
 TEST(Check, NamesWhatIsWrongWithASpirvModule) {
   const Sandbox sandbox;
-  ASSERT_THAT(sandbox.execute({"glslangValidator", "-V", source_path("targets/catalog/correct/kernel.comp"), "-o", "whole.spv"}), ExitsWith(0));
+  ASSERT_THAT(
+      sandbox.execute({"glslangValidator", "-V", source_path("targets/catalog/correct/kernel.comp"),
+                       "-o", "whole.spv"}),
+      ExitsWith(0));
   const std::string whole = read_file(sandbox.path() / "whole.spv");
   for (const size_t size : {size_t{0}, size_t{10}, whole.size() - 4, whole.size() / 8 * 4}) {
     sandbox.write("cut.spv", whole.substr(0, size));
@@ -131,22 +134,29 @@ TEST(SlimBuild, RunsTheGpuCatalogWithoutLlvmOrZ3) {
 TEST(Pack, CarriesHeadersAndUndefinedBehaviour) {
   const Sandbox sandbox;
   sandbox.write("source/include/sum.h", "#define SUM(x, y) ((x) + (y))\n");
-  sandbox.write("source/mod.cl", "#include <sum.h>\nint f(int a, int b) { return SUM(a % b, b) % b; }");
-  ASSERT_THAT(sandbox.modcheck({"pack", "source/mod.cl", "--out", "mod.pack", "--", "-Isource/include"}), ExitsWith(0));
+  sandbox.write("source/mod.cl",
+                "#include <sum.h>\nint f(int a, int b) { return SUM(a % b, b) % b; }");
+  ASSERT_THAT(
+      sandbox.modcheck({"pack", "source/mod.cl", "--out", "mod.pack", "--", "-Isource/include"}),
+      ExitsWith(0));
   fs::remove_all(sandbox.path() / "source");
   const std::string slim = beside_executable("modcheck-slim");
   const Outcome outcome = sandbox.execute({slim, "check", "mod.pack", "--device", "opencl"});
   EXPECT_THAT(outcome, ExitsWith(1));
   EXPECT_THAT(outcome.out, HasSubstr("signed overflow"));
-  EXPECT_THAT(sandbox.execute({slim, "check", "mod.pack", "--divisor", "7"}).err, HasSubstr("another --divisor"));
+  EXPECT_THAT(sandbox.execute({slim, "check", "mod.pack", "--divisor", "7"}).err,
+              HasSubstr("another --divisor"));
   sandbox.write("cut.pack", read_file(sandbox.path() / "mod.pack").substr(0, 1000));
   EXPECT_THAT(sandbox.modcheck({"check", "cut.pack"}).err, HasSubstr("is damaged"));
 }
 
 TEST(Pack, NeverProvesAKernelByItsElement) {
   const Sandbox sandbox;
-  ASSERT_THAT(sandbox.modcheck({"pack", source_path("targets/catalog/correct/kernel.comp"), "--out", "kernel.pack"}), ExitsWith(0));
-  EXPECT_THAT(sandbox.modcheck({"check", "kernel.pack", "--time", "100ms"}).out, HasSubstr("TESTED"));
+  ASSERT_THAT(sandbox.modcheck({"pack", source_path("targets/catalog/correct/kernel.comp"), "--out",
+                                "kernel.pack"}),
+              ExitsWith(0));
+  EXPECT_THAT(sandbox.modcheck({"check", "kernel.pack", "--time", "100ms"}).out,
+              HasSubstr("TESTED"));
 }
 
 TEST(Repro, FailsUntilTheFaultIsFixed) {

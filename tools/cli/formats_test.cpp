@@ -71,7 +71,7 @@ TEST(Options, SurviveAFileAndEachChangeTheIdentity) {
                            "python = 'py'",
                            "bind = 'a=1'",
                            "constant = 'n=2'",
-"size = 'n * 2'",
+                           "size = 'n * 2'",
                            "flags = ['-Iinc', '-DN=1/2']",
                            "engine = 'prove'",
                            "require = 'complete'",

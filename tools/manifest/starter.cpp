@@ -62,8 +62,8 @@ std::vector<std::string> promising_files(const fs::path& folder) {
         fs::exists(path / "CMakeCache.txt", unreadable)) {
       entry.disable_recursion_pending();
     } else if (is_source_file(path) && !is_shader_file(path) && !is_library(path) &&
-               path.extension() != ".py" && path.extension() != ".pack" && entry->is_regular_file() &&
-               entry->file_size() < kLargestFile &&
+               path.extension() != ".py" && path.extension() != ".pack" &&
+               entry->is_regular_file() && entry->file_size() < kLargestFile &&
                (operation_in(path.stem().string()) || operation_in(read_file(path)))) {
       files.push_back(display_path(path));
     }
@@ -73,10 +73,13 @@ std::vector<std::string> promising_files(const fs::path& folder) {
   return files;
 }
 
-bool needs_no_options(const Source& source, const Function& kernel, Operation op, const fs::path& scratch) {
+bool needs_no_options(const Source& source, const Function& kernel, Operation op,
+                      const fs::path& scratch) {
   if (!kernel.usual_type) return false;
   Result outcome;
-  attempt(outcome, false, [&] { source.build(kernel, {.op = op, .type = *kernel.usual_type}, scratch / "kernel"); });
+  attempt(outcome, false, [&] {
+    source.build(kernel, {.op = op, .type = *kernel.usual_type}, scratch / "kernel");
+  });
   return outcome.reason.empty();
 }
 
@@ -95,8 +98,7 @@ std::vector<Request> targets_in(const std::string& file, const fs::path& scratch
             .try_emplace(function.name, Request{.source = {.path = file, .function = function.name},
                                                 .contract = {.op = *op}})
             .first->second;
-    for (const Type type :
-         own_type ? std::vector{*own_type} : std::vector{Type::I32, Type::I64}) {
+    for (const Type type : own_type ? std::vector{*own_type} : std::vector{Type::I32, Type::I64}) {
       if (exists_at(*op, type) && !std::ranges::contains(spec.types, type))
         spec.types.push_back(type);
     }

@@ -5,12 +5,12 @@
 #include "oracle/expression/syntax.h"
 #include "oracle/files.h"
 #include "oracle/judge.h"
-#include "targets/process/scratch_folder.h"
-#include "targets/routine/ir_target.h"
-#include "targets/run/formula_runner.h"
 #include "targets/front/spirv/audited_shader.h"
 #include "targets/front/spirv/shader_routines.h"
 #include "targets/front/spirv/shader_signature.h"
+#include "targets/process/scratch_folder.h"
+#include "targets/routine/ir_target.h"
+#include "targets/run/formula_runner.h"
 
 namespace modcheck {
 
@@ -47,7 +47,8 @@ void spirv(std::string_view bytes) {
   for (const EntryPoint& entry : interface.entry_points()) {
     ShaderModel model;
     translate_for_audit(module, entry, Env::Vulkan)->model(model);
-    const Type type = ShaderSignature(module, interface, "input.spv").usual_type().value_or(Type::I32);
+    const Type type =
+        ShaderSignature(module, interface, "input.spv").usual_type().value_or(Type::I32);
     Target target{.platform = Platform::Vulkan, .subject = Program{}};
     lift_shader_kernel(module, entry, {}, {.type = type, .divisor = 7}, {}, target);
     run_formula(target, type);

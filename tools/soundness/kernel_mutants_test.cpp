@@ -107,7 +107,9 @@ std::string mutate_kernel(std::string_view family, int mutations, std::mt19937& 
     const size_t close = std::min(family.find("]]", open), family.size());
     pieces.push_back({family.substr(start, open - start)});
     auto& choices = pieces.emplace_back(open == close ? 1 : 0);
-    for (const auto choice : std::views::split(family.substr(open, close - open) | std::views::drop(2), '@')) choices.emplace_back(choice);
+    for (const auto choice :
+         std::views::split(family.substr(open, close - open) | std::views::drop(2), '@'))
+      choices.emplace_back(choice);
     start = close + 2;
   }
   while (mutations > 0) {
@@ -130,28 +132,38 @@ TEST(KernelMutants, NoneIsProvedThatASmallLaunchBreaks) {
   std::string calls;
   for (size_t i = 0; i < count; ++i) {
     const size_t round = i / kKernelFamilies.size();
-    const std::string& body = bodies.emplace_back(mutate_kernel(kKernelFamilies[i % kKernelFamilies.size()], round == 0 ? 0 : 1 + int{round % 3 == 0}, random));
+    const std::string& body =
+        bodies.emplace_back(mutate_kernel(kKernelFamilies[i % kKernelFamilies.size()],
+                                          round == 0 ? 0 : 1 + int{round % 3 == 0}, random));
     kernels += fmt::format("KERNEL(k{}) {{ {} }}\n", i, body);
-    calls += fmt::format("std::putchar('0' + fails(k{}, {}));\n", i, body.contains("ALL") || body.contains("GRID"));
+    calls += fmt::format("std::putchar('0' + fails(k{}, {}));\n", i,
+                         body.contains("ALL") || body.contains("GRID"));
   }
   const Sandbox sandbox;
   sandbox.write("kernels.inc", kernels);
   sandbox.write("calls.inc", calls);
   sandbox.write("reference.cpp", kReferenceProgram);
-  ASSERT_THAT(sandbox.execute({"c++", "-O1", "-w", "reference.cpp", "-o", "reference"}), ExitsWith(0));
+  ASSERT_THAT(sandbox.execute({"c++", "-O1", "-w", "reference.cpp", "-o", "reference"}),
+              ExitsWith(0));
   const std::string fails = sandbox.execute({"./reference"}).out;
   ASSERT_EQ(fails.size(), count);
 
   std::map<std::string, size_t> verdicts;
   for (size_t i = 0; i < count; ++i) {
-    sandbox.write("kernel.cu", fmt::format("{}__global__ void k(const unsigned* a, const unsigned* b, unsigned* out, long n) {{ {} }}\n", kKernelPrelude, bodies[i]));
-    const Outcome outcome = sandbox.execute({"CUDA_PATH=none", "modcheck", "check", "kernel.cu", "--size", "n", "--engine", "prove", "--device", "cpu", "--json"});
+    sandbox.write("kernel.cu", fmt::format("{}__global__ void k(const unsigned* a, const unsigned* "
+                                           "b, unsigned* out, long n) {{ {} }}\n",
+                                           kKernelPrelude, bodies[i]));
+    const Outcome outcome =
+        sandbox.execute({"CUDA_PATH=none", "modcheck", "check", "kernel.cu", "--size", "n",
+                         "--engine", "prove", "--device", "cpu", "--json"});
     const std::string verdict = outcome.result().at("verdict");
     ++verdicts[(fails[i] == '1' ? "wrong, " : "right when small, ") + verdict];
     EXPECT_FALSE(fails[i] == '1' && verdict == "proved") << bodies[i];
     EXPECT_FALSE(fails[i] == '0' && verdict == "refuted") << bodies[i] << outcome;
     EXPECT_TRUE(i >= kKernelFamilies.size() || verdict == "proved") << bodies[i] << outcome;
-    if (wanted != nullptr && verdict != "proved" && verdict != "refuted") fmt::print("{} {}\n  {}\n", fails[i], bodies[i], outcome.result().at("reason").get<std::string>());
+    if (wanted != nullptr && verdict != "proved" && verdict != "refuted")
+      fmt::print("{} {}\n  {}\n", fails[i], bodies[i],
+                 outcome.result().at("reason").get<std::string>());
   }
   for (const auto& [verdict, number] : verdicts) fmt::print("{}: {}\n", verdict, number);
   EXPECT_GT(verdicts["wrong, refuted"], count / 2);

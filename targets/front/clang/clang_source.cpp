@@ -86,10 +86,16 @@ class ClangSource : public Source {
     if (unit_.mentions("__INCLUDE_LEVEL__") && !is_header(request_.path))
       throw Unavailable("the code uses __INCLUDE_LEVEL__, and modcheck must include it to call it");
     const bool is_kernel = is_checked_as_kernel(function, request_, contract);
-    if (is_kernel && !request_.compiler.empty()) throw InputError("--compiler takes only `T f(T a, T b)` and array form, with no option for a kernel");
-    const std::string kernel = is_kernel ? kernel_expression(dialect_, request_, function, contract.type) : "";
-    const UnitReport report = is_kernel ? compile_kernel(function, kernel, folder) : compile_call(function, contract.type, folder);
-    const Function& called = request_.path.empty() ? function : is_kernel ? report.callee.value() : confirm_callee(function, report, contract.type);
+    if (is_kernel && !request_.compiler.empty())
+      throw InputError(
+          "--compiler takes only `T f(T a, T b)` and array form, with no option for a kernel");
+    const std::string kernel =
+        is_kernel ? kernel_expression(dialect_, request_, function, contract.type) : "";
+    const UnitReport report = is_kernel ? compile_kernel(function, kernel, folder)
+                                        : compile_call(function, contract.type, folder);
+    const Function& called = request_.path.empty() ? function
+                             : is_kernel ? report.callee.value()
+                                         : confirm_callee(function, report, contract.type);
     require_no_sdk(function, report, contract.type);
     IrRequest ir{.file = folder / "entry.bc",
                  .entry = kEntryName,
@@ -106,7 +112,7 @@ class ClangSource : public Source {
     excerpts.define(kExpressionFile, request_.expression);
     Target target = build_ir_target(ir, contract, excerpts, folder);
     target.language = dialect_.language;
- if (is_kernel) target.launch.value().entry = kernel;
+    if (is_kernel) target.launch.value().entry = kernel;
     target.dependencies.add(dependencies(report, folder));
     add_assumptions(report, target);
     if (const char* request = request_to_gcc(target))
@@ -159,18 +165,22 @@ class ClangSource : public Source {
                            is_wanted);
     for (Function& function : functions_) {
       // On a device, only a kernel has a launch to tell what its arrays are for.
-      if (dialect_.platform != Platform::Cpu && function.shape == Function::Shape::Array) function.shape = Function::Shape::Other;
-      if (function.shape != Function::Shape::Kernel || !function.is_template || !is_wanted(function) || request_.template_arguments().empty()) continue;
+      if (dialect_.platform != Platform::Cpu && function.shape == Function::Shape::Array)
+        function.shape = Function::Shape::Other;
+      if (function.shape != Function::Shape::Kernel || !function.is_template ||
+          !is_wanted(function) || request_.template_arguments().empty())
+        continue;
       const std::string kernel = kernel_expression(dialect_, request_, function, std::nullopt);
       instance_ = {kernel, compile_kernel(function, kernel, folder_ / "instance")};
- function.usual_type = instance_->second.callee.value().usual_type;
+      function.usual_type = instance_->second.callee.value().usual_type;
     }
   }
 
   Flags flags_for_entry() const {
     // Without this, Clang takes a call of the user's own `floor` for the library's.
     Flags flags = flags_;
-    for (const std::string& name : unit_.report.redefined_builtins) flags.push_back("-fno-builtin-" + name);
+    for (const std::string& name : unit_.report.redefined_builtins)
+      flags.push_back("-fno-builtin-" + name);
     return flags;
   }
 
@@ -191,23 +201,35 @@ class ClangSource : public Source {
     throw InputError(message);
   }
 
-  UnitReport compile_kernel(const Function& function, const std::string& kernel, const fs::path& folder) const {
+  UnitReport compile_kernel(const Function& function, const std::string& kernel,
+                            const fs::path& folder) const {
     // An instance that was compiled to learn its type is not compiled again.
     if (instance_ && instance_->first == kernel) {
-      for (const char* file : {"entry.bc", "entry.d"}) write_file(folder / file, read_file(folder_ / "instance" / file));
+      for (const char* file : {"entry.bc", "entry.d"})
+        write_file(folder / file, read_file(folder_ / "instance" / file));
       return instance_->second;
     }
-    const auto is_twin = [&](const Function& other) { return other.name == function.name && other.id != function.id; };
-    const bool is_overloaded = dialect_.is_cxx() && !function.is_template && std::ranges::any_of(functions_, is_twin);
+    const auto is_twin = [&](const Function& other) {
+      return other.name == function.name && other.id != function.id;
+    };
+    const bool is_overloaded =
+        dialect_.is_cxx() && !function.is_template && std::ranges::any_of(functions_, is_twin);
     const std::string type = function.signature.substr(function.name.size() + 2);
-    write_file(folder / "entry", kernel_entry_source(dialect_, is_overloaded ? fmt::format("static_cast<__typeof__({})*>({})", type, kernel) : kernel));
+    write_file(
+        folder / "entry",
+        kernel_entry_source(
+            dialect_, is_overloaded ? fmt::format("static_cast<__typeof__({})*>({})", type, kernel)
+                                    : kernel));
     UnitReport report = compile(folder / "entry", flags_for_entry(), true);
     const bool guesses = function.is_template && request_.template_arguments().empty();
     if (!report.compiles && guesses)
-      throw UnsupportedType(compile_error(report, fmt::format(" with the instance {}: give its arguments as in --fn '{}<int, Op>'", kernel, function.name)));
+      throw UnsupportedType(compile_error(
+          report, fmt::format(" with the instance {}: give its arguments as in --fn '{}<int, Op>'",
+                              kernel, function.name)));
     if (!report.compiles) throw InputError(compile_error(report, ""));
     if (!report.callee || report.callee->name != function.name || !report.callee->parameters)
-      throw InputError(fmt::format("a macro hides the kernel {} in {}", function.name, request_.label()));
+      throw InputError(
+          fmt::format("a macro hides the kernel {} in {}", function.name, request_.label()));
     return report;
   }
 
@@ -267,7 +289,8 @@ class ClangSource : public Source {
 
   void require_no_sdk(const Function& function, const UnitReport& report, Type type) const {
     if (!dialect_.sdk_declares) return;
-    const bool needs_class = !function.type && !function.usual_type && is_float(type) && width(type) == 16;
+    const bool needs_class =
+        !function.type && !function.usual_type && is_float(type) && width(type) == 16;
     if (needs_class || report.calls_platform ||
         std::ranges::any_of(report.users_callees, dialect_.sdk_declares))
       throw InputError("it needs the SDK's headers");
@@ -275,7 +298,8 @@ class ClangSource : public Source {
 
   std::optional<fs::path> library(bool for_vectors, const fs::path& folder) const {
     if (dialect_.library_source.empty()) return std::nullopt;
-    write_file(folder / "library", (for_vectors ? "#define WITH_VECTORS\n" : "") + std::string(dialect_.library_source));
+    write_file(folder / "library", (for_vectors ? "#define WITH_VECTORS\n" : "") +
+                                       std::string(dialect_.library_source));
     Dialect alone = dialect_;
     alone.users_flags.clear();
     const UnitReport report = compile(folder / "library", clang_flags(alone));
@@ -331,7 +355,7 @@ class ClangSource : public Source {
   UnitSettings settings_;
   SettledUnit unit_;
   std::vector<Function> functions_;
- std::optional<std::pair<std::string, UnitReport>> instance_;
+  std::optional<std::pair<std::string, UnitReport>> instance_;
 };
 
 /// Opens each dialect only when those before it have failed.

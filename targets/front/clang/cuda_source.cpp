@@ -103,7 +103,10 @@ std::vector<Variant> open_cuda(const Dialect& start, const SourceRequest& reques
     if (!given.architectures.empty()) narrowed.architectures = {architecture};
     const auto add_gpu = [=](Target& target, const Function& function, const Contract& contract,
                              const fs::path& built) {
-      target.on_gpu = target.launch ? target.launched(cuda_kernel_program(request, narrowed, target.launch->entry, built)) : cuda_program(request, narrowed, function, contract, built);
+      target.on_gpu =
+          target.launch
+              ? target.launched(cuda_kernel_program(request, narrowed, target.launch->entry, built))
+              : cuda_program(request, narrowed, function, contract, built);
     };
     variants.push_back(
         {architectures.size() > 1 ? " for sm_" + architecture : "",

@@ -139,20 +139,26 @@ std::string entry_source(const Dialect& dialect, const SourceRequest& request,
                                             : function.name));
 }
 
-std::string kernel_expression(const Dialect& dialect, const SourceRequest& request, const Function& function, std::optional<Type> type) {
+std::string kernel_expression(const Dialect& dialect, const SourceRequest& request,
+                              const Function& function, std::optional<Type> type) {
   if (!dialect.is_cxx()) return function.name;
   const bool needs_arguments = function.is_template && request.template_arguments().empty() && type;
-  return "::" + function.name + (needs_arguments ? "<" + operand_type(dialect, {}, *type) + ">" : request.template_arguments());
+  return "::" + function.name +
+         (needs_arguments ? "<" + operand_type(dialect, {}, *type) + ">"
+                          : request.template_arguments());
 }
 
 std::string kernel_entry_source(const Dialect& dialect, const std::string& expression) {
   const bool needs_halves = expression.contains("__half") || expression.contains("bfloat16");
   // OpenCL has no pointer that a function's can be cast to.
-  return fmt::format("{}{}\n#line 1 \"modcheck\"\n{} unsigned long {}(void) {{ return (unsigned long){}; }}\n",
-                     dialect.platform == Platform::OpenCl ? "#pragma OPENCL EXTENSION __cl_clang_function_pointers : enable" : "",
-                     needs_halves && !dialect.half_header.empty() ? "#include <" + dialect.half_header + ">" : "", prefix(dialect), kEntryName, expression);
+  return fmt::format(
+      "{}{}\n#line 1 \"modcheck\"\n{} unsigned long {}(void) {{ return (unsigned long){}; }}\n",
+      dialect.platform == Platform::OpenCl
+          ? "#pragma OPENCL EXTENSION __cl_clang_function_pointers : enable"
+          : "",
+      needs_halves && !dialect.half_header.empty() ? "#include <" + dialect.half_header + ">" : "",
+      prefix(dialect), kEntryName, expression);
 }
-  
 
 std::string entry_with_divisor(const Dialect& dialect, const Function& function,
                                const Contract& contract) {

@@ -20,10 +20,12 @@ constexpr auto kTwinEntry = "MODCHECK_TWIN";
 std::string entry_source(const Dialect& dialect, const SourceRequest& request,
                          const Function& function, Type type);
 
-/// As C++ names the kernel. A template with no arguments is instantiated at the type, if there is one.
-std::string kernel_expression(const Dialect& dialect, const SourceRequest& request, const Function& function, std::optional<Type> type);
+/// As C++ names the kernel. A template with no arguments is instantiated at the type, if there is
+/// one.
+std::string kernel_expression(const Dialect& dialect, const SourceRequest& request,
+                              const Function& function, std::optional<Type> type);
 
-/// Source for an entry that returns the address of a kernel. 
+/// Source for an entry that returns the address of a kernel.
 std::string kernel_entry_source(const Dialect& dialect, const std::string& expression);
 
 /// Source for a second entry, which calls the first with the contract's divisor.

@@ -5,8 +5,8 @@
 #include "targets/front/clang/clang_source.h"
 #include "targets/front/clang/device_sources.h"
 #include "targets/front/device/opencl_kernel.h"
-#include "targets/process/toolchain.h"
 #include "targets/kernel/kernel_model.h"
+#include "targets/process/toolchain.h"
 
 namespace modcheck {
 
@@ -71,7 +71,9 @@ std::unique_ptr<Source> open_opencl(Dialect dialect, const SourceRequest& reques
   };
   const auto add_device = [expanded](Target& target, const Function& function,
                                      const Contract& contract, const fs::path& built) {
-    target.subject = target.launch ? target.launched(opencl_kernel_program(expanded, function.name, built)) : opencl_program(expanded, function, contract, built);
+    target.subject = target.launch
+                         ? target.launched(opencl_kernel_program(expanded, function.name, built))
+                         : opencl_program(expanded, function, contract, built);
     if (target.kernel) {
       target.needs = opencl_needs(target.kernel->work());
     } else if (target.formula) {

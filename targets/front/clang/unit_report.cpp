@@ -56,18 +56,29 @@ std::optional<KernelSignature> read_signature(const Object& function) {
       signature.interface.arguments.push_back({Argument::Form::Local, Argument::kLocalBytes});
       continue;
     }
-    signature.interface.arguments.push_back({.size = static_cast<uint32_t>(number_at(*parameter, "size"))});
+    signature.interface.arguments.push_back(
+        {.size = static_cast<uint32_t>(number_at(*parameter, "size"))});
     const auto parts = objects_at(*parameter, "parts");
     for (const Object* part : parts) {
       const std::string type = text_at(*part, "type");
       const bool is_array = truth_at(*part, "is_array");
       if (type.empty() && !is_array) {
-        signature.obstacle = fmt::format("its parameter `{}` has the type {}, and a kernel can be given only pointers, numbers of up to 64 bits, and structs of those", text_at(*part, "name"), text_at(*part, "spelling"));
+        signature.obstacle = fmt::format(
+            "its parameter `{}` has the type {}, and a kernel can be given only pointers, numbers "
+            "of up to 64 bits, and structs of those",
+            text_at(*part, "name"), text_at(*part, "spelling"));
         continue;
       }
-      signature.add({.name = text_at(*part, "name"), .other_names = parts.size() == 1 ? std::vector{std::to_string(number)} : std::vector<std::string>{},
-                     .type = type.empty() ? Type::U8 : parse<Type>(type), .is_array = is_array, .argument = number, .offset = static_cast<uint32_t>(number_at(*part, "offset"))},
-                    {.lanes = static_cast<uint32_t>(std::max(number_at(*part, "lanes"), 1)), .is_typed = !type.empty(), .is_truth = truth_at(*part, "is_truth")});
+      signature.add({.name = text_at(*part, "name"),
+                     .other_names = parts.size() == 1 ? std::vector{std::to_string(number)}
+                                                      : std::vector<std::string>{},
+                     .type = type.empty() ? Type::U8 : parse<Type>(type),
+                     .is_array = is_array,
+                     .argument = number,
+                     .offset = static_cast<uint32_t>(number_at(*part, "offset"))},
+                    {.lanes = static_cast<uint32_t>(std::max(number_at(*part, "lanes"), 1)),
+                     .is_typed = !type.empty(),
+                     .is_truth = truth_at(*part, "is_truth")});
     }
   }
   return signature;
@@ -77,18 +88,23 @@ Function read_function(const Object& object) {
   const std::string shape = text_at(object, "shape");
   const std::string type = text_at(object, "type");
   const int length_bits = number_at(object, "length_bits");
- Function function{.name = text_at(object, "name"), .signature = text_at(object, "signature"),
-          .location = {display_path(text_at(object, "file")), number_at(object, "line")},
-          .shape = shape == "scalar"  ? Function::Shape::Scalar
-                   : shape == "array" ? Function::Shape::Array : shape == "kernel" ? Function::Shape::Kernel : Function::Shape::Other,
-          .type = type.empty() ? std::nullopt : std::optional(parse<Type>(type)),
-          .is_helper = truth_at(object, "is_helper"),
-          .operand_spelling = text_at(object, "spelling"),
-          .id = text_at(object, "id"),
-          .is_template = truth_at(object, "is_template"),
-          .takes_mutable_reference = truth_at(object, "takes_mutable_reference"), .parameters = read_signature(object)};
+  Function function{.name = text_at(object, "name"),
+                    .signature = text_at(object, "signature"),
+                    .location = {display_path(text_at(object, "file")), number_at(object, "line")},
+                    .shape = shape == "scalar"   ? Function::Shape::Scalar
+                             : shape == "array"  ? Function::Shape::Array
+                             : shape == "kernel" ? Function::Shape::Kernel
+                                                 : Function::Shape::Other,
+                    .type = type.empty() ? std::nullopt : std::optional(parse<Type>(type)),
+                    .is_helper = truth_at(object, "is_helper"),
+                    .operand_spelling = text_at(object, "spelling"),
+                    .id = text_at(object, "id"),
+                    .is_template = truth_at(object, "is_template"),
+                    .takes_mutable_reference = truth_at(object, "takes_mutable_reference"),
+                    .parameters = read_signature(object)};
   if (length_bits > 0 && length_bits < 64) function.longest = (uint64_t{1} << length_bits) - 1;
-  if (function.shape == Function::Shape::Kernel && function.parameters) function.usual_type = function.parameters->usual_type();
+  if (function.shape == Function::Shape::Kernel && function.parameters)
+    function.usual_type = function.parameters->usual_type();
   return function;
 }
 
@@ -157,7 +173,7 @@ UnitReport run_clang(const fs::path& unit, const Flags& flags, const UnitSetting
                                               {"entry", kEntryName},
                                               {"platform_folders", settings.platform_folders},
                                               {"skips_bodies", settings.skips_bodies},
-{"is_kernel", settings.is_kernel},
+                                              {"is_kernel", settings.is_kernel},
                                               {"pins", std::move(pins)}})));
   fs::remove(report_file);
   const ToolResult result = run_tool(

@@ -84,38 +84,39 @@ BUILTIN uint mad24(uint x, uint y, uint z) { return mul24(x, y) + z; }
 #ifdef WITH_VECTORS
 #define EACH_LANE(N, step) \
   for (int i = 0; i < N; ++i) step
-#define BY_LANE(R, N, value)       \
-  {                                \
-    R##N result = 0;               \
+#define BY_LANE(R, N, value)         \
+  {                                  \
+    R##N result = 0;                 \
     EACH_LANE(N, result[i] = value); \
-    return result;                 \
+    return result;                   \
   }
 #define ACCESSES(T, N, space)                                                           \
   BUILTIN T##N vload##N(size_t place, const space T* p) BY_LANE(T, N, p[place * N + i]) \
-  BUILTIN void vstore##N(T##N x, size_t place, space T* p) { EACH_LANE(N, p[place * N + i] = x[i]); }
+      BUILTIN void vstore##N(T##N x, size_t place, space T* p) {                        \
+    EACH_LANE(N, p[place * N + i] = x[i]);                                              \
+  }
 // A vector's condition is its top bit.
-#define VECTORS(T, Signed, N)                                                                \
-  ACCESSES(T, N, __global)                                                                   \
-  ACCESSES(T, N, __local)                                                                    \
-  ACCESSES(T, N, __private)                                                                  \
-  BUILTIN T##N select(T##N x, T##N y, Signed##N c) BY_LANE(T, N, c[i] < 0 ? y[i] : x[i])     \
-  BUILTIN T##N select(T##N x, T##N y, u##Signed##N c) BY_LANE(T, N, (Signed)c[i] < 0 ? y[i] : x[i]) \
-  BUILTIN T##N convert_##T##N(int##N x) BY_LANE(T, N, (T)x[i])                               \
-  BUILTIN T##N convert_##T##N(uint##N x) BY_LANE(T, N, (T)x[i])                              \
-  BUILTIN T##N convert_##T##N(long##N x) BY_LANE(T, N, (T)x[i])                              \
-  BUILTIN T##N convert_##T##N(float##N x) BY_LANE(T, N, (T)x[i])
-#define INTEGER_VECTORS(T, Signed, N)                                    \
-  VECTORS(T, Signed, N)                                                  \
-  BUILTIN u##Signed##N abs(T##N x) BY_LANE(u##Signed, N, abs((T)x[i]))   \
-  BUILTIN T##N min(T##N x, T##N y) BY_LANE(T, N, min((T)x[i], (T)y[i])) \
-  BUILTIN T##N max(T##N x, T##N y) BY_LANE(T, N, max((T)x[i], (T)y[i]))
-#define FLOAT_VECTORS(T, Signed, N)                                \
-  VECTORS(T, Signed, N)                                            \
-  BUILTIN T##N fabs(T##N x) BY_LANE(T, N, fabs(x[i]))              \
-  BUILTIN T##N floor(T##N x) BY_LANE(T, N, floor(x[i]))            \
-  BUILTIN T##N trunc(T##N x) BY_LANE(T, N, trunc(x[i]))            \
-  BUILTIN T##N fmod(T##N x, T##N y) BY_LANE(T, N, fmod(x[i], y[i])) \
-  BUILTIN T##N copysign(T##N x, T##N y) BY_LANE(T, N, copysign(x[i], y[i]))
+#define VECTORS(T, Signed, N)                                                                      \
+  ACCESSES(T, N, __global)                                                                         \
+  ACCESSES(T, N, __local)                                                                          \
+  ACCESSES(T, N, __private)                                                                        \
+  BUILTIN T##N select(T##N x, T##N y, Signed##N c) BY_LANE(T, N, c[i] < 0 ? y[i] : x[i])           \
+      BUILTIN T##N select(T##N x, T##N y, u##Signed##N c)                                          \
+          BY_LANE(T, N, (Signed)c[i] < 0 ? y[i] : x[i]) BUILTIN T##N convert_##T##N(int##N x)      \
+              BY_LANE(T, N, (T)x[i]) BUILTIN T##N convert_##T##N(uint##N x) BY_LANE(T, N, (T)x[i]) \
+                  BUILTIN T##N convert_##T##N(long##N x) BY_LANE(T, N, (T)x[i])                    \
+                      BUILTIN T##N convert_##T##N(float##N x) BY_LANE(T, N, (T)x[i])
+#define INTEGER_VECTORS(T, Signed, N)                                       \
+  VECTORS(T, Signed, N)                                                     \
+  BUILTIN u##Signed##N abs(T##N x) BY_LANE(u##Signed, N, abs((T)x[i]))      \
+      BUILTIN T##N min(T##N x, T##N y) BY_LANE(T, N, min((T)x[i], (T)y[i])) \
+          BUILTIN T##N max(T##N x, T##N y) BY_LANE(T, N, max((T)x[i], (T)y[i]))
+#define FLOAT_VECTORS(T, Signed, N)                                                    \
+  VECTORS(T, Signed, N)                                                                \
+  BUILTIN T##N fabs(T##N x) BY_LANE(T, N, fabs(x[i])) BUILTIN T##N floor(T##N x)       \
+      BY_LANE(T, N, floor(x[i])) BUILTIN T##N trunc(T##N x) BY_LANE(T, N, trunc(x[i])) \
+          BUILTIN T##N fmod(T##N x, T##N y) BY_LANE(T, N, fmod(x[i], y[i]))            \
+              BUILTIN T##N copysign(T##N x, T##N y) BY_LANE(T, N, copysign(x[i], y[i]))
 #define ALL_VECTORS(N)              \
   INTEGER_VECTORS(char, char, N)    \
   INTEGER_VECTORS(uchar, char, N)   \

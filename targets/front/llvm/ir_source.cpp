@@ -1,9 +1,9 @@
 #include "targets/front/llvm/ir_source.h"
 
-#include "targets/front/clang/compiler_flags.h"
-#include "targets/routine/ir_target.h"
 #include "oracle/files.h"
+#include "targets/front/clang/compiler_flags.h"
 #include "targets/front/llvm/nvptx.h"
+#include "targets/routine/ir_target.h"
 
 namespace modcheck {
 namespace {
@@ -12,7 +12,9 @@ class IrSource : public Source {
  public:
   IrSource(SourceRequest request, LoweredIr ir)
       : request_(std::move(request)), ir_(std::move(ir)), functions_(list_ir_functions(ir_.file)) {
-    std::erase_if(functions_, [&](const Function& listed) { return std::ranges::contains(ir_.kernels, listed.name, &Function::id); });
+    std::erase_if(functions_, [&](const Function& listed) {
+      return std::ranges::contains(ir_.kernels, listed.name, &Function::id);
+    });
     functions_.append_range(ir_.kernels);
   }
 
@@ -22,13 +24,15 @@ class IrSource : public Source {
   Target build(const Function& function, const Contract& contract,
                const std::filesystem::path& folder) const override {
     SourceExcerpts excerpts;
-    Target target = build_ir_target({.file = ir_.file,
-                                     .entry = function.id.empty() ? function.name : function.id,
-.flags = request_.flags,
-                                     .location = function.location,
-                                     .needs_positive_divisor = ir_.needs_positive_divisor, .kernel = is_checked_as_kernel(function, request_, contract) ? &request_ : nullptr,
-.signature = function.parameters},
-                                    contract, excerpts, folder);
+    Target target = build_ir_target(
+        {.file = ir_.file,
+         .entry = function.id.empty() ? function.name : function.id,
+         .flags = request_.flags,
+         .location = function.location,
+         .needs_positive_divisor = ir_.needs_positive_divisor,
+         .kernel = is_checked_as_kernel(function, request_, contract) ? &request_ : nullptr,
+         .signature = function.parameters},
+        contract, excerpts, folder);
     // Flags for a front end would do nothing here, though their user expects them to.
     const auto for_front_end = std::ranges::find_if(request_.flags, [](const std::string& flag) {
       return flag.starts_with("-f") || flag == "-Ofast";
@@ -44,10 +48,11 @@ class IrSource : public Source {
     target.language = ir_.language;
     const std::filesystem::path ptx = folder / "kernel.ptx";
     if (target.launch && !ir_.ptx.empty()) write_file(ptx, read_file(ir_.ptx));
-    if (target.launch && (!ir_.ptx.empty() || (target.platform == Platform::Gpu && write_ptx(ir_.file, ptx)))) {
+    if (target.launch &&
+        (!ir_.ptx.empty() || (target.platform == Platform::Gpu && write_ptx(ir_.file, ptx)))) {
       KernelInterface& interface = target.launch->interface;
       interface.shared_bytes = std::max(interface.shared_bytes, ir_.shared_bytes);
-      
+
       target.on_gpu = target.launched({.backend = "cuda", .artefact = ptx, .entry = function.name});
     }
     return target;

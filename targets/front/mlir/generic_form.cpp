@@ -19,9 +19,6 @@ constexpr auto kPureBarrier = R"("llvm.freeze")";
 constexpr auto kPureMark = "{modcheck.barrier}";
 constexpr auto kFoldingBarrier = R"("modcheck.barrier")";
 
-
-
-
 /// Defines one rounding division in generic form. It is undefined exactly where `divsi` is.
 std::string rounding_division(const MlirOperation& op, int number) {
   const std::string& type = op.to;
@@ -72,9 +69,13 @@ std::string behind_barriers(const MlirOperation& op, int number, bool may_be_dro
   const auto pass = [&](const std::string& result, const std::string& value,
                         const std::string& type) {
     const bool is_pure = may_be_dropped && type != "index" && !type.contains('<');
-    text += fmt::format("{0} = {1}({2}) {5} : ({3}) -> {3} {4}\n", result, is_pure ? kPureBarrier : kFoldingBarrier, value, type, op.place, is_pure ? kPureMark : "");
+    text += fmt::format("{0} = {1}({2}) {5} : ({3}) -> {3} {4}\n", result,
+                        is_pure ? kPureBarrier : kFoldingBarrier, value, type, op.place,
+                        is_pure ? kPureMark : "");
   };
-  const auto is_in_memory = [](const std::string& type) { return type.starts_with("memref") || type.starts_with("tensor") || type.starts_with('!'); };
+  const auto is_in_memory = [](const std::string& type) {
+    return type.starts_with("memref") || type.starts_with("tensor") || type.starts_with('!');
+  };
   if (std::ranges::any_of(types, is_in_memory)) return "";
   for (size_t i = 0; i < operands_to_hide(op); ++i) {
     const std::string hidden = fmt::format("%hidden{}_{}", number, i);
@@ -139,7 +140,8 @@ std::vector<std::string> items_of(const std::string& list) {
   int depth = 0;
   for (size_t i = 0; i < list.size(); ++i) {
     const bool is_arrow = i > 0 && list.compare(i - 1, 2, "->") == 0;
-    depth += int{std::string_view("(<[{").contains(list[i])} - int{std::string_view(")>]}").contains(list[i]) && !is_arrow};
+    depth += int{std::string_view("(<[{").contains(list[i])} -
+             int{std::string_view(")>]}").contains(list[i]) && !is_arrow};
     if (depth < 0) break;
     if (depth == 0 && list.compare(i, 2, ", ") == 0) {
       items.emplace_back();
@@ -162,7 +164,8 @@ std::string drop_call_sites(const std::string& text) {
   static const std::regex kInnermost(R"re(callsite\(("[^"]*":\d+:\d+) at "[^"]*":\d+:\d+\))re");
   std::vector<std::string> lines = split_lines(text);
   for (std::string& line : lines) {
-    while (line.contains("callsite(") && std::regex_search(line, kInnermost)) line = std::regex_replace(line, kInnermost, "$1");
+    while (line.contains("callsite(") && std::regex_search(line, kInnermost))
+      line = std::regex_replace(line, kInnermost, "$1");
   }
   return join(lines, "\n");
 }
@@ -193,10 +196,12 @@ std::string add_fold_barriers(const std::string& text) {
   static const std::regex kComputes(
       R"((arith|index|math)\..+|affine\.(apply|min|max)|vector\.(extract|insert)(element)?|)"
       R"(llvm\.([su](div|rem)|add|sub|mul|shl|[al]shr|and|or|xor|trunc|[sz]ext|icmp|select|f[a-z]+))");
-  return rewrite_operations(text, [is_fused = text.contains("\"linalg.generic\"")](const MlirOperation& op, int number) {
-    return !op.operands.empty() && std::regex_match(op.name, kComputes) ? behind_barriers(op, number, is_fused)
-               : "";
-  });
+  return rewrite_operations(
+      text, [is_fused = text.contains("\"linalg.generic\"")](const MlirOperation& op, int number) {
+        return !op.operands.empty() && std::regex_match(op.name, kComputes)
+                   ? behind_barriers(op, number, is_fused)
+                   : "";
+      });
 }
 
 std::string freeze_constants(const std::string& text) {
@@ -229,7 +234,9 @@ std::string freeze_constants(const std::string& text) {
 
 std::string remove_fold_barriers(const std::string& text) {
   static const std::regex kPure(R"(llvm\.freeze (%\S+) \{modcheck\.barrier\} : (\w+))");
-  return replace_all(std::regex_replace(text, kPure, "builtin.unrealized_conversion_cast $1 : $2 to $2"), kFoldingBarrier, R"("builtin.unrealized_conversion_cast")");
+  return replace_all(
+      std::regex_replace(text, kPure, "builtin.unrealized_conversion_cast $1 : $2 to $2"),
+      kFoldingBarrier, R"("builtin.unrealized_conversion_cast")");
 }
 
 }  // namespace modcheck

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <string>
-#include <optional>
-#include <vector>
-
 #include <fmt/format.h>
+
+#include <optional>
+#include <string>
+#include <vector>
 
 namespace modcheck {
 
@@ -24,7 +24,8 @@ struct MlirOperation {
 /// Empty for an operation with regions, or with no result.
 std::optional<MlirOperation> parse_operation(const std::string& line);
 
-/// The parts of a list that commas outside all brackets divide. A bracket that is not its own ends it.
+/// The parts of a list that commas outside all brackets divide. A bracket that is not its own ends
+/// it.
 std::vector<std::string> items_of(const std::string& list);
 
 /// Some releases expand `floordivsi` and `ceildivsi` wrongly, so they get the dialect's meaning.

@@ -8,10 +8,10 @@
 #include "oracle/files.h"
 #include "oracle/text.h"
 #include "targets/front/llvm/ir_source.h"
+#include "targets/front/mlir/array_functions.h"
 #include "targets/front/mlir/generic_form.h"
 #include "targets/process/child.h"
 #include "targets/process/toolchain.h"
-#include "targets/front/mlir/array_functions.h"
 
 namespace modcheck {
 namespace {
@@ -27,7 +27,9 @@ class Lowerer {
     const std::string text = read_file(request_.path);
     // IREE has a dialect of its own for plain functions.
     static const std::regex kOfIree(R"(\butil\.(func|return|call)\b)");
-    if (const std::string clean = std::regex_replace(join(split_lines(text), "\n"), kOfIree, "func.$1"); !text.starts_with(clean)) {
+    if (const std::string clean =
+            std::regex_replace(join(split_lines(text), "\n"), kOfIree, "func.$1");
+        !text.starts_with(clean)) {
       write_file(current_ = folder_ / "clean.mlir", clean);
       renamed_ = current_;
     }
@@ -39,7 +41,10 @@ class Lowerer {
     if (has_arrays) {
       write_file(current_, wrapped.text);
       // With no pipeline of its own, the inliner folds nothing.
-      optimise({"--symbol-privatize=exclude=" + join(wrapped.symbols, ","), "--inline=default-pipeline=", "--convert-elementwise-to-linalg", "--linalg-generalize-named-ops", "--mlir-print-op-generic", "--mlir-print-local-scope"});
+      optimise({"--symbol-privatize=exclude=" + join(wrapped.symbols, ","),
+                "--inline=default-pipeline=", "--convert-elementwise-to-linalg",
+                "--linalg-generalize-named-ops", "--mlir-print-op-generic",
+                "--mlir-print-local-scope"});
       edit(drop_call_sites);
       edit(reuse_result_buffers);
       optimise({"--mlir-print-op-generic", "--mlir-print-local-scope"});
@@ -52,8 +57,22 @@ class Lowerer {
     const char* to_llvm = has_layout ? "--convert-to-llvm=dynamic=true" : "--convert-to-llvm";
     std::vector<std::string> passes;
     // Fused, and written straight into the result, tensors need no buffers of their own.
-    if (has_arrays) passes = {"--linalg-fuse-elementwise-ops", "--resolve-shaped-type-result-dims", "--canonicalize", "--linalg-fuse-elementwise-ops", "--eliminate-empty-tensors", "--one-shot-bufferize", "--cse", "--canonicalize", "--convert-linalg-to-loops", "--convert-vector-to-scf", "--expand-strided-metadata"};
-    passes.insert(passes.end(), {"--lower-affine", "--generate-runtime-verification", "--convert-scf-to-cf", "--convert-math-to-llvm", "--arith-expand", "--convert-vector-to-llvm=force-32bit-vector-indices=0", to_llvm, "--allow-unregistered-dialect"});
+    if (has_arrays)
+      passes = {"--linalg-fuse-elementwise-ops",
+                "--resolve-shaped-type-result-dims",
+                "--canonicalize",
+                "--linalg-fuse-elementwise-ops",
+                "--eliminate-empty-tensors",
+                "--one-shot-bufferize",
+                "--cse",
+                "--canonicalize",
+                "--convert-linalg-to-loops",
+                "--convert-vector-to-scf",
+                "--expand-strided-metadata"};
+    passes.insert(passes.end(), {"--lower-affine", "--generate-runtime-verification",
+                                 "--convert-scf-to-cf", "--convert-math-to-llvm", "--arith-expand",
+                                 "--convert-vector-to-llvm=force-32bit-vector-indices=0", to_llvm,
+                                 "--allow-unregistered-dialect"});
     optimise(passes);
     edit(remove_fold_barriers);
     // Once for the barriers, and once for the casts that they kept apart.
@@ -114,7 +133,7 @@ std::unique_ptr<Source> open_mlir(const SourceRequest& request, const fs::path& 
   });
   Lowerer lowerer(request, folder);
   LoweredIr ir{.language = Language::Mlir,
-.file = lowerer.lower(),
+               .file = lowerer.lower(),
                .dependencies = {.files = {request.path, llvm_tool("mlir-opt")},
                                 .is_complete = !has_options}};
   ir.kernels = lowerer.wrapped.kernels;

@@ -22,6 +22,7 @@ struct BuiltTarget {
 void write_pack(std::vector<BuiltTarget> targets, const std::filesystem::path& file);
 
 /// The front end for such a file. It needs neither LLVM nor a solver.
-std::vector<Variant> open_pack(const SourceRequest& request, const std::filesystem::path& folder, const RunOnDevice& run_on_device);
+std::vector<Variant> open_pack(const SourceRequest& request, const std::filesystem::path& folder,
+                               const RunOnDevice& run_on_device);
 
 }  // namespace modcheck

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "oracle/formula/terms.h"
 #include "oracle/formula/rewriting.h"
+#include "oracle/formula/terms.h"
 #include "targets/run/cpu/native_abi.h"
 
 namespace modcheck {
@@ -61,7 +61,6 @@ Term AuditInputs::bounded_opaque(Term lowest, Term highest) {
   return unknown.term;
 }
 
-
 void AuditInputs::declare_constants() {
   // Several constants may have one number, and then one value.
   std::map<uint32_t, Term> by_number;
@@ -71,7 +70,8 @@ void AuditInputs::declare_constants() {
   });
   for (const SpecialisationConstant& constant : constants) {
     const Type type = constant.type.value_or(Type::U8);
-    const Term own = model_.builder.constant(constant.type ? width(type) : 1, literal_of(module_[constant.id]).value_or(0));
+    const Term own = model_.builder.constant(constant.type ? width(type) : 1,
+                                             literal_of(module_[constant.id]).value_or(0));
     if (by_number.contains(constant.number) && by_number[constant.number].width() == own.width()) {
       constants_[constant.id] = by_number[constant.number];
       model_.names[constant.name] = {resize(by_number[constant.number], width(type)), type};
@@ -83,7 +83,7 @@ void AuditInputs::declare_constants() {
         keeps_own ? own : named(Role::Input, constant.name, own.width(), is_signed(type));
     if (scenario_ == nullptr) {
       model_[term].type = type;
- model_[term].usual = own.constant().value();
+      model_[term].usual = own.constant().value();
     }
     by_number[constant.number] = constants_[constant.id] = term;
     model_.names[constant.name] = {resize(term, width(type)), type};
@@ -98,26 +98,35 @@ void AuditInputs::declare_launch(const std::vector<Term>& size) {
       Term& bound = part == size[i] ? model_[part].fact : model_[part].exact;
       bound = bound & ult(size[i] - one, one.like(kLargestGroup));
     }
-    const auto entry = [&](Register which) -> Term& { return registers_[3 * std::to_underlying(which) + i]; };
+    const auto entry = [&](Register which) -> Term& {
+      return registers_[3 * std::to_underlying(which) + i];
+    };
     entry(Register::BlockSize) = size[i];
     entry(Register::Thread) = place(fmt::format("local {}", i), size[i]);
     entry(Register::GridSize) = place(fmt::format("groups {}", i), one.like(kMostGroups)) + one;
     entry(Register::Block) = place(fmt::format("group {}", i), entry(Register::GridSize));
   }
   using B = spv::BuiltIn;
-  for (const auto& [count, index, most] : {std::tuple{B::SubgroupSize, B::SubgroupLocalInvocationId, kLargestSubgroup}, {B::NumSubgroups, B::SubgroupId, kLargestGroup}}) {
+  for (const auto& [count, index, most] :
+       {std::tuple{B::SubgroupSize, B::SubgroupLocalInvocationId, kLargestSubgroup},
+        {B::NumSubgroups, B::SubgroupId, kLargestGroup}}) {
     subgroup_[count] = bounded_opaque(one, one.like(most));
     subgroup_[index] = bounded_opaque(one.like(0), subgroup_[count] - one);
   }
 }
 
 void AuditInputs::name_builtin(spv::BuiltIn which, const std::vector<Term>& parts) {
-  const std::string_view name = std::ranges::find(kNamedBuiltins, which, [](const auto& entry) { return entry.first; })->second;
-  const bool is_declared = std::ranges::any_of(module_.instructions(), [&](const SpirvInstruction& variable) {
-    return module_.decoration(variable.result, spv::Decoration::BuiltIn) == std::to_underlying(which);
-  });
+  const std::string_view name = std::ranges::find(kNamedBuiltins, which, [](const auto& entry) {
+                                  return entry.first;
+                                })->second;
+  const bool is_declared =
+      std::ranges::any_of(module_.instructions(), [&](const SpirvInstruction& variable) {
+        return module_.decoration(variable.result, spv::Decoration::BuiltIn) ==
+               std::to_underlying(which);
+      });
   for (size_t i = 0; i < parts.size(); ++i)
-    model_.names[parts.size() == 1 ? std::string(name) : fmt::format("{}.{}", name, "xyz"[i])] = {.term = parts[i], .is_shown = is_declared};
+    model_.names[parts.size() == 1 ? std::string(name) : fmt::format("{}.{}", name, "xyz"[i])] = {
+        .term = parts[i], .is_shown = is_declared};
 }
 
 void AuditInputs::declare_array(const std::string& name, const std::string& full_name, Type type) {
@@ -146,9 +155,8 @@ void AuditInputs::declare_field(const Resource& resource, const Field& field) {
   model_.aliases.try_emplace(field.full_name, field.name);
 }
 
-
-
-std::vector<Term> AuditInputs::read(SpirvId variable, const std::vector<Term>& path, bool is_volatile) {
+std::vector<Term> AuditInputs::read(SpirvId variable, const std::vector<Term>& path,
+                                    bool is_volatile) {
   const Resource* resource = interface_.resource(variable);
   std::vector<Term> terms;
   for (const Field& field : interface_.fields_at(*resource, path)) {
@@ -203,7 +211,7 @@ Term AuditInputs::host_value(const std::string& memory, const Field& field) {
 Term AuditInputs::length(SpirvId variable) {
   if (const auto known = lengths_.find(variable); known != lengths_.end()) return known->second;
   const Resource* resource = interface_.resource(variable);
-  
+
   const std::vector<SpirvId>& members = module_[module_.pointee(module_[variable].type)].operands;
   const std::vector<Field> fields = interface_.fields(*resource);
   const bool has_name =

@@ -12,9 +12,12 @@ class AuditInputs {
   /// Gives every constant and field its name in the model.
   AuditInputs(const SpirvModule& module, ShaderModel& model, const Scenario* scenario);
 
-  static constexpr auto kNamedBuiltins = std::to_array<std::pair<spv::BuiltIn, std::string_view>>({
-      {spv::BuiltIn::GlobalInvocationId, "gl_GlobalInvocationID"}, {spv::BuiltIn::LocalInvocationId, "gl_LocalInvocationID"},
-      {spv::BuiltIn::LocalInvocationIndex, "gl_LocalInvocationIndex"}, {spv::BuiltIn::WorkgroupId, "gl_WorkGroupID"}, {spv::BuiltIn::NumWorkgroups, "gl_NumWorkGroups"}});
+  static constexpr auto kNamedBuiltins = std::to_array<std::pair<spv::BuiltIn, std::string_view>>(
+      {{spv::BuiltIn::GlobalInvocationId, "gl_GlobalInvocationID"},
+       {spv::BuiltIn::LocalInvocationId, "gl_LocalInvocationID"},
+       {spv::BuiltIn::LocalInvocationIndex, "gl_LocalInvocationIndex"},
+       {spv::BuiltIn::WorkgroupId, "gl_WorkGroupID"},
+       {spv::BuiltIn::NumWorkgroups, "gl_NumWorkGroups"}});
 
   Term constant(SpirvId id) const { return constants_.at(id); }
   /// For a workgroup of these extents. It comes before any register is read.

@@ -14,14 +14,17 @@ class AuditOutside : public Outside {
   using Hook = std::function<Lanes(AuditOutside&, const Lanes& arguments, Term reached)>;
 
   /// In a replay, `wanted` is the division that should fail.
-  AuditOutside(const SpirvModule& module, const std::vector<Hook>& hooks, ShaderModel& model, const Scenario* scenario = nullptr, SpirvId wanted = 0);
+  AuditOutside(const SpirvModule& module, const std::vector<Hook>& hooks, ShaderModel& model,
+               const Scenario* scenario = nullptr, SpirvId wanted = 0);
 
-  Lanes call(const llvm::CallBase& call, const std::vector<Lanes>& arguments, IrState& state) override;
+  Lanes call(const llvm::CallBase& call, const std::vector<Lanes>& arguments,
+             IrState& state) override;
 
   /// The bits, or any value where they are poison.
   Term any_if(Term is_poison, Term bits, const std::string& name);
   /// `conditions` are those of the causes. A replay throws its Replay.
-  void divide(SpirvId id, const std::vector<std::string>& causes, const Lanes& conditions, Term reached);
+  void divide(SpirvId id, const std::vector<std::string>& causes, const Lanes& conditions,
+              Term reached);
 
   ShaderModel& model;
   AuditInputs inputs;

@@ -13,7 +13,8 @@ namespace {
 
 class TranslatedShader : public AuditedShader {
  public:
-  TranslatedShader(const SpirvModule& module, const EntryPoint& entry, Env env) : module_(module), entry_(declare_kernel_entry(routine_, {})) {
+  TranslatedShader(const SpirvModule& module, const EntryPoint& entry, Env env)
+      : module_(module), entry_(declare_kernel_entry(routine_, {})) {
     try {
       SpirvCode code(module, env, entry_, sites_, SpirvCode::Faults::Pass);
       code_ = translate_audited(code, entry);
@@ -24,11 +25,17 @@ class TranslatedShader : public AuditedShader {
 
   void model(ShaderModel& model) override {
     for (const SpirvInstruction& instruction : module_.instructions()) {
-      if (divides(instruction)) model.divisions.push_back({instruction.result, instruction.location, expression_of(module_, instruction.result), {}, code_.obstacles[instruction.result]});
+      if (divides(instruction))
+        model.divisions.push_back({instruction.result,
+                                   instruction.location,
+                                   expression_of(module_, instruction.result),
+                                   {},
+                                   code_.obstacles[instruction.result]});
     }
     AuditOutside outside(module_, code_.hooks, model);
     model.gap = gap_.empty() ? execute(outside) : gap_;
-    if (const SpirvInstruction* unknown = find_unknown_feature(module_)) model.gap = describe_unknown_feature(*unknown);
+    if (const SpirvInstruction* unknown = find_unknown_feature(module_))
+      model.gap = describe_unknown_feature(*unknown);
   }
 
   std::optional<Replay> replay(const Scenario& scenario, SpirvId id) override {
@@ -49,7 +56,9 @@ class TranslatedShader : public AuditedShader {
     SiteMaker sites(sites_, excerpts, {});
     Executor executor(routine_, outside.model, outside, sites, false);
     executor.run(entry_, {});
-    return executor.checks().empty() ? "" : sites_[executor.checks()[0].site.constant().value().get_ui()].cause;
+    return executor.checks().empty()
+               ? ""
+               : sites_[executor.checks()[0].site.constant().value().get_ui()].cause;
   }
 
   const SpirvModule& module_;
@@ -63,7 +72,8 @@ class TranslatedShader : public AuditedShader {
 
 }  // namespace
 
-std::unique_ptr<AuditedShader> translate_for_audit(const SpirvModule& module, const EntryPoint& entry, Env env) {
+std::unique_ptr<AuditedShader> translate_for_audit(const SpirvModule& module,
+                                                   const EntryPoint& entry, Env env) {
   return std::make_unique<TranslatedShader>(module, entry, env);
 }
 

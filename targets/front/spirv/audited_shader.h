@@ -25,11 +25,12 @@ class AuditedShader {
 
   /// Fills an empty model. Each loop is walked once, from any state that it could be in.
   virtual void model(ShaderModel& model) = 0;
-  /// Runs one invocation, loops and all, until it makes the division `id` undefined. Returns nothing
-  /// if the run ends first, is too long, or depends on more than the scenario says.
+  /// Runs one invocation, loops and all, until it makes the division `id` undefined. Returns
+  /// nothing if the run ends first, is too long, or depends on more than the scenario says.
   virtual std::optional<Replay> replay(const Scenario& scenario, SpirvId id) = 0;
 };
 
-std::unique_ptr<AuditedShader> translate_for_audit(const SpirvModule& module, const EntryPoint& entry, Env env);
+std::unique_ptr<AuditedShader> translate_for_audit(const SpirvModule& module,
+                                                   const EntryPoint& entry, Env env);
 
 }  // namespace modcheck

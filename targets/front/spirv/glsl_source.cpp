@@ -155,7 +155,8 @@ class GlslSource : public Source {
                   .platform = platform_of(contract.env),
                   .assumes = assumes_,
                   .dependencies = compiled.dependencies};
-    Program& program = target.subject.emplace(Program{.backend = "vulkan", .artefact = compiled.binary, .entry = "main"});
+    Program& program = target.subject.emplace(
+        Program{.backend = "vulkan", .artefact = compiled.binary, .entry = "main"});
     if (flags_.optimises) {
       input.flags.emplace_back("-Os");
       program.artefact = compile_glsl(input, folder / "optimised").binary;
@@ -168,8 +169,8 @@ class GlslSource : public Source {
     if (const std::optional<SpirvId> global = unset_global(module, entry)) {
       target.why_not_run = fmt::format("it uses the global variable {}, which has no value here",
                                        module.variable_name(*global));
-    target.subject.reset();
-}
+      target.subject.reset();
+    }
     return target;
   }
 

@@ -49,7 +49,8 @@ Dependencies dependencies_of(const GlslInput& input, const std::vector<std::stri
 }
 
 /// Compiles `start` and then `text`, which has the lines of the user's file.
-CompiledGlsl compile_copy(const GlslInput& input, const std::string& start, const std::string& text, const std::vector<std::string>& defaults, const fs::path& folder) {
+CompiledGlsl compile_copy(const GlslInput& input, const std::string& start, const std::string& text,
+                          const std::vector<std::string>& defaults, const fs::path& folder) {
   CompiledGlsl compiled{.binary = folder / "kernel.spv"};
   std::string shown_path = input.path;
   std::ranges::replace_if(
@@ -62,7 +63,8 @@ CompiledGlsl compile_copy(const GlslInput& input, const std::string& start, cons
   for ([[maybe_unused]] const fs::path& part : fs::weakly_canonical(home)) copy /= "_";
   copy /= "modcheck-copy.comp";
   // The blank line ends a last line that a backslash continues.
-  write_file(copy, fmt::format("{}{}#line 1 \"{}\"\n{}\n\n{}", start, input.before, shown_path, text, input.after));
+  write_file(copy, fmt::format("{}{}#line 1 \"{}\"\n{}\n\n{}", start, input.before, shown_path,
+                               text, input.after));
 
   const fs::path rule = folder / "kernel.d";
   // Of two flags that conflict the later one counts, so these are only defaults.
@@ -74,7 +76,9 @@ CompiledGlsl compile_copy(const GlslInput& input, const std::string& start, cons
   const ToolResult result = run_tool(command);
   if (!result.succeeded) {
     throw InputError(
-        fmt::format("{} does not compile. Fix it, {}or give glslang's flags after `--`:\n{}", input.path, defaults.empty() ? "" : "name its entry point with --fn, ", trim(replace_all(result.output, copy.string() + "\n", ""))));
+        fmt::format("{} does not compile. Fix it, {}or give glslang's flags after `--`:\n{}",
+                    input.path, defaults.empty() ? "" : "name its entry point with --fn, ",
+                    trim(replace_all(result.output, copy.string() + "\n", ""))));
   }
   compiled.sources = read_prerequisites(rule);
   std::ranges::replace(compiled.sources, copy.string(), input.path);
@@ -89,16 +93,20 @@ std::string shader_compiler_version() { return run_tool({kCompiler, "--version"}
 CompiledGlsl compile_glsl(const GlslInput& input, const fs::path& folder) {
   std::string text = join(split_lines(read_file(input.path)), "\n");
   const std::string version = take_version(text);
-  const std::string start = fmt::format("{}\n#extension GL_GOOGLE_include_directive : enable\n", version.empty() ? kDefaultGlslVersion : version);
+  const std::string start = fmt::format("{}\n#extension GL_GOOGLE_include_directive : enable\n",
+                                        version.empty() ? kDefaultGlslVersion : version);
   CompiledGlsl compiled = compile_copy(input, start, text, {}, folder);
   compiled.version = version;
   return compiled;
 }
 
-CompiledGlsl compile_hlsl(const GlslInput& input, const std::string& entry, const fs::path& folder) {
+CompiledGlsl compile_hlsl(const GlslInput& input, const std::string& entry,
+                          const fs::path& folder) {
   // Registers of different classes, such as t0 and u0, must not become one binding.
   return compile_copy(input, "", join(split_lines(read_file(input.path)), "\n"),
-                      {"-D", "-e", entry, "--auto-map-bindings", "--hlsl-iomap", "--shift-UAV-binding", "100", "--shift-cbuffer-binding", "200"}, folder);
+                      {"-D", "-e", entry, "--auto-map-bindings", "--hlsl-iomap",
+                       "--shift-UAV-binding", "100", "--shift-cbuffer-binding", "200"},
+                      folder);
 }
 
 }  // namespace modcheck

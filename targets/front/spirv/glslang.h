@@ -32,6 +32,7 @@ struct CompiledGlsl {
 CompiledGlsl compile_glsl(const GlslInput& input, const std::filesystem::path& folder);
 
 /// The same for HLSL, with this function as the entry point.
-CompiledGlsl compile_hlsl(const GlslInput& input, const std::string& entry, const std::filesystem::path& folder);
+CompiledGlsl compile_hlsl(const GlslInput& input, const std::string& entry,
+                          const std::filesystem::path& folder);
 
 }  // namespace modcheck

@@ -9,8 +9,6 @@ namespace modcheck {
 
 namespace {
 
-
-
 class KernelSource : public Source {
  public:
   KernelSource(SourceRequest request, const std::filesystem::path& folder)
@@ -45,9 +43,10 @@ class KernelSource : public Source {
         .platform = platform_of(contract.env),
         .subject = Program{.backend = "vulkan", .artefact = shader_.binary, .entry = function.name},
         .assumes = shader_.assumes,
-.dependencies = shader_.dependencies};
-    lift_shader_kernel(*shader_.module, *std::ranges::find(entries_, function.name, &EntryPoint::name),
-                request_, contract, folder, target);
+        .dependencies = shader_.dependencies};
+    lift_shader_kernel(*shader_.module,
+                       *std::ranges::find(entries_, function.name, &EntryPoint::name), request_,
+                       contract, folder, target);
     return target;
   }
 

@@ -7,6 +7,7 @@ namespace modcheck {
 
 /// Writes one invocation into a kernel's entry, and gives the signature the sizes that depend on
 /// specialisation constants. Throws Unmodelled if it cannot be launched.
-void translate_kernel(SpirvCode& code, const SpirvInterface& shader, const EntryPoint& entry, const std::map<uint32_t, Bits>& specialisations, ShaderSignature& signature);
+void translate_kernel(SpirvCode& code, const SpirvInterface& shader, const EntryPoint& entry,
+                      const std::map<uint32_t, Bits>& specialisations, ShaderSignature& signature);
 
 }  // namespace modcheck

@@ -2,13 +2,11 @@
 
 #include <spirv/unified1/GLSL.std.450.h>
 
-
 namespace modcheck {
 
 namespace {
 
 using S = spv::Op;
-
 
 constexpr auto kRelaxed = spv::Decoration::RelaxedPrecision;
 
@@ -85,7 +83,9 @@ llvm::Value* exceeds_relaxed_range(llvm::IRBuilderBase& ir, llvm::Value* bits, T
   return ir.CreateOr(is_low, ir.CreateICmpSGE(bits, like(bits, kLimit)));
 }
 
-llvm::Value* exceeds_relaxed_operation(llvm::IRBuilderBase& ir, const SpirvModule& module, const SpirvInstruction& instruction, size_t operand, llvm::Value* bits) {
+llvm::Value* exceeds_relaxed_operation(llvm::IRBuilderBase& ir, const SpirvModule& module,
+                                       const SpirvInstruction& instruction, size_t operand,
+                                       llvm::Value* bits) {
   const S opcode = instruction.opcode;
   const SpirvId id = instruction.operands[operand + (opcode == S::OpExtInst ? 2 : 0)];
   const std::optional<Type> type = module.number_type(module.lane_type(module[id].type));
@@ -94,10 +94,14 @@ llvm::Value* exceeds_relaxed_operation(llvm::IRBuilderBase& ir, const SpirvModul
   const bool shifts = opcode >= S::OpShiftRightLogical && opcode <= S::OpShiftLeftLogical;
   if (shifts && operand == 1) return reaches(kRelaxedBits);
   llvm::Value* exceeds = exceeds_relaxed_range(ir, bits, *type);
-  if (opcode == S::OpBitFieldSExtract || opcode == S::OpBitFieldUExtract) return operand == 0 ? exceeds : reaches(kRelaxedBits / 2 + 1);
+  if (opcode == S::OpBitFieldSExtract || opcode == S::OpBitFieldUExtract)
+    return operand == 0 ? exceeds : reaches(kRelaxedBits / 2 + 1);
   if (ignores_signs(opcode) || is_float(*type)) return exceeds;
-  if (const std::optional<Type> reading = reading_of(instruction)) return ir.CreateOr(exceeds, exceeds_relaxed_range(ir, bits, *reading));
-  const bool compares_alike = (opcode == S::OpIEqual || opcode == S::OpINotEqual) && module[instruction.operands[0]].type == module[instruction.operands[1]].type;
+  if (const std::optional<Type> reading = reading_of(instruction))
+    return ir.CreateOr(exceeds, exceeds_relaxed_range(ir, bits, *reading));
+  const bool compares_alike =
+      (opcode == S::OpIEqual || opcode == S::OpINotEqual) &&
+      module[instruction.operands[0]].type == module[instruction.operands[1]].type;
   return compares_alike ? exceeds : reaches(1 << (kRelaxedBits - 1));
 }
 

@@ -17,6 +17,8 @@ bool is_relaxed_place(const SpirvModule& module, SpirvId pointer);
 llvm::Value* exceeds_relaxed_range(llvm::IRBuilderBase& ir, llvm::Value* bits, Type type);
 
 /// The same for one lane of a relaxed operation, whose operands are cut to 16 bits as well.
-llvm::Value* exceeds_relaxed_operation(llvm::IRBuilderBase& ir, const SpirvModule& module, const SpirvInstruction& instruction, size_t operand, llvm::Value* bits);
+llvm::Value* exceeds_relaxed_operation(llvm::IRBuilderBase& ir, const SpirvModule& module,
+                                       const SpirvInstruction& instruction, size_t operand,
+                                       llvm::Value* bits);
 
 }  // namespace modcheck

@@ -50,17 +50,23 @@ std::string assemble(const std::string& path, std::vector<int>& places) {
 
 bool is_shader_file(const fs::path& path) {
   const std::string extension = extension_of(path);
-  return extension == ".comp" || extension == ".hlsl" || extension == ".spv" || extension == ".spvasm";
+  return extension == ".comp" || extension == ".hlsl" || extension == ".spv" ||
+         extension == ".spvasm";
 }
 
 Shader load_shader(const SourceRequest& request, const fs::path& folder) {
   const bool is_hlsl = extension_of(request.path) == ".hlsl";
   if (is_hlsl || extension_of(request.path) == ".comp") {
     const GlslInput input{.path = request.path, .flags = GlslangFlags(request.flags).all};
-    const CompiledGlsl compiled = !is_hlsl ? compile_glsl(input, folder) : compile_hlsl(input, request.function.empty() ? "main" : request.function, folder);
+    const CompiledGlsl compiled =
+        !is_hlsl
+            ? compile_glsl(input, folder)
+            : compile_hlsl(input, request.function.empty() ? "main" : request.function, folder);
     return {std::make_unique<const SpirvModule>(read_file(compiled.binary), request.path),
             compiled.binary, compiled.dependencies,
-            std::vector<std::string>(is_hlsl ? 1 : 0, "glslang compiles it: for another compiler, such as DXC, give the .spv file")};
+            std::vector<std::string>(
+                is_hlsl ? 1 : 0,
+                "glslang compiles it: for another compiler, such as DXC, give the .spv file")};
   }
   std::vector<int> lines;
   const std::string bytes = extension_of(request.path) == ".spvasm" ? assemble(request.path, lines)

@@ -17,13 +17,15 @@
 
 namespace modcheck {
 
-void lift_shader_function(const SpirvModule& module, SpirvId function, const SourceRequest& request, const Contract& contract, Target& target) {
+void lift_shader_function(const SpirvModule& module, SpirvId function, const SourceRequest& request,
+                          const Contract& contract, Target& target) {
   Builder builder;
   const SpirvInterface shader(module, builder);
   std::vector<std::string> others = request.constants;
   const Specialisations constants(module, shader, others);
   if (!others.empty()) {
-    throw InputError(fmt::format("{} has no constant '{}'. It has: {}", request.path, read_assignments(others, "--constant").begin()->first,
+    throw InputError(fmt::format("{} has no constant '{}'. It has: {}", request.path,
+                                 read_assignments(others, "--constant").begin()->first,
                                  constants.names.empty() ? "none" : join(constants.names, ", ")));
   }
   target.assumes.append_range(constants.values);
@@ -32,7 +34,9 @@ void lift_shader_function(const SpirvModule& module, SpirvId function, const Sou
   llvm::LLVMContext context;
   llvm::Module routine(request.path, context);
   llvm::Type* bits = llvm::Type::getIntNTy(context, width(contract.type));
-  llvm::Function* entry = llvm::Function::Create(llvm::FunctionType::get(bits, {bits, bits}, false), llvm::GlobalValue::ExternalLinkage, kEntry, routine);
+  llvm::Function* entry =
+      llvm::Function::Create(llvm::FunctionType::get(bits, {bits, bits}, false),
+                             llvm::GlobalValue::ExternalLinkage, kEntry, routine);
   SpirvCode code(module, contract.env, *entry, target.sites, SpirvCode::Faults::Stop);
   SpirvTranslator translator(code);
   translator.specialise(shader, constants.given);
@@ -42,7 +46,9 @@ void lift_shader_function(const SpirvModule& module, SpirvId function, const Sou
   target.formula = lift_ir(routine, contract.type, sites, false).formula;
 }
 
-void lift_shader_kernel(const SpirvModule& module, const EntryPoint& entry, const SourceRequest& request, const Contract& contract, const std::filesystem::path& folder, Target& target) {
+void lift_shader_kernel(const SpirvModule& module, const EntryPoint& entry,
+                        const SourceRequest& request, const Contract& contract,
+                        const std::filesystem::path& folder, Target& target) {
   Builder builder;
   const SpirvInterface shader(module, builder);
   SourceRequest of_launch = request;
@@ -56,16 +62,20 @@ void lift_shader_kernel(const SpirvModule& module, const EntryPoint& entry, cons
   llvm::LLVMContext context;
   auto routine = std::make_unique<llvm::Module>(request.path, context);
   try {
-    SpirvCode code(module, contract.env, declare_kernel_entry(*routine, signature.interface), target.sites, SpirvCode::Faults::Stop);
+    SpirvCode code(module, contract.env, declare_kernel_entry(*routine, signature.interface),
+                   target.sites, SpirvCode::Faults::Stop);
     translate_kernel(code, shader, entry, constants.given, signature);
   } catch (const Unmodelled& gap) {
-    throw InputError(fmt::format("{} cannot be checked: it {}. `modcheck audit` takes any compute shader", request.path, gap.what()));
+    throw InputError(
+        fmt::format("{} cannot be checked: it {}. `modcheck audit` takes any compute shader",
+                    request.path, gap.what()));
   }
   note_launch_needs(*routine, signature.interface);
   SourceExcerpts excerpts;
   SiteMaker sites(target.sites, excerpts, target.location);
   model_routine(*routine, signature, of_launch, contract, sites, target);
-  target.open_bits_site = target.sites.add({.cause = "the result depends on what is undefined", .location = target.location});
+  target.open_bits_site = target.sites.add(
+      {.cause = "the result depends on what is undefined", .location = target.location});
 
   const std::shared_ptr<const KernelModel> kernel = target.kernel;
   if (const SpirvInstruction* unknown = find_unknown_feature(module)) {

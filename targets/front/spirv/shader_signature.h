@@ -32,7 +32,8 @@ struct ShaderSignature : KernelSignature {
 /// What `--constant` says of a shader's specialisation constants.
 struct Specialisations {
   /// Takes them out of the option's words. Throws InputError.
-  Specialisations(const SpirvModule& module, const SpirvInterface& shader, std::vector<std::string>& words);
+  Specialisations(const SpirvModule& module, const SpirvInterface& shader,
+                  std::vector<std::string>& words);
 
   /// By number.
   std::map<uint32_t, Bits> given;

@@ -13,12 +13,14 @@
 
 namespace modcheck {
 
-SpirvCode::SpirvCode(const SpirvModule& module, Env env, llvm::Function& function, SiteTable& sites, Faults faults)
+SpirvCode::SpirvCode(const SpirvModule& module, Env env, llvm::Function& function, SiteTable& sites,
+                     Faults faults)
     : module(module),
       env(env),
       function(function),
       sites(sites),
-      ir(function.getContext(), llvm::ConstantFolder(), llvm::IRBuilderCallbackInserter([this](llvm::Instruction* made) {
+      ir(function.getContext(), llvm::ConstantFolder(),
+         llvm::IRBuilderCallbackInserter([this](llvm::Instruction* made) {
            made->setMetadata(kLocationKind, location_node_);
            ++size_;
          })),
@@ -40,11 +42,14 @@ void SpirvCode::begin(const SpirvInstruction& instruction) {
   location_node_ = location_node(function.getContext(), location_);
 }
 
-llvm::BasicBlock* SpirvCode::add_block() { return llvm::BasicBlock::Create(function.getContext(), "", &function); }
+llvm::BasicBlock* SpirvCode::add_block() {
+  return llvm::BasicBlock::Create(function.getContext(), "", &function);
+}
 
 llvm::AllocaInst* SpirvCode::add_slot(llvm::Type* type) {
   ++size_;
-  return llvm::IRBuilder<>(&function.getEntryBlock(), function.getEntryBlock().begin()).CreateAlloca(type);
+  return llvm::IRBuilder<>(&function.getEntryBlock(), function.getEntryBlock().begin())
+      .CreateAlloca(type);
 }
 
 void SpirvCode::finish() {
@@ -67,17 +72,21 @@ llvm::Type* SpirvCode::type_of(SpirvId type) {
   const std::optional<Type> number = module.number_type(type);
   if (!number) throw Unmodelled("uses " + opcode_name(module[type].opcode));
   if (!is_float(*number)) return ir.getIntNTy(width(*number));
-  return number == Type::F16 ? ir.getHalfTy() : number == Type::F32 ? ir.getFloatTy() : ir.getDoubleTy();
+  return number == Type::F16   ? ir.getHalfTy()
+         : number == Type::F32 ? ir.getFloatTy()
+                               : ir.getDoubleTy();
 }
 
 llvm::Value* SpirvCode::number(SpirvId type, Bits bits) {
   llvm::Type* lane = type_of(type);
-  return ir.CreateBitCast(ir.CreateTrunc(ir.getInt64(bits), ir.getIntNTy(lane->getScalarSizeInBits())), lane);
+  return ir.CreateBitCast(
+      ir.CreateTrunc(ir.getInt64(bits), ir.getIntNTy(lane->getScalarSizeInBits())), lane);
 }
 
 llvm::Value* SpirvCode::site(Hazard hazard, std::string_view cause, const SpirvInstruction& where) {
   if (faults_ == Faults::Pass) return ir.getTrue();
-  const std::string text = hazard == Hazard::Unmodelled ? std::string(cause) : excerpts_.describe(cause, where.location);
+  const std::string text =
+      hazard == Hazard::Unmodelled ? std::string(cause) : excerpts_.describe(cause, where.location);
   return ir.getInt32(sites.add({hazard, text, where.location}));
 }
 
@@ -107,7 +116,8 @@ void SpirvCode::give_up(std::string_view cause, const SpirvInstruction& where) {
 
 llvm::Value* SpirvCode::loose(llvm::Value* value) {
   llvm::Type* type = value->getType();
-  llvm::CallInst* call = ir.CreateCall(function.getParent()->getOrInsertFunction(kLoosePrefix + printed(*type), type, type), value);
+  llvm::CallInst* call = ir.CreateCall(
+      function.getParent()->getOrInsertFunction(kLoosePrefix + printed(*type), type, type), value);
   allow_removal(*call, llvm::MemoryEffects::none());
   return call;
 }
@@ -123,7 +133,8 @@ std::vector<Term> stand_ins(const SpirvValue& pointer, Builder& builder) {
   for (const SpirvScalar& index : pointer.scalars) {
     const int width = scalar_width(index.bits->getType());
     const auto* fixed = llvm::dyn_cast<llvm::ConstantInt>(index.bits);
-    path.push_back(fixed != nullptr ? builder.constant(width, fixed->getZExtValue()) : builder.input(width));
+    path.push_back(fixed != nullptr ? builder.constant(width, fixed->getZExtValue())
+                                    : builder.input(width));
   }
   return path;
 }

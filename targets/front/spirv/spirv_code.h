@@ -6,11 +6,11 @@
 #include <string_view>
 #include <vector>
 
+#include "oracle/contract.h"
+#include "oracle/formula/builder.h"
 #include "oracle/site.h"
 #include "targets/front/spirv/spirv_module.h"
 #include "targets/routine/source_excerpts.h"
-#include "oracle/formula/builder.h"
-#include "oracle/contract.h"
 
 namespace modcheck {
 
@@ -39,7 +39,8 @@ class SpirvCode {
     Pass,
   };
 
-  SpirvCode(const SpirvModule& module, Env env, llvm::Function& function, SiteTable& sites, Faults faults);
+  SpirvCode(const SpirvModule& module, Env env, llvm::Function& function, SiteTable& sites,
+            Faults faults);
   SpirvCode(const SpirvCode&) = delete;
   SpirvCode& operator=(const SpirvCode&) = delete;
 
@@ -87,7 +88,9 @@ class SpirvCode {
 
 /// A number of the same type.
 inline llvm::Constant* like(llvm::Value* model, int64_t number) {
-  return llvm::ConstantInt::get(model->getType(), llvm::APInt(64, number, true).sextOrTrunc(model->getType()->getIntegerBitWidth()));
+  return llvm::ConstantInt::get(
+      model->getType(),
+      llvm::APInt(64, number, true).sextOrTrunc(model->getType()->getIntegerBitWidth()));
 }
 
 /// Lets `finish` drop a call whose result is not used.

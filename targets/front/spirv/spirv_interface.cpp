@@ -16,7 +16,9 @@ constexpr uint32_t kShortArray = 32;
 constexpr size_t kMaxFields = 4096;
 
 /// Compilers start the names that they make up with two underscores, or with `@`.
-std::string users_name(const std::string& name) { return name.starts_with("__") || name.starts_with('@') ? "" : name; }
+std::string users_name(const std::string& name) {
+  return name.starts_with("__") || name.starts_with('@') ? "" : name;
+}
 
 }  // namespace
 
@@ -87,8 +89,7 @@ void SpirvInterface::find_uses() {
         if (opcode != S::OpStore && !is_atomic(opcode)) continue;
         const auto used = std::ranges::find(resources_, module_.root_of(access->operands[0]),
                                             &Resource::variable);
-        if (used != resources_.end())
-          used->is_written = true;
+        if (used != resources_.end()) used->is_written = true;
       }
     }
   }
@@ -118,8 +119,6 @@ std::optional<uint32_t> SpirvInterface::length_of(SpirvId array) const {
   const SpirvInstruction& length = module_[module_[array].operands[1]];
   return length.opcode == S::OpConstant ? std::optional(length.operands[0]) : std::nullopt;
 }
-
-
 
 void SpirvInterface::add_qualifiers(SpirvId id, uint32_t member, Field& place) const {
   using enum spv::Decoration;

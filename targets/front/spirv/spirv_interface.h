@@ -83,7 +83,6 @@ class SpirvInterface {
   std::vector<Field> fields(const Resource& resource) const;
   /// The fields that these indices lead to. Throws Unmodelled.
   std::vector<Field> fields_at(const Resource& resource, std::span<const Term> path) const;
-  
 
  private:
   struct Walk;
@@ -106,7 +105,5 @@ class SpirvInterface {
   /// The names that several blocks or constants have.
   std::set<std::string> shared_names_;
 };
-
-
 
 }  // namespace modcheck

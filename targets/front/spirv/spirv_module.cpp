@@ -78,9 +78,11 @@ std::string disassemble(const SpirvInstruction& instruction) {
 std::optional<Bits> literal_of(const SpirvInstruction& definition) {
   const S opcode = definition.opcode;
   const std::vector<uint32_t>& words = definition.operands;
-  if (opcode == S::OpConstant || opcode == S::OpSpecConstant) return words[0] | (words.size() > 1 ? Bits{words[1]} << 32 : 0);
+  if (opcode == S::OpConstant || opcode == S::OpSpecConstant)
+    return words[0] | (words.size() > 1 ? Bits{words[1]} << 32 : 0);
   if (opcode == S::OpConstantTrue || opcode == S::OpSpecConstantTrue) return 1;
-  return opcode == S::OpConstantFalse || opcode == S::OpSpecConstantFalse ? std::optional<Bits>(0) : std::nullopt;
+  return opcode == S::OpConstantFalse || opcode == S::OpSpecConstantFalse ? std::optional<Bits>(0)
+                                                                          : std::nullopt;
 }
 
 bool is_compute_entry(const SpirvInstruction& instruction) {

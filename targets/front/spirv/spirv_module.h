@@ -79,7 +79,6 @@ class SpirvModule {
   spv::StorageClass storage_of(SpirvId pointer) const;
   /// The variable or parameter that a pointer leads into. 0 for a word that is no such pointer.
   SpirvId root_of(uint32_t word) const;
-  
 
   /// The modcheck type of a scalar type.
   std::optional<Type> number_type(SpirvId type) const;
@@ -94,7 +93,7 @@ class SpirvModule {
 
  private:
   void index(const std::vector<int>& lines);
-  
+
   void order_blocks(SpirvFunction& function) const;
 
   std::string file_;
@@ -102,7 +101,7 @@ class SpirvModule {
   std::map<SpirvId, const SpirvInstruction*> definitions_;
   std::map<SpirvId, SpirvFunction> functions_;
   std::map<std::pair<SpirvId, uint32_t>, std::string> names_;
-  
+
   bool has_relaxed_precision_ = false;
   std::map<std::tuple<SpirvId, uint32_t, spv::Decoration>, uint32_t> decorations_;
 };

@@ -6,10 +6,10 @@
 #include <cmath>
 #include <map>
 
+#include "targets/platform.h"
 #include "targets/routine/checks/explicit_checks.h"
 #include "targets/routine/checks/poison_rules.h"
 #include "targets/routine/executor/limits.h"
-#include "targets/platform.h"
 
 namespace modcheck {
 namespace {
@@ -23,7 +23,8 @@ namespace intrinsic = llvm::Intrinsic;
 /// so every float result is loose.
 class LaneTranslator {
  public:
-  LaneTranslator(SpirvCode& code, const SpirvInstruction& instruction, const std::vector<SpirvScalar>& operands)
+  LaneTranslator(SpirvCode& code, const SpirvInstruction& instruction,
+                 const std::vector<SpirvScalar>& operands)
       : code_(code),
         ir_(code.ir),
         instruction_(instruction),
@@ -46,26 +47,37 @@ class LaneTranslator {
   void fault(Value* condition, Hazard hazard, std::string_view cause) {
     if (condition == ir_.getFalse()) return;
     Value* site = code_.site(hazard, cause, instruction_);
-    if (hazard == Hazard::Undefined) return code_.stop_at(code_.select(condition, code_.first(poison_, site), code_.clean()));
+    if (hazard == Hazard::Undefined)
+      return code_.stop_at(code_.select(condition, code_.first(poison_, site), code_.clean()));
     poison_ = code_.first(poison_, code_.select(condition, site, code_.clean()));
   }
-  bool promises(spv::Decoration which) const { return code_.module.decoration(instruction_.result, which).has_value(); }
+  bool promises(spv::Decoration which) const {
+    return code_.module.decoration(instruction_.result, which).has_value();
+  }
   int width() const { return static_cast<int>(x_->getType()->getScalarSizeInBits()); }
-  Value* call(intrinsic::ID id, llvm::ArrayRef<Value*> operands) { return ir_.CreateIntrinsic(id, x_->getType(), operands); }
+  Value* call(intrinsic::ID id, llvm::ArrayRef<Value*> operands) {
+    return ir_.CreateIntrinsic(id, x_->getType(), operands);
+  }
 
   Value* wrapping(Instruction::BinaryOps op, Value* x, Value* y) {
     static const std::map<Instruction::BinaryOps, std::array<intrinsic::ID, 2>> kChecked{
         {Instruction::Add, {intrinsic::sadd_with_overflow, intrinsic::uadd_with_overflow}},
         {Instruction::Sub, {intrinsic::ssub_with_overflow, intrinsic::usub_with_overflow}},
         {Instruction::Mul, {intrinsic::smul_with_overflow, intrinsic::umul_with_overflow}}};
-    const auto overflows = [&](size_t sign) { return ir_.CreateExtractValue(call(kChecked.at(op)[sign], {x, y}), 1); };
-    if (promises(spv::Decoration::NoSignedWrap)) fault(overflows(0), Hazard::Undefined, "signed overflow under NoSignedWrap");
-    if (promises(spv::Decoration::NoUnsignedWrap)) fault(overflows(1), Hazard::Undefined, "overflow under NoUnsignedWrap");
+    const auto overflows = [&](size_t sign) {
+      return ir_.CreateExtractValue(call(kChecked.at(op)[sign], {x, y}), 1);
+    };
+    if (promises(spv::Decoration::NoSignedWrap))
+      fault(overflows(0), Hazard::Undefined, "signed overflow under NoSignedWrap");
+    if (promises(spv::Decoration::NoUnsignedWrap))
+      fault(overflows(1), Hazard::Undefined, "overflow under NoUnsignedWrap");
     return ir_.CreateBinOp(op, x, y);
   }
 
   Value* division(Instruction::BinaryOps op) {
-    for (const auto& [condition, hazard, cause] : division_faults(code_, instruction_.opcode, x_, y_)) fault(condition, hazard, cause);
+    for (const auto& [condition, hazard, cause] :
+         division_faults(code_, instruction_.opcode, x_, y_))
+      fault(condition, hazard, cause);
     Value* result = ir_.CreateBinOp(op, x_, y_);
     if (instruction_.opcode != S::OpSMod) return result;
     Value* is_nonzero = ir_.CreateIsNotNull(result);
@@ -85,8 +97,11 @@ class LaneTranslator {
     fault(ir_.CreateICmpUGE(y_, like(y_, width())), Hazard::Unspecified, kBadShift);
     Value* count = ir_.CreateZExtOrTrunc(y_, x_->getType());
     Value* result = shifted(op, x_, count);
-    for (const auto& [promise, back] : {std::pair{spv::Decoration::NoSignedWrap, Instruction::AShr}, {spv::Decoration::NoUnsignedWrap, Instruction::LShr}}) {
-      if (promises(promise)) fault(ir_.CreateICmpNE(shifted(back, result, count), x_), Hazard::Undefined, "a shift that wraps");
+    for (const auto& [promise, back] : {std::pair{spv::Decoration::NoSignedWrap, Instruction::AShr},
+                                        {spv::Decoration::NoUnsignedWrap, Instruction::LShr}}) {
+      if (promises(promise))
+        fault(ir_.CreateICmpNE(shifted(back, result, count), x_), Hazard::Undefined,
+              "a shift that wraps");
     }
     return result;
   }
@@ -95,10 +110,12 @@ class LaneTranslator {
     llvm::Type* wide = ir_.getIntNTy(65);
     Value* start = ir_.CreateZExt(y_, wide);
     Value* end = ir_.CreateAdd(start, ir_.CreateZExt(z_, wide));
-    fault(ir_.CreateICmpUGT(end, like(end, width())), Hazard::Unspecified, "a bit field out of range");
+    fault(ir_.CreateICmpUGT(end, like(end, width())), Hazard::Unspecified,
+          "a bit field out of range");
     Value* count = ir_.CreateZExtOrTrunc(z_, x_->getType());
     Value* unused = ir_.CreateSub(like(x_, width()), count);
-    Value* top = shifted(Instruction::Shl, x_, ir_.CreateSub(unused, ir_.CreateZExtOrTrunc(y_, x_->getType())));
+    Value* top = shifted(Instruction::Shl, x_,
+                         ir_.CreateSub(unused, ir_.CreateZExtOrTrunc(y_, x_->getType())));
     Value* bits = shifted(down, top, unused);
     return code_.select(ir_.CreateIsNull(count), like(x_, 0), bits);
   }
@@ -107,10 +124,20 @@ class LaneTranslator {
   Value* on_integers() {
     using enum llvm::CmpInst::Predicate;
     static const std::map<S, llvm::CmpInst::Predicate> kComparisons{
-        {S::OpIEqual, ICMP_EQ}, {S::OpLogicalEqual, ICMP_EQ}, {S::OpINotEqual, ICMP_NE}, {S::OpLogicalNotEqual, ICMP_NE},
-        {S::OpULessThan, ICMP_ULT}, {S::OpSLessThan, ICMP_SLT}, {S::OpUGreaterThan, ICMP_UGT}, {S::OpSGreaterThan, ICMP_SGT},
-        {S::OpULessThanEqual, ICMP_ULE}, {S::OpSLessThanEqual, ICMP_SLE}, {S::OpUGreaterThanEqual, ICMP_UGE}, {S::OpSGreaterThanEqual, ICMP_SGE}};
-    if (kComparisons.contains(instruction_.opcode)) return ir_.CreateICmp(kComparisons.at(instruction_.opcode), x_, y_);
+        {S::OpIEqual, ICMP_EQ},
+        {S::OpLogicalEqual, ICMP_EQ},
+        {S::OpINotEqual, ICMP_NE},
+        {S::OpLogicalNotEqual, ICMP_NE},
+        {S::OpULessThan, ICMP_ULT},
+        {S::OpSLessThan, ICMP_SLT},
+        {S::OpUGreaterThan, ICMP_UGT},
+        {S::OpSGreaterThan, ICMP_SGT},
+        {S::OpULessThanEqual, ICMP_ULE},
+        {S::OpSLessThanEqual, ICMP_SLE},
+        {S::OpUGreaterThanEqual, ICMP_UGE},
+        {S::OpSGreaterThanEqual, ICMP_SGE}};
+    if (kComparisons.contains(instruction_.opcode))
+      return ir_.CreateICmp(kComparisons.at(instruction_.opcode), x_, y_);
     switch (instruction_.opcode) {
       case S::OpIAdd: return wrapping(Instruction::Add, x_, y_);
       case S::OpISub: return wrapping(Instruction::Sub, x_, y_);
@@ -149,10 +176,13 @@ class LaneTranslator {
   }
 
   Value* to_integer(bool has_sign) {
-    Value* whole = ir_.CreateUnaryIntrinsic(intrinsic::trunc, ir_.CreateFPExt(x_, ir_.getDoubleTy()));
-    const double limit = std::ldexp(1.0, static_cast<int>(type_->getIntegerBitWidth()) - int{has_sign});
+    Value* whole =
+        ir_.CreateUnaryIntrinsic(intrinsic::trunc, ir_.CreateFPExt(x_, ir_.getDoubleTy()));
+    const double limit =
+        std::ldexp(1.0, static_cast<int>(type_->getIntegerBitWidth()) - int{has_sign});
     Value* is_high = ir_.CreateFCmpUGE(whole, llvm::ConstantFP::get(whole->getType(), limit));
-    Value* is_low = ir_.CreateFCmpOLT(whole, llvm::ConstantFP::get(whole->getType(), has_sign ? -limit : 0));
+    Value* is_low =
+        ir_.CreateFCmpOLT(whole, llvm::ConstantFP::get(whole->getType(), has_sign ? -limit : 0));
     fault(ir_.CreateOr(is_high, is_low), Hazard::Undefined, kBadConversion);
     return has_sign ? ir_.CreateFPToSI(x_, type_) : ir_.CreateFPToUI(x_, type_);
   }
@@ -161,8 +191,10 @@ class LaneTranslator {
     using enum llvm::CmpInst::Predicate;
     const S opcode = instruction_.opcode;
     if (opcode >= S::OpFOrdEqual && opcode <= S::OpFUnordGreaterThanEqual) {
-      constexpr std::array kInOrder{FCMP_OEQ, FCMP_UEQ, FCMP_ONE, FCMP_UNE, FCMP_OLT, FCMP_ULT, FCMP_OGT, FCMP_UGT, FCMP_OLE, FCMP_ULE, FCMP_OGE, FCMP_UGE};
-      return ir_.CreateFCmp(kInOrder.at(std::to_underlying(opcode) - std::to_underlying(S::OpFOrdEqual)), x_, y_);
+      constexpr std::array kInOrder{FCMP_OEQ, FCMP_UEQ, FCMP_ONE, FCMP_UNE, FCMP_OLT, FCMP_ULT,
+                                    FCMP_OGT, FCMP_UGT, FCMP_OLE, FCMP_ULE, FCMP_OGE, FCMP_UGE};
+      return ir_.CreateFCmp(
+          kInOrder.at(std::to_underlying(opcode) - std::to_underlying(S::OpFOrdEqual)), x_, y_);
     }
     switch (opcode) {
       case S::OpFNegate: return ir_.CreateFNeg(x_);
@@ -185,21 +217,27 @@ class LaneTranslator {
   }
 
   Value* clamp(bool has_sign) {
-    fault(has_sign ? ir_.CreateICmpSLT(z_, y_) : ir_.CreateICmpULT(z_, y_), Hazard::Unspecified, "a clamp whose bounds are reversed");
-    return call(has_sign ? intrinsic::smin : intrinsic::umin, {call(has_sign ? intrinsic::smax : intrinsic::umax, {x_, y_}), z_});
+    fault(has_sign ? ir_.CreateICmpSLT(z_, y_) : ir_.CreateICmpULT(z_, y_), Hazard::Unspecified,
+          "a clamp whose bounds are reversed");
+    return call(has_sign ? intrinsic::smin : intrinsic::umin,
+                {call(has_sign ? intrinsic::smax : intrinsic::umax, {x_, y_}), z_});
   }
 
   Value* highest_bit(Value* x) {
-    return ir_.CreateSExtOrTrunc(ir_.CreateSub(like(x, width() - 1), call(intrinsic::ctlz, {x, ir_.getFalse()})), type_);
+    return ir_.CreateSExtOrTrunc(
+        ir_.CreateSub(like(x, width() - 1), call(intrinsic::ctlz, {x, ir_.getFalse()})), type_);
   }
-  Value* where_negative(Value* then, Value* otherwise) { return code_.select(ir_.CreateIsNeg(x_), then, otherwise); }
+  Value* where_negative(Value* then, Value* otherwise) {
+    return code_.select(ir_.CreateIsNeg(x_), then, otherwise);
+  }
 
   Value* extended() {
     const std::string set = code_.module[instruction_.operands[0]].text_at(0);
     if (set != "GLSL.std.450") throw Unmodelled("uses the instruction set " + set);
     switch (instruction_.operands[1]) {
       case GLSLstd450SAbs: return where_negative(wrapping(Instruction::Sub, like(x_, 0), x_), x_);
-      case GLSLstd450SSign: return where_negative(like(x_, -1), ir_.CreateZExt(ir_.CreateIsNotNull(x_), type_));
+      case GLSLstd450SSign:
+        return where_negative(like(x_, -1), ir_.CreateZExt(ir_.CreateIsNotNull(x_), type_));
       case GLSLstd450UMin: return call(intrinsic::umin, {x_, y_});
       case GLSLstd450SMin: return call(intrinsic::smin, {x_, y_});
       case GLSLstd450UMax: return call(intrinsic::umax, {x_, y_});
@@ -210,7 +248,8 @@ class LaneTranslator {
       case GLSLstd450FindSMsb: return highest_bit(where_negative(ir_.CreateNot(x_), x_));
       case GLSLstd450FindILsb: {
         Value* lowest = call(intrinsic::cttz, {x_, ir_.getFalse()});
-        return ir_.CreateSExtOrTrunc(code_.select(ir_.CreateIsNull(x_), like(x_, -1), lowest), type_);
+        return ir_.CreateSExtOrTrunc(code_.select(ir_.CreateIsNull(x_), like(x_, -1), lowest),
+                                     type_);
       }
       default: return code_.loose(extended_on_floats());
     }
@@ -237,7 +276,8 @@ class LaneTranslator {
       case GLSLstd450FMin: return code_.select(ir_.CreateFCmpOLT(y_, x_), y_, x_);
       case GLSLstd450FMax: return code_.select(ir_.CreateFCmpOLT(x_, y_), y_, x_);
       case GLSLstd450Fma: return call(intrinsic::fma, {x_, y_, z_});
-      default: throw Unmodelled(fmt::format("uses GLSL.std.450 instruction {}", instruction_.operands[1]));
+      default:
+        throw Unmodelled(fmt::format("uses GLSL.std.450 instruction {}", instruction_.operands[1]));
     }
   }
 
@@ -254,7 +294,8 @@ class LaneTranslator {
 
 }  // namespace
 
-SpirvScalar translate_operation(SpirvCode& code, const SpirvInstruction& instruction, const std::vector<SpirvScalar>& operands) {
+SpirvScalar translate_operation(SpirvCode& code, const SpirvInstruction& instruction,
+                                const std::vector<SpirvScalar>& operands) {
   return LaneTranslator(code, instruction, operands).translate();
 }
 
@@ -263,9 +304,13 @@ std::vector<SpirvFault> division_faults(SpirvCode& code, spv::Op opcode, Value* 
   std::vector<SpirvFault> faults{{ir.CreateIsNull(y), Hazard::Undefined, "division by zero"}};
   if (opcode == S::OpUDiv || opcode == S::OpUMod) return faults;
   Value* is_least = is_lowest(ir, x);
-  faults.push_back({ir.CreateAnd(is_least, ir.CreateICmpEQ(y, like(y, -1))), Hazard::Undefined, opcode == S::OpSDiv ? "INT_MIN / -1" : "INT_MIN % -1"});
-  if (opcode == S::OpSDiv || promises_of(platform_of(code.env)).defines_negative_remainders) return faults;
-  for (Value* operand : {x, y}) faults.push_back({ir.CreateIsNeg(operand), Hazard::Unspecified, "a negative operand of " + opcode_name(opcode)});
+  faults.push_back({ir.CreateAnd(is_least, ir.CreateICmpEQ(y, like(y, -1))), Hazard::Undefined,
+                    opcode == S::OpSDiv ? "INT_MIN / -1" : "INT_MIN % -1"});
+  if (opcode == S::OpSDiv || promises_of(platform_of(code.env)).defines_negative_remainders)
+    return faults;
+  for (Value* operand : {x, y})
+    faults.push_back({ir.CreateIsNeg(operand), Hazard::Unspecified,
+                      "a negative operand of " + opcode_name(opcode)});
   return faults;
 }
 

@@ -9,7 +9,8 @@ namespace modcheck {
 
 /// One lane of an instruction that only computes, under SPIR-V's and Vulkan's rules. `operands` are
 /// the lane's values of the instruction's ids. Throws Unmodelled for any other instruction.
-SpirvScalar translate_operation(SpirvCode& code, const SpirvInstruction& instruction, const std::vector<SpirvScalar>& operands);
+SpirvScalar translate_operation(SpirvCode& code, const SpirvInstruction& instruction,
+                                const std::vector<SpirvScalar>& operands);
 
 /// A condition under which an integer division goes wrong.
 struct SpirvFault {
@@ -18,6 +19,7 @@ struct SpirvFault {
   Hazard hazard = Hazard::Undefined;
   std::string cause;
 };
-std::vector<SpirvFault> division_faults(SpirvCode& code, spv::Op opcode, llvm::Value* x, llvm::Value* y);
+std::vector<SpirvFault> division_faults(SpirvCode& code, spv::Op opcode, llvm::Value* x,
+                                        llvm::Value* y);
 
 }  // namespace modcheck

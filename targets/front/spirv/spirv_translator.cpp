@@ -13,29 +13,39 @@ namespace modcheck {
 using S = spv::Op;
 using llvm::Value;
 
-void SpirvTranslator::specialise(const SpirvInterface& interface, const std::map<uint32_t, Bits>& given) {
+void SpirvTranslator::specialise(const SpirvInterface& interface,
+                                 const std::map<uint32_t, Bits>& given) {
   for (const SpecialisationConstant& constant : interface.constants()) {
     if (!given.contains(constant.number)) continue;
     const Bits bits = given.at(constant.number);
-    values_.known[constant.id] = {{code_.defined(code_.number(module_[constant.id].type, constant.type ? bits : Bits{bits != 0}))}};
+    values_.known[constant.id] = {{code_.defined(
+        code_.number(module_[constant.id].type, constant.type ? bits : Bits{bits != 0}))}};
   }
 }
 
 void SpirvTranslator::translate_function(SpirvId function) {
   const SpirvInstruction& definition = module_[function];
   for (const SpirvInstruction& variable : module_.instructions()) {
-    if (variable.opcode != S::OpVariable || module_.storage_of(variable.result) != spv::StorageClass::Private) continue;
+    if (variable.opcode != S::OpVariable ||
+        module_.storage_of(variable.result) != spv::StorageClass::Private)
+      continue;
     try {
       // The rest of the shader may have left anything in a global.
-      variables_.declare(variable.result, values_.undefined(module_.pointee(variable.type), "reads the global variable " + module_.name_of(variable.result), variable, Hazard::Unmodelled));
+      variables_.declare(variable.result, values_.undefined(module_.pointee(variable.type),
+                                                            "reads the global variable " +
+                                                                module_.name_of(variable.result),
+                                                            variable, Hazard::Unmodelled));
     } catch (const Unmodelled&) {
       continue;  // An access to it then counts as external.
     }
   }
-  if (const SpirvInstruction* unknown = find_unknown_feature(module_)) code_.stop_at(code_.site(Hazard::Unmodelled, describe_unknown_feature(*unknown), *unknown));
+  if (const SpirvInstruction* unknown = find_unknown_feature(module_))
+    code_.stop_at(code_.site(Hazard::Unmodelled, describe_unknown_feature(*unknown), *unknown));
   std::vector<SpirvValue> arguments;
-  for (const auto& [parameter, given] : llvm::zip(module_.functions().at(function).parameters, code_.function.args())) {
-    const SpirvValue operand{{code_.defined(ir_.CreateBitCast(&given, code_.type_of(definition.type)))}};
+  for (const auto& [parameter, given] :
+       llvm::zip(module_.functions().at(function).parameters, code_.function.args())) {
+    const SpirvValue operand{
+        {code_.defined(ir_.CreateBitCast(&given, code_.type_of(definition.type)))}};
     const bool by_pointer = module_.pointee(parameter->type) != parameter->type;
     if (by_pointer) variables_.declare(parameter->result, operand);
     arguments.push_back(by_pointer ? SpirvValue{.variable = parameter->result} : operand);
@@ -53,14 +63,22 @@ SpirvTranslator::Lanes3 SpirvTranslator::workgroup_size(const EntryPoint& entry)
     const std::span<const uint32_t> words = instruction.operands;
     const bool by_id = instruction.opcode == S::OpExecutionModeId;
     if ((by_id || instruction.opcode == S::OpExecutionMode) && words[0] == entry.function &&
-        static_cast<spv::ExecutionMode>(words[1]) == (by_id ? spv::ExecutionMode::LocalSizeId : spv::ExecutionMode::LocalSize)) {
-      for (const uint32_t word : words.subspan(2)) size.push_back(by_id ? ir_.CreateZExtOrTrunc(values_.get(word).scalars.at(0).bits, ir_.getInt32Ty()) : ir_.getInt32(word));
-    } else if (instruction.opcode != S::OpVariable && module_.decoration(instruction.result, spv::Decoration::BuiltIn) == std::to_underlying(spv::BuiltIn::WorkgroupSize)) {
+        static_cast<spv::ExecutionMode>(words[1]) ==
+            (by_id ? spv::ExecutionMode::LocalSizeId : spv::ExecutionMode::LocalSize)) {
+      for (const uint32_t word : words.subspan(2))
+        size.push_back(
+            by_id ? ir_.CreateZExtOrTrunc(values_.get(word).scalars.at(0).bits, ir_.getInt32Ty())
+                  : ir_.getInt32(word));
+    } else if (instruction.opcode != S::OpVariable &&
+               module_.decoration(instruction.result, spv::Decoration::BuiltIn) ==
+                   std::to_underlying(spv::BuiltIn::WorkgroupSize)) {
       size.clear();
-      for (const SpirvScalar& scalar : values_.get(instruction.result).scalars) size.push_back(scalar.bits);
+      for (const SpirvScalar& scalar : values_.get(instruction.result).scalars)
+        size.push_back(scalar.bits);
     }
   }
-  if (size.size() != 3 || llvm::is_contained(size, ir_.getInt32(0))) throw Unmodelled("has no workgroup size");
+  if (size.size() != 3 || llvm::is_contained(size, ir_.getInt32(0)))
+    throw Unmodelled("has no workgroup size");
   return {size[0], size[1], size[2]};
 }
 
@@ -69,14 +87,18 @@ std::vector<Value*> SpirvTranslator::builtin(spv::BuiltIn which, const Lanes3& s
     Value* start = ir_.CreateMul(row, size[i]);
     return ir_.CreateAdd(start, read_register(ir_, Register::Thread, i));
   };
-  if (which == spv::BuiltIn::LocalInvocationIndex) return {place_in(place_in(read_register(ir_, Register::Thread, 2), 1), 0)};
+  if (which == spv::BuiltIn::LocalInvocationIndex)
+    return {place_in(place_in(read_register(ir_, Register::Thread, 2), 1), 0)};
   std::vector<Value*> lanes;
   for (size_t i = 0; i < 3; ++i) {
     if (which == spv::BuiltIn::WorkgroupSize) lanes.push_back(size[i]);
-    if (which == spv::BuiltIn::LocalInvocationId) lanes.push_back(read_register(ir_, Register::Thread, i));
-    if (which == spv::BuiltIn::NumWorkgroups) lanes.push_back(read_register(ir_, Register::GridSize, i));
+    if (which == spv::BuiltIn::LocalInvocationId)
+      lanes.push_back(read_register(ir_, Register::Thread, i));
+    if (which == spv::BuiltIn::NumWorkgroups)
+      lanes.push_back(read_register(ir_, Register::GridSize, i));
     if (which == spv::BuiltIn::WorkgroupId) lanes.push_back(read_register(ir_, Register::Block, i));
-    if (which == spv::BuiltIn::GlobalInvocationId) lanes.push_back(place_in(read_register(ir_, Register::Block, i), i));
+    if (which == spv::BuiltIn::GlobalInvocationId)
+      lanes.push_back(place_in(read_register(ir_, Register::Block, i), i));
   }
   return lanes;
 }
@@ -87,8 +109,11 @@ void SpirvTranslator::translate_entry(const EntryPoint& entry, const Lanes3& siz
     try {
       const auto which = module_.decoration(variable.result, spv::Decoration::BuiltIn);
       SpirvValue value;
-      for (Value* bits : which ? builtin(static_cast<spv::BuiltIn>(*which), size) : std::vector<Value*>{}) value.scalars.push_back(code_.defined(bits));
-      if (module_.storage_of(variable.result) == spv::StorageClass::Private) value = initial_value(variable);
+      for (Value* bits :
+           which ? builtin(static_cast<spv::BuiltIn>(*which), size) : std::vector<Value*>{})
+        value.scalars.push_back(code_.defined(bits));
+      if (module_.storage_of(variable.result) == spv::StorageClass::Private)
+        value = initial_value(variable);
       if (!value.scalars.empty()) variables_.declare(variable.result, value);
     } catch (const Unmodelled&) {
       continue;  // An access to it then counts as external.
@@ -104,22 +129,26 @@ Value* SpirvTranslator::decide(SpirvScalar selector) {
   return selector.bits;
 }
 
-SpirvValue SpirvTranslator::load_external(const SpirvValue& pointer, const SpirvInstruction& /*access*/) {
+SpirvValue SpirvTranslator::load_external(const SpirvValue& pointer,
+                                          const SpirvInstruction& /*access*/) {
   throw Unmodelled("reads the global variable " + module_.variable_name(pointer.variable));
 }
 
-void SpirvTranslator::store_external(const SpirvValue& pointer, const SpirvValue& /*value*/, const SpirvInstruction& /*access*/) {
+void SpirvTranslator::store_external(const SpirvValue& pointer, const SpirvValue& /*value*/,
+                                     const SpirvInstruction& /*access*/) {
   throw Unmodelled("writes the global variable " + module_.variable_name(pointer.variable));
 }
 
 SpirvValue SpirvTranslator::call(SpirvId function, const std::vector<SpirvValue>& arguments) {
   Frame frame{module_.functions().at(function)};
-  if (depth_ == kMaxCallDepth || frame.function.blocks.empty()) throw Unmodelled("calls a function that is missing or too deeply nested");
+  if (depth_ == kMaxCallDepth || frame.function.blocks.empty())
+    throw Unmodelled("calls a function that is missing or too deeply nested");
   // A result, like that of a phi, is handed on through a variable of its own id.
   const SpirvInstruction& definition = module_[function];
   const bool has_result = module_[definition.type].opcode != S::OpTypeVoid;
   if (has_result) variables_.declare(function, values_.zero(definition.type));
-  for (const auto& [parameter, argument] : llvm::zip(frame.function.parameters, arguments)) values_.known[parameter->result] = argument;
+  for (const auto& [parameter, argument] : llvm::zip(frame.function.parameters, arguments))
+    values_.known[parameter->result] = argument;
   for (const SpirvBlock& block : frame.function.blocks) {
     for (const SpirvInstruction* phi : block.instructions) {
       if (phi->opcode == S::OpPhi) variables_.forget(phi->result);
@@ -151,12 +180,16 @@ void SpirvTranslator::translate_block(Frame& frame, const SpirvBlock& block) {
 
 void SpirvTranslator::leave(Frame& frame, SpirvId label, const SpirvInstruction& terminator) {
   const std::vector<uint32_t>& words = terminator.operands;
-  const bool chooses = terminator.opcode == S::OpBranchConditional || terminator.opcode == S::OpSwitch;
+  const bool chooses =
+      terminator.opcode == S::OpBranchConditional || terminator.opcode == S::OpSwitch;
   Value* selector = chooses ? decide(values_.get(words[0]).scalars.at(0)) : nullptr;
   std::vector<llvm::BasicBlock*> targets;
   for (const SpirvId to : module_.successors(terminator)) targets.push_back(jump(frame, label, to));
   switch (terminator.opcode) {
-    case S::OpReturnValue: variables_.store({.variable = frame.function.definition->result}, values_.get(words[0]), terminator); [[fallthrough]];
+    case S::OpReturnValue:
+      variables_.store({.variable = frame.function.definition->result}, values_.get(words[0]),
+                       terminator);
+      [[fallthrough]];
     case S::OpReturn: ir_.CreateBr(frame.end); break;
     case S::OpBranch: ir_.CreateBr(targets[0]); break;
     case S::OpBranchConditional: ir_.CreateCondBr(selector, targets[0], targets[1]); break;
@@ -165,8 +198,11 @@ void SpirvTranslator::leave(Frame& frame, SpirvId label, const SpirvInstruction&
       llvm::SwitchInst* choice = ir_.CreateSwitch(selector, targets[0]);
       for (size_t i = 1; i < targets.size(); ++i) {
         const size_t word = 2 + (i - 1) * (is_wide ? 3 : 2);
-        auto* value = llvm::cast<llvm::ConstantInt>(like(selector, static_cast<int64_t>(words[word] | (is_wide ? uint64_t{words[word + 1]} << 32 : 0))));
-        if (choice->findCaseValue(value) == choice->case_default()) choice->addCase(value, targets[i]);
+        auto* value = llvm::cast<llvm::ConstantInt>(like(
+            selector,
+            static_cast<int64_t>(words[word] | (is_wide ? uint64_t{words[word + 1]} << 32 : 0))));
+        if (choice->findCaseValue(value) == choice->case_default())
+          choice->addCase(value, targets[i]);
       }
       break;
     }
@@ -179,7 +215,8 @@ void SpirvTranslator::leave(Frame& frame, SpirvId label, const SpirvInstruction&
 }
 
 llvm::BasicBlock* SpirvTranslator::jump(Frame& frame, SpirvId from, SpirvId to) {
-  for (const SpirvInstruction* phi : std::ranges::find(frame.function.blocks, to, &SpirvBlock::label)->instructions) {
+  for (const SpirvInstruction* phi :
+       std::ranges::find(frame.function.blocks, to, &SpirvBlock::label)->instructions) {
     if (phi->opcode != S::OpPhi) continue;
     for (size_t i = 0; i < phi->operands.size(); i += 2) {
       if (phi->operands[i + 1] != from) continue;
@@ -217,19 +254,23 @@ void SpirvTranslator::step(const SpirvInstruction& instruction) {
     case S::OpStore: {
       const SpirvValue pointer = pointer_at(words[0]);
       SpirvValue value = values_.get(words[1]);
-      if (module_.has_relaxed_precision() && is_relaxed_place(module_, words[0])) value = values_.relax(value, module_[words[1]].type, true, instruction);
+      if (module_.has_relaxed_precision() && is_relaxed_place(module_, words[0]))
+        value = values_.relax(value, module_[words[1]].type, true, instruction);
       if (value.variable != 0) throw Unmodelled("stores a pointer");
-      return variables_.contains(pointer.variable) ? variables_.store(pointer, value, instruction) : store_external(pointer, value, instruction);
+      return variables_.contains(pointer.variable) ? variables_.store(pointer, value, instruction)
+                                                   : store_external(pointer, value, instruction);
     }
     case S::OpLoad: {
       const SpirvValue pointer = pointer_at(words[0]);
-      result = variables_.contains(pointer.variable) ? variables_.load(pointer, instruction) : load_external(pointer, instruction);
+      result = variables_.contains(pointer.variable) ? variables_.load(pointer, instruction)
+                                                     : load_external(pointer, instruction);
       break;
     }
     case S::OpAccessChain:
     case S::OpInBoundsAccessChain:
       result = values_.get(words[0]);
-      for (const SpirvId index : words.subspan(1)) result.scalars.push_back(values_.get(index).scalars.at(0));
+      for (const SpirvId index : words.subspan(1))
+        result.scalars.push_back(values_.get(index).scalars.at(0));
       break;
     case S::OpFunctionCall: {
       std::vector<SpirvValue> arguments;
@@ -247,7 +288,9 @@ void SpirvTranslator::step(const SpirvInstruction& instruction) {
 
 SpirvValue SpirvTranslator::initial_value(const SpirvInstruction& variable) {
   if (variable.operands.size() > 1) return values_.get(variable.operands[1]);
-  return values_.undefined(module_.pointee(variable.type), "`" + module_.name_of(variable.result) + "` is used before it is set", variable);
+  return values_.undefined(module_.pointee(variable.type),
+                           "`" + module_.name_of(variable.result) + "` is used before it is set",
+                           variable);
 }
 
 }  // namespace modcheck

@@ -36,7 +36,8 @@ class SpirvTranslator {
   virtual llvm::Value* decide(SpirvScalar selector);
   // Accesses to buffers, and to all else that is none of `variables_`.
   virtual SpirvValue load_external(const SpirvValue& pointer, const SpirvInstruction& access);
-  virtual void store_external(const SpirvValue& pointer, const SpirvValue& value, const SpirvInstruction& access);
+  virtual void store_external(const SpirvValue& pointer, const SpirvValue& value,
+                              const SpirvInstruction& access);
 
   SpirvCode& code_;
   const SpirvModule& module_;

@@ -9,7 +9,8 @@
 
 namespace modcheck {
 
-/// Translates the instructions that touch neither memory nor control flow. Members throw Unmodelled.
+/// Translates the instructions that touch neither memory nor control flow. Members throw
+/// Unmodelled.
 class SpirvValues {
  public:
   explicit SpirvValues(SpirvCode& code) : code_(code), module_(code.module), ir_(code.ir) {}
@@ -19,7 +20,8 @@ class SpirvValues {
   SpirvValue compute(const SpirvInstruction& instruction);
   SpirvValue zero(SpirvId type);
   /// A value of this type whose every scalar is poison.
-  SpirvValue undefined(SpirvId type, std::string_view cause, const SpirvInstruction& where, Hazard hazard = Hazard::Unspecified);
+  SpirvValue undefined(SpirvId type, std::string_view cause, const SpirvInstruction& where,
+                       Hazard hazard = Hazard::Unspecified);
   /// Poisons the scalars that RelaxedPrecision may change: all if `is_relaxed`, and otherwise those
   /// of the type's relaxed members.
   SpirvValue relax(SpirvValue value, SpirvId type, bool is_relaxed, const SpirvInstruction& where);
@@ -38,7 +40,8 @@ class SpirvValues {
   std::function<SpirvScalar(const SpirvInstruction&, SpirvScalar, SpirvScalar)> divide;
 
  private:
-  void relax(std::span<SpirvScalar>& rest, SpirvId type, bool is_relaxed, const SpirvInstruction& where);
+  void relax(std::span<SpirvScalar>& rest, SpirvId type, bool is_relaxed,
+             const SpirvInstruction& where);
   void poison_if_relaxed(SpirvScalar& scalar, llvm::Value* exceeds, const SpirvInstruction& where);
   SpirvValue constant(const SpirvInstruction& definition);
   std::optional<SpirvValue> rearrange(const SpirvInstruction& instruction);

@@ -9,9 +9,12 @@ namespace modcheck {
 /// The variables of an invocation and of its workgroup. Members throw Unmodelled.
 class SpirvVariables {
  public:
-  SpirvVariables(SpirvCode& code, SpirvValues& values) : code_(code), ir_(code.ir), values_(values) {}
+  SpirvVariables(SpirvCode& code, SpirvValues& values)
+      : code_(code), ir_(code.ir), values_(values) {}
 
-  bool contains(SpirvId variable) const { return slots_.contains(variable) || shared_.contains(variable); }
+  bool contains(SpirvId variable) const {
+    return slots_.contains(variable) || shared_.contains(variable);
+  }
   /// An invocation's own variable, which is kept in registers.
   void declare(SpirvId variable, const SpirvValue& value);
   void declare_shared(SpirvId variable);

@@ -217,7 +217,7 @@ class FunctionChecker : public llvm::InstVisitor<FunctionChecker, Value*> {
     if (Value* slot = variable_shadows_.lookup(store.getPointerOperand())) {
       builder_.CreateStore(operand_shadow(0), slot);
     } else if (memory_ && !store.hasMetadata(kStoresInBuffer)) {
- Value* shadow = operand_shadow(0);
+      Value* shadow = operand_shadow(0);
       memory_->store(store.getPointerOperand(), store.getValueOperand()->getType(), shadow);
     } else {
       check(operand_shadow(0));
@@ -229,7 +229,8 @@ class FunctionChecker : public llvm::InstVisitor<FunctionChecker, Value*> {
     visitCallBase(fill);
     if (!memory_) return nullptr;
     auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&fill);
-    Value* site = copy != nullptr ? memory_->site_in(copy->getRawSource(), fill.getLength()) : builder_.getInt32(0);
+    Value* site = copy != nullptr ? memory_->site_in(copy->getRawSource(), fill.getLength())
+                                  : builder_.getInt32(0);
     if (fill.hasMetadata(kStoresInBuffer)) {
       check(site);
     } else {

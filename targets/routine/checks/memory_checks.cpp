@@ -179,8 +179,8 @@ void track_variables(llvm::Function& function, bool keeps_table) {
     }
   };
   if (keeps_table && function.getName() == kEntry) start_table(builder);
- // Threads that take turns would share the table, so it has only their globals.
- keeps_table = keeps_table && module.getFunction(kBarrier) == nullptr;
+  // Threads that take turns would share the table, so it has only their globals.
+  keeps_table = keeps_table && module.getFunction(kBarrier) == nullptr;
   llvm::SetVector<Value*> objects;
   for (llvm::Argument& argument : function.args()) {
     if (argument.hasByValAttr() && objects.insert(&argument)) mark(&argument, true);

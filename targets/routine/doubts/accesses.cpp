@@ -4,8 +4,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
-#include "targets/routine/ir_reach.h"
 #include "targets/routine/ir_module.h"
+#include "targets/routine/ir_reach.h"
 
 namespace modcheck {
 
@@ -16,7 +16,8 @@ using llvm::MemoryLocation;
 
 bool is_anywhere(const Origin& origin) {
   const auto* argument = dyn_cast_or_null<llvm::Argument>(origin.object);
-  return origin.object == nullptr || (argument != nullptr && !is_local(argument) && argument->getParent()->getName() != kEntry);
+  return origin.object == nullptr ||
+         (argument != nullptr && !is_local(argument) && argument->getParent()->getName() != kEntry);
 }
 
 bool precedes(const Origin& low, llvm::LocationSize size, const Origin& high) {

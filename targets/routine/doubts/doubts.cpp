@@ -56,7 +56,8 @@ Reason apply_attributes(llvm::Function& function) {
       "warn-stack-size|zero-call-used-regs|sign-return-address.*|branch-target-enforcement|"
       "guarded-control-stack|branch-protection-pauth-lr|patchable-function-.+|"
       "uniform-work-group-size|correctly-rounded-divide-sqrt-fp-math|inline-threshold|dontcall-.+|"
-      "(nvvm|modcheck)\\..+|amdgpu-(no-.+|agpr-alloc|.*work-?group.*|waves-per-eu|implicitarg-num-bytes))$");
+      "(nvvm|modcheck)\\..+|amdgpu-(no-.+|agpr-alloc|.*work-?group.*|waves-per-eu|implicitarg-num-"
+      "bytes))$");
   static const llvm::Regex kLoosens(
       "^((unsafe|no-signed-zeros|approx-func)-fp-math|less-precise-fpmad|reciprocal-estimates|"
       "nvptx-f32ftz|amdgpu-(ieee|dx10-clamp))$");

@@ -21,7 +21,8 @@ namespace modcheck {
 
 /// The cause of a site that is not modelled.
 constexpr auto kReadsAddress = "reads an address as a number";
-/// Starts the names of functions that return their operand, as a value that the platform does not promise.
+/// Starts the names of functions that return their operand, as a value that the platform does not
+/// promise.
 constexpr auto kLoosePrefix = "modcheck.loose.";
 
 /// Runs LLVM IR on terms, along every path at once. The module's checks must be explicit. Whatever
@@ -29,7 +30,8 @@ constexpr auto kLoosePrefix = "modcheck.loose.";
 /// `checks_types`.
 class Executor {
  public:
-  Executor(const llvm::Module& module, Model& model, Outside& outside, SiteMaker& sites, bool checks_types);
+  Executor(const llvm::Module& module, Model& model, Outside& outside, SiteMaker& sites,
+           bool checks_types);
 
   AddressSpace& space() { return space_; }
   /// The state on return, with the result in the register of the function itself.
@@ -72,7 +74,8 @@ class Executor {
   Pass walk(Frame& frame, const llvm::Loop* loop, IrState start);
   void run_block(Frame& frame, Pass& pass, int number, IrState state);
   void leave(Frame& frame, Pass& pass, IrState& state, const llvm::Instruction& terminator);
-  void jump(const Frame& frame, Pass& pass, const IrState& state, const llvm::BasicBlock* to, Term condition);
+  void jump(const Frame& frame, Pass& pass, const IrState& state, const llvm::BasicBlock* to,
+            Term condition);
   static void send(const Frame& frame, Pass& pass, int block, IrState state);
   void record(Term reached, Term site);
   void give_up(Term reached, std::string_view cause);
@@ -80,7 +83,8 @@ class Executor {
   // In loops.cpp.
   Waiting run_loop(Frame& frame, const llvm::Loop& loop, IrState entry);
   Waiting unroll(Frame& frame, const llvm::Loop& loop, IrState entry);
-  Pass any_pass(Frame& frame, const llvm::Loop& loop, const IrState& entry, Cells& changing, size_t& number);
+  Pass any_pass(Frame& frame, const llvm::Loop& loop, const IrState& entry, Cells& changing,
+                size_t& number);
   bool has_small_bound(size_t loop);
   void forget_passes(const llvm::Loop& loop, const IrState& entry, Waiting& exits);
 
@@ -95,11 +99,13 @@ class Executor {
   void require_access(IrState& state, Term valid);
   void require_set_operands(IrState& state, const llvm::Instruction& instruction);
   void try_step(Frame& frame, IrState& state, const llvm::Instruction& instruction);
- void step(Frame& frame, IrState& state, const llvm::Instruction& instruction);
+  void step(Frame& frame, IrState& state, const llvm::Instruction& instruction);
   Lanes compute(Frame& frame, IrState& state, const llvm::Instruction& instruction);
-  std::optional<Term> on_buffer_addresses(const IrState& state, const llvm::Instruction& instruction);
+  std::optional<Term> on_buffer_addresses(const IrState& state,
+                                          const llvm::Instruction& instruction);
   Term allocate(Frame& frame, uint64_t size, llvm::Align alignment);
-  static std::optional<Lanes> rearrange(const llvm::Instruction& instruction, const std::vector<Lanes>& operands);
+  static std::optional<Lanes> rearrange(const llvm::Instruction& instruction,
+                                        const std::vector<Lanes>& operands);
   void forget_initialised(IrState& state, Term pointer, llvm::Attribute promise);
   Lanes compute_call(IrState& state, const llvm::CallBase& invocation);
 

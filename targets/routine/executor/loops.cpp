@@ -21,14 +21,13 @@ constexpr int kPassWidth = 65;
 
 Executor::Waiting Executor::run_loop(Frame& frame, const llvm::Loop& loop, IrState entry) {
   if (outside_.loops <= Outside::Loops::Run) return unroll(frame, loop, std::move(entry));
-  
 
   // Trials show which memory the loop changes. Each may open a way to more.
   const bool was_trial = std::exchange(outside_.is_trial, true);
   const size_t stores = space_.buffer_stores;
   const uint32_t older_inputs = builder_.input_count();
   const std::map<int, int> visits = frame.visits;
-  
+
   Cells changing;
   size_t number = 0;
   Pass pass;
@@ -36,19 +35,22 @@ Executor::Waiting Executor::run_loop(Frame& frame, const llvm::Loop& loop, IrSta
     const Cells known = changing;
     pass = any_pass(frame, loop, entry, changing, number);
     frame.visits = visits;
-    
+
     grew = changing != known;
   }
   outside_.is_trial = was_trial;
 
-  const bool walks_buffers = space_.buffer_stores != stores || space_.inputs_in_reads > older_inputs;
-  if (outside_.loops == Outside::Loops::AbstractedOverBuffers && (!walks_buffers || has_small_bound(number)))
+  const bool walks_buffers =
+      space_.buffer_stores != stores || space_.inputs_in_reads > older_inputs;
+  if (outside_.loops == Outside::Loops::AbstractedOverBuffers &&
+      (!walks_buffers || has_small_bound(number)))
     return unroll(frame, loop, std::move(entry));
   outside_.settle(entry);
   if (!was_trial) {
     const Cells known = changing;
     pass = any_pass(frame, loop, entry, changing, number);
-    if (changing != known) give_up(entry.reached, "has a loop whose effects on memory are not followed");
+    if (changing != known)
+      give_up(entry.reached, "has a loop whose effects on memory are not followed");
     loops_.push_back(number);
   }
   ++outside_.stage;
@@ -67,17 +69,19 @@ Executor::Waiting Executor::unroll(Frame& frame, const llvm::Loop& loop, IrState
 }
 
 /// Adds a loop to the model, as `number`, and to `changing` what else the pass was seen to change.
-Executor::Pass Executor::any_pass(Frame& frame, const llvm::Loop& loop, const IrState& entry, Cells& changing, size_t& number) {
+Executor::Pass Executor::any_pass(Frame& frame, const llvm::Loop& loop, const IrState& entry,
+                                  Cells& changing, size_t& number) {
   IrState head = entry;
   head.stores.clear();
   // A pointer keeps its anchor, so that it still shows what it points into.
   std::vector<Term> anchors;
-  
+
   number = model_.loops.size();
-  model_.loops.push_back({.entered = entry.reached,
-                          .repeats = builder_.boolean(false),
-                          .first_input = builder_.input_count(),
-                          .location = location_of(*loop.getHeader()->getTerminator()).value_or(Location{})});
+  model_.loops.push_back(
+      {.entered = entry.reached,
+       .repeats = builder_.boolean(false),
+       .first_input = builder_.input_count(),
+       .location = location_of(*loop.getHeader()->getTerminator()).value_or(Location{})});
   model_.loops[number].pass = builder_.input(kPassWidth);
   const auto any_value = [&](Term initial, std::optional<Type> type) {
     const Term anchor = anchors.emplace_back(space_.anchor_of(initial));
@@ -90,10 +94,12 @@ Executor::Pass Executor::any_pass(Frame& frame, const llvm::Loop& loop, const Ir
     return anchor + value.term;
   };
   for (const llvm::PHINode& phi : loop.getHeader()->phis()) {
-    for (Term& lane : head.registers[&phi]) lane = any_value(lane, float_type(phi.getType()->getScalarType()));
+    for (Term& lane : head.registers[&phi])
+      lane = any_value(lane, float_type(phi.getType()->getScalarType()));
   }
   const Cells cells = changing;
-  for (const auto& [address, size] : cells) head.memory.store(address, any_value(entry.memory.load(address, size), std::nullopt));
+  for (const auto& [address, size] : cells)
+    head.memory.store(address, any_value(entry.memory.load(address, size), std::nullopt));
 
   const Memory before = head.memory;
   outside_.open_loops.push_back(number);
@@ -106,10 +112,12 @@ Executor::Pass Executor::any_pass(Frame& frame, const llvm::Loop& loop, const Ir
   model_.loops[number].repeats = pass.again->reached;
   size_t i = 0;
   const auto follow = [&](Term next) {
-    model_[model_.loops[number].values[i]].next = anchors[i].is(0) ? next : LinearForm(next - anchors[i]).term();
+    model_[model_.loops[number].values[i]].next =
+        anchors[i].is(0) ? next : LinearForm(next - anchors[i]).term();
     ++i;
   };
-  for (const llvm::PHINode& phi : loop.getHeader()->phis()) std::ranges::for_each(pass.again->registers[&phi], follow);
+  for (const llvm::PHINode& phi : loop.getHeader()->phis())
+    std::ranges::for_each(pass.again->registers[&phi], follow);
   for (const auto& [address, size] : cells) follow(pass.again->memory.load(address, size));
   for (auto [address, size] : pass.again->memory.differences(before)) {
     // Values that overlap become one.
@@ -170,16 +178,19 @@ void Executor::forget_passes(const llvm::Loop& loop, const IrState& entry, Waiti
       const Term anchor = space_.anchor_of(value);
       Unknown& last = result(value.width());
       last.initial = anchor.is(0) ? value : LinearForm(value - anchor).term();
- last.fact = ~state.reached | (ended & eq(last.term, last.initial));
+      last.fact = ~state.reached | (ended & eq(last.term, last.initial));
       return anchor + last.term;
     };
     state.registers.remove_if([&](const auto& known) {
       const auto* made = llvm::dyn_cast<llvm::Instruction>(known.first);
-      const auto is_inside = [&](const llvm::User* user) { return loop.contains(llvm::cast<llvm::Instruction>(user)); };
+      const auto is_inside = [&](const llvm::User* user) {
+        return loop.contains(llvm::cast<llvm::Instruction>(user));
+      };
       return made != nullptr && loop.contains(made) && llvm::all_of(made->users(), is_inside);
     });
     for (auto& [name, lanes] : state.registers) {
-      if (entry.registers.lookup(name) != lanes) std::ranges::transform(lanes, lanes.begin(), last_value);
+      if (entry.registers.lookup(name) != lanes)
+        std::ranges::transform(lanes, lanes.begin(), last_value);
     }
     const Memory inside = state.memory;
     const auto differences = inside.differences(entry.memory);

@@ -47,7 +47,8 @@ Term AddressSpace::address_of(const llvm::GlobalVariable& global) {
 std::optional<AddressSpace::InBuffer> AddressSpace::in_buffer(Term address) {
   const Op op = address.node().op;
   if (buffer_places_.empty() || address.width() != kPointerWidth) return std::nullopt;
-  if (const auto known = buffer_places_.find(address.ref()); known != buffer_places_.end()) return known->second;
+  if (const auto known = buffer_places_.find(address.ref()); known != buffer_places_.end())
+    return known->second;
   if (op != Op::Add && op != Op::Sub && op != Op::Select) return std::nullopt;
   const Term left = address.operand(arity(op) - 2);
   const Term right = address.operand(arity(op) - 1);
@@ -55,7 +56,8 @@ std::optional<AddressSpace::InBuffer> AddressSpace::in_buffer(Term address) {
   const std::optional<InBuffer> y = in_buffer(right);
   std::optional<InBuffer> place;
   if (op == Op::Select) {
-    if (x && y && x->base == y->base) place = {x->base, select(address.operand(0), x->offset, y->offset)};
+    if (x && y && x->base == y->base)
+      place = {x->base, select(address.operand(0), x->offset, y->offset)};
   } else if (x && !y) {
     place = {x->base, apply(op, x->offset, right)};
   } else if (y && !x && op == Op::Add) {
@@ -103,7 +105,7 @@ Term AddressSpace::have_one_object(Term one, Term other) {
 }
 
 std::set<uint64_t> AddressSpace::objects_behind(Term address) {
- if (in_buffer(address)) return {};
+  if (in_buffer(address)) return {};
   std::map<uint64_t, bool> bases;
   find_bases(address, kDeepestSearch, bases, true);
   std::set<uint64_t> starts;
@@ -114,7 +116,7 @@ std::set<uint64_t> AddressSpace::objects_behind(Term address) {
 }
 
 std::vector<AddressSpace::Place> AddressSpace::resolve(Term address, uint64_t size) {
- if (in_buffer(address)) return {};
+  if (in_buffer(address)) return {};
   std::map<uint64_t, bool> bases;
   find_bases(address, kDeepestSearch, bases, true);
   std::set<uint64_t> candidates;
@@ -243,7 +245,8 @@ std::vector<std::pair<uint64_t, uint64_t>> Memory::differences(const Memory& oth
   std::vector<std::pair<uint64_t, uint64_t>> places;
   for (const Memory* side : {this, &other}) {
     for (const auto& [address, value] : side->cells_) {
-      if (load(address, size_of(value)) != other.load(address, size_of(value))) places.emplace_back(address, size_of(value));
+      if (load(address, size_of(value)) != other.load(address, size_of(value)))
+        places.emplace_back(address, size_of(value));
     }
   }
   return places;

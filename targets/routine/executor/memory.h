@@ -4,8 +4,8 @@
 #include <llvm/IR/GlobalVariable.h>
 
 #include <map>
-#include <set>
 #include <optional>
+#include <set>
 
 #include "oracle/formula/terms.h"
 #include "targets/routine/executor/outside.h"
@@ -28,7 +28,8 @@ class AddressSpace {
     Term offset;
   };
 
-  AddressSpace(Builder& builder, const llvm::DataLayout& layout, Outside& outside) : outside(outside), builder_(builder), layout_(layout) {}
+  AddressSpace(Builder& builder, const llvm::DataLayout& layout, Outside& outside)
+      : outside(outside), builder_(builder), layout_(layout) {}
 
   /// Makes an input the address of memory that the Outside holds.
   void add_buffer(Term base) { buffer_places_[base.ref()] = InBuffer{base, base.like(0)}; }
@@ -67,13 +68,13 @@ class AddressSpace {
   void note_pointer(Term address, uint64_t size);
   bool may_hold_pointer(Term address, uint64_t size);
 
- Outside& outside;
- size_t buffer_stores = 0;
+  Outside& outside;
+  size_t buffer_stores = 0;
   /// One more than the number of the newest input that the place of a read in a buffer depends on.
   uint32_t inputs_in_reads = 0;
 
  private:
- struct Object {
+  struct Object {
     uint64_t size = 0;
     uint64_t alignment = 1;
     const llvm::GlobalVariable* global = nullptr;
@@ -90,7 +91,7 @@ class AddressSpace {
   /// By node: the same, with zeros for the open bytes.
   std::map<Ref, Term> zeroed_;
   std::set<uint64_t> pointer_bytes_;
- std::map<Ref, std::optional<InBuffer>> buffer_places_;
+  std::map<Ref, std::optional<InBuffer>> buffer_places_;
 };
 
 /// What has been stored along one path, as whole values where that is possible.
@@ -107,8 +108,8 @@ class Memory {
 
   /// Takes the other memory's contents where `condition` holds.
   void absorb(const Memory& other, Term condition);
- /// The address and the size of each value that the two do not agree on.
- std::vector<std::pair<uint64_t, uint64_t>> differences(const Memory& other) const;
+  /// The address and the size of each value that the two do not agree on.
+  std::vector<std::pair<uint64_t, uint64_t>> differences(const Memory& other) const;
 
  private:
   AddressSpace* space_;

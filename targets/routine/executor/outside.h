@@ -25,7 +25,8 @@ class Outside {
     Run,
     /// Each is walked once, from any state that it could be in.
     Abstracted,
-    /// Abstracted if it writes a buffer or reads along one and has no small constant bound, and else unrolled.
+    /// Abstracted if it writes a buffer or reads along one and has no small constant bound, and
+    /// else unrolled.
     AbstractedOverBuffers,
   };
 
@@ -34,7 +35,8 @@ class Outside {
   Outside& operator=(const Outside&) = delete;
   virtual ~Outside() = default;
 
-  virtual Lanes call(const llvm::CallBase& call, const std::vector<Lanes>& /*arguments*/, IrState& /*state*/) {
+  virtual Lanes call(const llvm::CallBase& call, const std::vector<Lanes>& /*arguments*/,
+                     IrState& /*state*/) {
     throw Unmodelled("calls " + call.getCalledFunction()->getName().str());
   }
 
@@ -46,12 +48,15 @@ class Outside {
   virtual void store(IrState& /*state*/, Term /*base*/, Term /*offset*/, Term /*value*/) {
     throw Unmodelled("writes a buffer");
   }
-  virtual Term is_aligned(Term base, Term /*offset*/, uint64_t /*alignment*/) { return base.builder().boolean(false); }
+  virtual Term is_aligned(Term base, Term /*offset*/, uint64_t /*alignment*/) {
+    return base.builder().boolean(false);
+  }
 
   /// The base of a buffer that stands for a global which may change, if any does.
-  virtual std::optional<Term> buffer_for(const llvm::GlobalVariable& /*global*/) { return std::nullopt; }
+  virtual std::optional<Term> buffer_for(const llvm::GlobalVariable& /*global*/) {
+    return std::nullopt;
+  }
 
-  
   /// Takes the state's pending stores, where an abstracted pass begins or ends.
   virtual void settle(IrState& /*state*/) {}
 

@@ -20,7 +20,7 @@ void PathDoubts::use(const IrState& state, const llvm::Instruction& user, Term v
 
 void PathDoubts::step(const IrState& state, const llvm::Instruction& element, Term from, Term to) {
   // Kernels commonly compute an address in a buffer before they test the index.
- if (from == to || state.space->in_buffer(from)) return;
+  if (from == to || state.space->in_buffer(from)) return;
   const Term stays = state.is_in_object(from, to, to.like(0), to.like(1)) & ~eq(from, 0);
   require(state, element, stays | eq(from, to), "may compute an address outside its object");
 }
@@ -28,7 +28,7 @@ void PathDoubts::step(const IrState& state, const llvm::Instruction& element, Te
 void PathDoubts::index(const IrState& state, const llvm::Instruction& element, Term index,
                        uint64_t length, Term to) {
   if (state.space->in_buffer(to)) return;
- const Term wide = resize(index, to.width(), true);
+  const Term wide = resize(index, to.width(), true);
   // The end of a whole object is no way into a neighbour.
   require(state, element,
           ult(wide, wide.like(length)) | ~state.is_in_object(to, to, to.like(1), to.like(1)),
@@ -40,8 +40,10 @@ void PathDoubts::access(const IrState& state, const llvm::Instruction& load_or_s
   const Access access{llvm::MemoryLocation::get(&load_or_store),
                       llvm::isa<llvm::StoreInst>(load_or_store)};
   for (const uint64_t object : state.space->objects_behind(address)) {
-    if (state.space->alignment_of_object(object) < llvm::getLoadStoreAlignment(&load_or_store).value())
-      require(state, load_or_store, ~AddressSpace::have_one_object(address, address.like(object)), "may make an access that needs more alignment than its variable has");
+    if (state.space->alignment_of_object(object) <
+        llvm::getLoadStoreAlignment(&load_or_store).value())
+      require(state, load_or_store, ~AddressSpace::have_one_object(address, address.like(object)),
+              "may make an access that needs more alignment than its variable has");
   }
   const llvm::MDNode* type = access.place.AATags.TBAA;
   if (!checks_types_ || type == nullptr) return;
@@ -52,7 +54,10 @@ void PathDoubts::access(const IrState& state, const llvm::Instruction& load_or_s
   const uint64_t size = access.place.Size.getValue().getFixedValue();
   // Any two accesses to one buffer may meet, so it counts as one byte, below every object's.
   const auto buffer = state.space->in_buffer(address);
-  const std::vector<AddressSpace::Place> places = buffer ? std::vector<AddressSpace::Place>{{address.builder().boolean(true), buffer->base.ref()}} : state.space->resolve(address, size);
+  const std::vector<AddressSpace::Place> places =
+      buffer
+          ? std::vector<AddressSpace::Place>{{address.builder().boolean(true), buffer->base.ref()}}
+          : state.space->resolve(address, size);
   for (const AddressSpace::Place& place : places) {
     bool is_pun = false;
     for (uint64_t byte = place.address; byte < place.address + (buffer ? 1 : size); ++byte) {
@@ -70,7 +75,8 @@ void PathDoubts::pass(const IrState& state, const llvm::Instruction& call, Term 
                       llvm::AttributeSet promises) {
   const uint64_t alignment = promises.getAlignment().valueOrOne().value();
   const auto buffer = state.space->in_buffer(pointer);
- Term holds = buffer ? state.space->outside.is_aligned(buffer->base, buffer->offset, alignment) : eq(pointer & pointer.like(alignment - 1), 0);
+  Term holds = buffer ? state.space->outside.is_aligned(buffer->base, buffer->offset, alignment)
+                      : eq(pointer & pointer.like(alignment - 1), 0);
   for (const uint64_t object : state.space->objects_behind(pointer)) {
     if (state.space->alignment_of_object(object) < alignment ||
         (promises.hasAttribute(llvm::Attribute::Writable) && !state.space->is_writable(object)))

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "targets/routine/doubts/accesses.h"
+#include "targets/routine/executor/check.h"
 #include "targets/routine/executor/limits.h"
 #include "targets/routine/executor/state.h"
 #include "targets/routine/ir_locations.h"
-#include "targets/routine/executor/check.h"
 
 namespace modcheck {
 
@@ -13,7 +13,7 @@ namespace modcheck {
 class PathDoubts {
  public:
   PathDoubts(const llvm::Module& module, SiteMaker& sites, bool checks_types)
-      :  metadata_(module), sites_(sites), checks_types_(checks_types) {}
+      : metadata_(module), sites_(sites), checks_types_(checks_types) {}
 
   /// For an operand that must not come from memory that was never set.
   void use(const IrState& state, const llvm::Instruction& user, Term value);

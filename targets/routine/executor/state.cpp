@@ -2,9 +2,9 @@
 
 #include <llvm/IR/DerivedTypes.h>
 
+#include "oracle/formula/rewriting.h"
 #include "targets/routine/executor/executor.h"
 #include "targets/routine/executor/limits.h"
-#include "oracle/formula/rewriting.h"
 
 namespace modcheck {
 namespace {
@@ -69,7 +69,8 @@ void IrState::merge(std::optional<IrState>& merged, IrState state) {
   const std::vector<Term> ours = conjuncts_of(merged->reached);
   const std::vector<Term> theirs = conjuncts_of(state.reached);
   std::vector<Term> common;
-  std::ranges::set_intersection(ours, theirs, std::back_inserter(common), {}, &Term::ref, &Term::ref);
+  std::ranges::set_intersection(ours, theirs, std::back_inserter(common), {}, &Term::ref,
+                                &Term::ref);
   Builder& builder = state.reached.builder();
   const auto own_part = [&](const std::vector<Term>& all) {
     std::vector<Term> own;
@@ -93,8 +94,10 @@ void IrState::absorb(const IrState& other, Term condition) {
   for (const auto& [place, theirs] : other.stores) stores.try_emplace(place, never, theirs.value);
   for (auto& [place, ours] : stores) {
     const auto found = other.stores.find(place);
-    const PendingStore theirs = found != other.stores.end() ? found->second : PendingStore{never, ours.value};
-    ours = {without_idle_parts(select(condition, theirs.is_made, ours.is_made)), select(condition, theirs.value, ours.value)};
+    const PendingStore theirs =
+        found != other.stores.end() ? found->second : PendingStore{never, ours.value};
+    ours = {without_idle_parts(select(condition, theirs.is_made, ours.is_made)),
+            select(condition, theirs.value, ours.value)};
   }
 }
 
@@ -150,7 +153,8 @@ void IrState::set_alive(uint64_t object, bool is_alive) {
 
 Term IrState::load_bytes(Term address, uint64_t size, Term& value) const {
   if (const auto place = space->in_buffer(address)) {
-    for (const Term input : inputs_of({place->offset})) space->inputs_in_reads = std::max(space->inputs_in_reads, input.node().index + 1);
+    for (const Term input : inputs_of({place->offset}))
+      space->inputs_in_reads = std::max(space->inputs_in_reads, input.node().index + 1);
     value = space->outside.load(*this, place->base, place->offset, size);
     return address.builder().boolean(true);
   }
@@ -213,11 +217,12 @@ Term IrState::store(Term address, llvm::Type* type, std::span<const Term> lanes)
 Term IrState::copy(Term destination, Term source, Term size) {
   const uint64_t total = transfer_size(size);
   const IrState before = *this;
- const auto buffer = space->in_buffer(space->in_buffer(source) ? source : destination);
+  const auto buffer = space->in_buffer(space->in_buffer(source) ? source : destination);
   Term valid = source.builder().boolean(true);
   for (uint64_t offset = 0; offset < total;) {
     const Term from = source + source.like(offset);
-    const uint64_t whole = buffer ? space->outside.element_size(buffer->base) : before.memory.piece_size(from.constant().value_or(0).get_ui());
+    const uint64_t whole = buffer ? space->outside.element_size(buffer->base)
+                                  : before.memory.piece_size(from.constant().value_or(0).get_ui());
     const uint64_t piece = std::min(whole, total - offset);
     const Term to = destination + source.like(offset);
     if (space->may_hold_pointer(from, piece)) space->note_pointer(to, piece);
@@ -235,7 +240,8 @@ Term IrState::fill(Term destination, Term byte, Term size) {
   const uint64_t piece = buffer ? space->outside.element_size(buffer->base) : 1;
   const uint64_t total = transfer_size(size);
   for (uint64_t offset = 0; offset < total; offset += piece) {
-    valid = valid & store_bytes(destination + destination.like(offset), join_bits(Lanes(std::min(piece, total - offset), byte)));
+    valid = valid & store_bytes(destination + destination.like(offset),
+                                join_bits(Lanes(std::min(piece, total - offset), byte)));
   }
   return valid;
 }

@@ -46,9 +46,9 @@ struct IrState {
   AddressSpace* space;
 
  private:
- /// Takes the other state's values where `condition` holds.
- void absorb(const IrState& other, Term condition);
- Term load_bytes(Term address, uint64_t size, Term& value) const;
+  /// Takes the other state's values where `condition` holds.
+  void absorb(const IrState& other, Term condition);
+  Term load_bytes(Term address, uint64_t size, Term& value) const;
   Term store_bytes(Term address, Term value);
 };
 

@@ -16,18 +16,25 @@ namespace {
 
 bool may_be_in_buffer(const PointerOrigins& origins, const llvm::Value* address) {
   return llvm::any_of(origins.of(address), [](const Origin& origin) {
-    return origin.object == nullptr || (llvm::isa<llvm::Argument>(origin.object) && !is_local(origin.object));
+    return origin.object == nullptr ||
+           (llvm::isa<llvm::Argument>(origin.object) && !is_local(origin.object));
   });
 }
 
 }  // namespace
 
-void emit_buffer_check(llvm::IRBuilderBase& builder, llvm::Value* address, llvm::Value* size, llvm::Align alignment, bool writes, SiteId site) {
+void emit_buffer_check(llvm::IRBuilderBase& builder, llvm::Value* address, llvm::Value* size,
+                       llvm::Align alignment, bool writes, SiteId site) {
   llvm::Module& module = *builder.GetInsertBlock()->getModule();
-  const llvm::FunctionCallee may_access = module.getOrInsertFunction(kMayAccess, builder.getInt1Ty(), builder.getPtrTy(), builder.getInt64Ty(), builder.getInt64Ty(), builder.getInt32Ty());
+  const llvm::FunctionCallee may_access =
+      module.getOrInsertFunction(kMayAccess, builder.getInt1Ty(), builder.getPtrTy(),
+                                 builder.getInt64Ty(), builder.getInt64Ty(), builder.getInt32Ty());
   llvm::Value* start = builder.CreateAddrSpaceCast(address, builder.getPtrTy());
-  llvm::Value* is_allowed = builder.CreateCall(may_access, {start, builder.CreateZExt(size, builder.getInt64Ty()), builder.getInt64(alignment.value()), builder.getInt32(writes ? 1 : 0)});
-  emit_check(builder, builder.CreateSelect(is_allowed, builder.getInt32(0), builder.getInt32(site)));
+  llvm::Value* is_allowed = builder.CreateCall(
+      may_access, {start, builder.CreateZExt(size, builder.getInt64Ty()),
+                   builder.getInt64(alignment.value()), builder.getInt32(writes ? 1 : 0)});
+  emit_check(builder,
+             builder.CreateSelect(is_allowed, builder.getInt32(0), builder.getInt32(site)));
 }
 
 void add_buffer_checks(llvm::Module& module, Platform platform, SiteMaker& sites) {
@@ -42,26 +49,38 @@ void add_buffer_checks(llvm::Module& module, Platform platform, SiteMaker& sites
   for (llvm::Function* function : definitions_reached_from(entry)) {
     for (llvm::Instruction& instruction : llvm::instructions(*function)) {
       const auto note = [&](llvm::Value* address, bool writes) {
-        if (address != nullptr && address->getType()->isPointerTy() && may_be_in_buffer(origins, address)) uses.push_back({&instruction, address, writes});
+        if (address != nullptr && address->getType()->isPointerTy() &&
+            may_be_in_buffer(origins, address))
+          uses.push_back({&instruction, address, writes});
       };
       note(llvm::getLoadStorePointerOperand(&instruction), llvm::isa<llvm::StoreInst>(instruction));
-      if (auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&instruction)) note(copy->getRawSource(), false);
-      if (auto* fill = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction)) note(fill->getRawDest(), true);
+      if (auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&instruction))
+        note(copy->getRawSource(), false);
+      if (auto* fill = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction))
+        note(fill->getRawDest(), true);
       auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-      if (call != nullptr && call->getCalledOperand()->getName() == kBarrier && promises_of(platform).needs_whole_barriers)
-        call->setArgOperand(0, llvm::ConstantInt::get(call->getArgOperand(0)->getType(), sites.add(Hazard::Undefined, kPartialBarrier, *call)));
+      if (call != nullptr && call->getCalledOperand()->getName() == kBarrier &&
+          promises_of(platform).needs_whole_barriers)
+        call->setArgOperand(
+            0, llvm::ConstantInt::get(call->getArgOperand(0)->getType(),
+                                      sites.add(Hazard::Undefined, kPartialBarrier, *call)));
     }
   }
   for (const auto& [instruction, address, writes] : uses) {
     llvm::IRBuilder<> builder(instruction);
-    const SiteId site = sites.add(Hazard::Undefined, writes ? kStrayWrite : kStrayRead, *instruction);
-    if (writes) instruction->setMetadata(kStoresInBuffer, llvm::MDNode::get(module.getContext(), {}));
+    const SiteId site =
+        sites.add(Hazard::Undefined, writes ? kStrayWrite : kStrayRead, *instruction);
+    if (writes)
+      instruction->setMetadata(kStoresInBuffer, llvm::MDNode::get(module.getContext(), {}));
     if (auto* fill = llvm::dyn_cast<llvm::MemIntrinsic>(instruction)) {
-      const llvm::MaybeAlign alignment = writes ? fill->getDestAlign() : llvm::cast<llvm::MemTransferInst>(fill)->getSourceAlign();
+      const llvm::MaybeAlign alignment =
+          writes ? fill->getDestAlign() : llvm::cast<llvm::MemTransferInst>(fill)->getSourceAlign();
       emit_buffer_check(builder, address, fill->getLength(), alignment.valueOrOne(), writes, site);
     } else {
-      const llvm::TypeSize size = module.getDataLayout().getTypeStoreSize(llvm::getLoadStoreType(instruction));
-      emit_buffer_check(builder, address, builder.CreateTypeSize(builder.getInt64Ty(), size), llvm::getLoadStoreAlignment(instruction), writes, site);
+      const llvm::TypeSize size =
+          module.getDataLayout().getTypeStoreSize(llvm::getLoadStoreType(instruction));
+      emit_buffer_check(builder, address, builder.CreateTypeSize(builder.getInt64Ty(), size),
+                        llvm::getLoadStoreAlignment(instruction), writes, site);
     }
   }
 }
@@ -74,7 +93,8 @@ void drop_invariant_loads(llvm::Function& entry) {
     for (llvm::Instruction& instruction : llvm::instructions(*function)) {
       auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
       if (load == nullptr || !load->hasMetadata(llvm::LLVMContext::MD_invariant_load)) continue;
-      const Access read{llvm::MemoryLocation::get(load), false, origins.of(load->getPointerOperand())};
+      const Access read{llvm::MemoryLocation::get(load), false,
+                        origins.of(load->getPointerOperand())};
       if (llvm::none_of(writes, [&](const Access& write) { return write.may_overlap(read); }))
         load->setMetadata(llvm::LLVMContext::MD_invariant_load, nullptr);
     }

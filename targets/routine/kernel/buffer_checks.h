@@ -15,9 +15,11 @@ constexpr auto kStrayWrite = "a write that is outside the result, or misaligned"
 constexpr auto kPartialBarrier = "a barrier that only some threads of a block come to";
 
 /// Stops the run at `site` unless the access is allowed.
-void emit_buffer_check(llvm::IRBuilderBase& builder, llvm::Value* address, llvm::Value* size, llvm::Align alignment, bool writes, SiteId site);
+void emit_buffer_check(llvm::IRBuilderBase& builder, llvm::Value* address, llvm::Value* size,
+                       llvm::Align alignment, bool writes, SiteId site);
 
-/// Adds a site before each access that may go to one of the entry's buffers, and gives barriers theirs.
+/// Adds a site before each access that may go to one of the entry's buffers, and gives barriers
+/// theirs.
 void add_buffer_checks(llvm::Module& module, Platform platform, SiteMaker& sites);
 
 /// Takes the promise that memory never changes, as `__ldg` makes it, off the loads that keep it.

@@ -8,8 +8,6 @@
 
 namespace modcheck {
 
-
-
 /// True for a function that a GPU's driver launches.
 bool is_launched(const llvm::Function& function);
 
@@ -19,7 +17,8 @@ KernelSignature signature_of(const llvm::Function& function);
 /// Adds what attributes and metadata say of the launch .
 void read_launch_attributes(const llvm::Function& function, KernelSignature& signature);
 
-/// The type of the first number that is stored through a pointer parameter, if that is plain to see.
+/// The type of the first number that is stored through a pointer parameter, if that is plain to
+/// see.
 std::optional<Type> stored_type(const llvm::Function& function);
 
 /// Adds `kEntry`, which takes each of the signature's parameters on its own and calls the kernel.

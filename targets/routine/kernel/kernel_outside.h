@@ -7,10 +7,9 @@
 
 namespace modcheck {
 
-
-
 /// Executes the entry of a module with explicit checks for one symbolic thread, and records in the
 /// model what it does.
-void execute_kernel(const llvm::Module& module, SiteMaker& sites, bool checks_types, KernelModel& kernel);
+void execute_kernel(const llvm::Module& module, SiteMaker& sites, bool checks_types,
+                    KernelModel& kernel);
 
 }  // namespace modcheck

@@ -15,7 +15,8 @@ constexpr auto kBarrier = "modcheck.outside.barrier";
 /// `i1 (ptr, i64 size, i64 alignment, i32 writes)`, as `kBufferHook`.
 constexpr auto kMayAccess = "modcheck.outside.may_access";
 
-/// The address space of the memory that a block shares, and what its bytes hold at first in a native run.
+/// The address space of the memory that a block shares, and what its bytes hold at first in a
+/// native run.
 constexpr unsigned kSharedSpace = 3;
 constexpr uint8_t kUnsetSharedByte = 0xA5;
 

@@ -38,7 +38,9 @@ void apply_opencl_rules(llvm::Module& module) {
 }
 
 bool lacks_vector_function(const llvm::Function& function) {
-  return function.isDeclaration() && !function.isIntrinsic() && llvm::any_of(function.getFunctionType()->subtypes(), [](const llvm::Type* type) { return type->isVectorTy(); });
+  return function.isDeclaration() && !function.isIntrinsic() &&
+         llvm::any_of(function.getFunctionType()->subtypes(),
+                      [](const llvm::Type* type) { return type->isVectorTy(); });
 }
 
 }  // namespace
@@ -47,10 +49,11 @@ void complete_for_platform(llvm::Module& module, const IrRequest& request, Targe
   const bool is_nvptx = llvm::Triple(module.getTargetTriple()).isNVPTX();
   if (request.platform == Platform::Gpu) use_c_library(module);
   if (is_nvptx && !request.is_from_clang) expand_float_remainders(module);
-  const std::optional<std::filesystem::path> file = !lacks_library_functions(module) ? std::nullopt
-                                                    : is_nvptx                       ? libdevice()
-                                                    : request.library ? request.library(llvm::any_of(module, lacks_vector_function))
-                                                                      : std::nullopt;
+  const std::optional<std::filesystem::path> file =
+      !lacks_library_functions(module) ? std::nullopt
+      : is_nvptx                       ? libdevice()
+      : request.library ? request.library(llvm::any_of(module, lacks_vector_function))
+                        : std::nullopt;
   if (file) {
     std::unique_ptr<llvm::Module> library = load_module(*file, module.getContext());
     if (is_nvptx) {

@@ -1,10 +1,9 @@
 #include "targets/run/cpu/block_threads.h"
 
+#include <array>
 #include <boost/context/detail/fcontext.hpp>
-
 #include <memory>
 #include <vector>
-#include <array>
 
 extern "C" [[noreturn]] void modcheck_reached_site(uint32_t site);
 
@@ -32,17 +31,21 @@ void start_thread(transfer_t from) {
 
 }  // namespace
 
-void run_with_barriers(uint32_t count, const std::function<void(uint32_t)>& resume, const std::function<void()>& thread) {
+void run_with_barriers(uint32_t count, const std::function<void(uint32_t)>& resume,
+                       const std::function<void()>& thread) {
   static std::vector<std::unique_ptr<std::array<std::byte, kThreadStack>>> stacks;
   static std::vector<fcontext_t> waiting;
-  while (stacks.size() < count) stacks.push_back(std::make_unique_for_overwrite<std::array<std::byte, kThreadStack>>());
+  while (stacks.size() < count)
+    stacks.push_back(std::make_unique_for_overwrite<std::array<std::byte, kThreadStack>>());
   waiting.resize(count);
-  for (uint32_t i = 0; i < count; ++i) waiting[i] = make_fcontext(stacks[i]->data() + kThreadStack, kThreadStack, start_thread);
+  for (uint32_t i = 0; i < count; ++i)
+    waiting[i] = make_fcontext(stacks[i]->data() + kThreadStack, kThreadStack, start_thread);
   for (uint32_t alive = count; alive > 0;) {
     for (uint32_t i = 0; i < count; ++i) {
       if (waiting[i] == nullptr) continue;
       resume(i);
-      const transfer_t back = jump_fcontext(waiting[i], const_cast<std::function<void()>*>(&thread));
+      const transfer_t back =
+          jump_fcontext(waiting[i], const_cast<std::function<void()>*>(&thread));
       waiting[i] = back.data != nullptr ? back.fctx : nullptr;
       alive -= back.data != nullptr ? 0 : 1;
     }

@@ -16,6 +16,8 @@ struct WatchedBuffer {
 };
 
 /// Makes `kBufferHook` answer for these buffers. `on_access`, if set, sees each access to one.
-void watch_buffers(std::vector<WatchedBuffer> buffers, std::function<void(size_t buffer, uint64_t offset, uint64_t size)> on_access = {});
+void watch_buffers(
+    std::vector<WatchedBuffer> buffers,
+    std::function<void(size_t buffer, uint64_t offset, uint64_t size)> on_access = {});
 
 }  // namespace modcheck

@@ -7,8 +7,8 @@
 #include "oracle/errors.h"
 #include "oracle/value.h"
 #include "targets/run/array_runner.h"
-#include "targets/run/cpu/guard.h"
 #include "targets/run/cpu/buffer_watch.h"
+#include "targets/run/cpu/guard.h"
 
 namespace modcheck {
 
@@ -39,8 +39,9 @@ class Arena {
            offset;
   }
 
- WatchedBuffer watched(const void* array, size_t bytes, bool is_writable) const {
-    return {{end_ - kRoom, kRoom + kFence}, {static_cast<const std::byte*>(array), bytes}, is_writable};
+  WatchedBuffer watched(const void* array, size_t bytes, bool is_writable) const {
+    return {
+        {end_ - kRoom, kRoom + kFence}, {static_cast<const std::byte*>(array), bytes}, is_writable};
   }
 
  private:
@@ -92,7 +93,8 @@ class NativeArrayRunner : public ArrayRunner {
     void* b =
         std::memcpy(b_.place(batch, 0), batch.b.data(), batch.size() * byte_size(batch.type()));
     std::memset(result - kMargin, canary, bytes + 2 * kMargin);
- watch_buffers({a_.watched(a, bytes, false), b_.watched(b, bytes, false), result_.watched(result, bytes, true)});
+    watch_buffers({a_.watched(a, bytes, false), b_.watched(b, bytes, false),
+                   result_.watched(result, bytes, true)});
     const FloatEnvironment restore;
     const volatile size_t progress = 0;
     if (const auto stop = run_guarded([&] { function_(a, b, result, length); }, progress, limits))

@@ -28,8 +28,10 @@ constexpr size_t kMostPages = 1 << 13;
 class FencedRoom {
  public:
   explicit FencedRoom(uint64_t bytes) : size_((bytes + kPage - 1) / kPage * kPage) {
-    void* memory = mmap(nullptr, size_ + 2 * kFence, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (memory == MAP_FAILED) throw Unavailable("cannot reserve addresses for a kernel's buffers: raise `ulimit -v`");
+    void* memory = mmap(nullptr, size_ + 2 * kFence, PROT_NONE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (memory == MAP_FAILED)
+      throw Unavailable("cannot reserve addresses for a kernel's buffers: raise `ulimit -v`");
     start_ = static_cast<std::byte*>(memory) + kFence;
   }
   FencedRoom(const FencedRoom&) = delete;
@@ -40,7 +42,8 @@ class FencedRoom {
   std::span<const std::byte> with_fences() const { return {start_ - kFence, size_ + 2 * kFence}; }
 
   void open(uint64_t offset, uint64_t size) const {
-    if (mprotect(start_ + offset, size, PROT_READ | PROT_WRITE) != 0) throw Unavailable("there is no memory for a kernel's buffers");
+    if (mprotect(start_ + offset, size, PROT_READ | PROT_WRITE) != 0)
+      throw Unavailable("there is no memory for a kernel's buffers");
   }
 
  private:
@@ -49,11 +52,14 @@ class FencedRoom {
   std::byte* start_ = nullptr;
 };
 
-uint32_t& launch_register(Register which, size_t dimension) { return modcheck_kernel_registers[3 * static_cast<size_t>(which) + dimension]; }
+uint32_t& launch_register(Register which, size_t dimension) {
+  return modcheck_kernel_registers[3 * static_cast<size_t>(which) + dimension];
+}
 
 class NativeLauncher : public Launcher {
  public:
-  NativeLauncher(NativeKernel kernel, Device device) : kernel_(kernel), device_(std::move(device)) {}
+  NativeLauncher(NativeKernel kernel, Device device)
+      : kernel_(kernel), device_(std::move(device)) {}
 
   Device device() const override { return device_; }
   void misalign(uint64_t bytes) override { misalignment_ = bytes; }
@@ -81,17 +87,21 @@ class NativeLauncher : public Launcher {
     });
   }
 
-  std::optional<Stop> launch_part(const Launch& launch, const Part& part, const RunLimits& limits) override {
+  std::optional<Stop> launch_part(const Launch& launch, const Part& part,
+                                  const RunLimits& limits) override {
     Rooms rooms;
-    for (const Launch::Array& array : launch.arrays) rooms[array.parameter].emplace(array.bytes + misalignment_ + 1);
+    for (const Launch::Array& array : launch.arrays)
+      rooms[array.parameter].emplace(array.bytes + misalignment_ + 1);
     std::set<std::pair<uint32_t, uint64_t>> filled;
     const auto touch = [&](uint32_t parameter, uint64_t offset, uint64_t size) {
       const FencedRoom& room = rooms[parameter].value();
-      for (uint64_t page = (offset + misalignment_) / kPage * kPage; page < offset + misalignment_ + size; page += kPage) {
+      for (uint64_t page = (offset + misalignment_) / kPage * kPage;
+           page < offset + misalignment_ + size; page += kPage) {
         if (!filled.emplace(parameter, page).second) continue;
         room.open(page, kPage);
         const uint64_t start = std::max(page, misalignment_);
-        part.fill(parameter, start - misalignment_, room.bytes().subspan(start, page + kPage - start));
+        part.fill(parameter, start - misalignment_,
+                  room.bytes().subspan(start, page + kPage - start));
       }
     };
     touch(part.result, part.result_offset, part.result_bytes.size());
@@ -101,7 +111,8 @@ class NativeLauncher : public Launcher {
       touch(launch.arrays[buffer].parameter, offset, size);
     });
     const std::optional<Stop> stop = run(launch, limits, [&] {
-      for (Extents block = part.first_block; block[0] - part.first_block[0] < part.block_count; ++block[0]) {
+      for (Extents block = part.first_block; block[0] - part.first_block[0] < part.block_count;
+           ++block[0]) {
         if (!part.thread || kernel_.has_barriers) {
           run_block(launch.block, block, values.data());
           continue;
@@ -116,24 +127,29 @@ class NativeLauncher : public Launcher {
     watch_buffers({});
     // One thread's share of such a launch may rightly take hours.
     if (stop && stop->reason == Stop::Reason::Hang) return Stop{};
-    std::ranges::copy(rooms[part.result].value().bytes().subspan(misalignment_ + part.result_offset, part.result_bytes.size()), part.result_bytes.begin());
+    std::ranges::copy(rooms[part.result].value().bytes().subspan(misalignment_ + part.result_offset,
+                                                                 part.result_bytes.size()),
+                      part.result_bytes.begin());
     return stop;
   }
 
  private:
   using Rooms = std::map<uint32_t, std::optional<FencedRoom>>;
 
-  std::vector<WatchedBuffer> place(const Launch& launch, const Rooms& rooms, std::vector<Bits>& values) const {
+  std::vector<WatchedBuffer> place(const Launch& launch, const Rooms& rooms,
+                                   std::vector<Bits>& values) const {
     std::vector<WatchedBuffer> buffers;
     for (const Launch::Array& array : launch.arrays) {
       const FencedRoom& room = rooms.at(array.parameter).value();
-      buffers.push_back({room.with_fences(), room.bytes().subspan(misalignment_, array.bytes), array.is_fetched});
+      buffers.push_back(
+          {room.with_fences(), room.bytes().subspan(misalignment_, array.bytes), array.is_fetched});
       values[array.parameter] = reinterpret_cast<uintptr_t>(buffers.back().bytes.data());
     }
     return buffers;
   }
 
-  std::optional<Stop> run(const Launch& launch, const RunLimits& limits, const std::function<void()>& work) {
+  std::optional<Stop> run(const Launch& launch, const RunLimits& limits,
+                          const std::function<void()>& work) {
     for (size_t i = 0; i < 3; ++i) {
       launch_register(Register::BlockSize, i) = launch.block[i];
       launch_register(Register::GridSize, i) = launch.grid[i];
@@ -142,10 +158,12 @@ class NativeLauncher : public Launcher {
     // A launch may outlast the deadline a little, so that a short check still judges one.
     constexpr double kLeastSeconds = 0.5;
     RunLimits whole = limits;
-    if (limits.deadline != kNoDeadline) whole.deadline = std::max(limits.deadline, after(kLeastSeconds));
+    if (limits.deadline != kNoDeadline)
+      whole.deadline = std::max(limits.deadline, after(kLeastSeconds));
     whole.patience = std::max(limits.patience, 5 * RunLimits::kShortPatience);
     constexpr double kSecondsPerByte = 2e-7;
-    if (launch.arrays[0].bytes <= 8 * PlannedLaunch::kLargestWhole) whole.patience += kSecondsPerByte * static_cast<double>(launch.arrays[0].bytes);
+    if (launch.arrays[0].bytes <= 8 * PlannedLaunch::kLargestWhole)
+      whole.patience += kSecondsPerByte * static_cast<double>(launch.arrays[0].bytes);
     return run_guarded(work, progress_, whole);
   }
 
@@ -162,7 +180,8 @@ class NativeLauncher : public Launcher {
       modcheck_kernel_registers[kStartsBlock] = turn == 0 ? 1 : 0;
     };
     progress_ = progress_ + 1;
-    if (kernel_.has_barriers) return run_with_barriers(count, enter, [&] { kernel_.thread(values); });
+    if (kernel_.has_barriers)
+      return run_with_barriers(count, enter, [&] { kernel_.thread(values); });
     for (uint32_t turn = 0; turn < count; ++turn) {
       enter(turn);
       kernel_.thread(values);

@@ -10,8 +10,8 @@
 #include "targets/run/cpu/guard.h"
 #include "targets/run/cpu/native_abi.h"
 #include "targets/run/cpu/native_array.h"
-#include "targets/run/device_choice.h"
 #include "targets/run/cpu/native_launcher.h"
+#include "targets/run/device_choice.h"
 #include "targets/run/kernel_runner.h"
 
 namespace modcheck {
@@ -97,7 +97,8 @@ std::unique_ptr<Runner> open_native(const Program& program, const Contract& cont
   choose_device(native_devices(), "cpu", program.device);
   void* entry = load_entry(program);
   if (program.form == Program::Form::Kernel) {
-    const NativeKernel kernel{reinterpret_cast<NativeThread*>(entry), program.interface.has_barriers, program.is_checked};
+    const NativeKernel kernel{reinterpret_cast<NativeThread*>(entry),
+                              program.interface.has_barriers, program.is_checked};
     return open_kernel_runner(program, open_native_launcher(kernel, native_devices().front()));
   }
   if (program.form == Program::Form::Array ||

@@ -83,7 +83,8 @@ bool is_checked_at_access(const clang::CastExpr& cast) {
     if (inner != nullptr && inner->getCastKind() == clang::CK_LValueToRValue) return true;
     if (inner != nullptr) {
       source = inner->getSubExpr();
-    } else if (unary != nullptr && (unary->getOpcode() == clang::UO_AddrOf || unary->getOpcode() == clang::UO_Deref)) {
+    } else if (unary != nullptr &&
+               (unary->getOpcode() == clang::UO_AddrOf || unary->getOpcode() == clang::UO_Deref)) {
       source = unary->getSubExpr();
     } else if (const auto* element = llvm::dyn_cast<clang::ArraySubscriptExpr>(source)) {
       source = element->getBase();
@@ -149,7 +150,8 @@ const char* fault_of_cast(const clang::CastExpr& cast, const clang::ASTContext& 
   if (view && rules.has_strict_aliasing && is_pun(*view, context))
     return "uses an object through a pointer of another type, which only "
            "-fno-strict-aliasing defines";
-  if (view && needs_more_alignment(*view, context) && !(rules.is_kernel && is_checked_at_access(cast)))
+  if (view && needs_more_alignment(*view, context) &&
+      !(rules.is_kernel && is_checked_at_access(cast)))
     return "casts a pointer to a type for which it may be misaligned";
   if (is_on_cpu && restores_erased_type(cast))
     return "gives a `void*` a type that its object may not have";

@@ -51,12 +51,19 @@ bool is_kernel(const FunctionDecl& function) {
 
 /// A kernel, or on the CPU any function of several arrays.
 void classify_as_kernel(const FunctionDecl& function, llvm::json::Object& description) {
-  const auto is_array = [](const clang::ParmVarDecl* parameter) { return parameter->getType()->isPointerType(); };
+  const auto is_array = [](const clang::ParmVarDecl* parameter) {
+    return parameter->getType()->isPointerType();
+  };
   const clang::LangOptions& language = function.getLangOpts();
-  if (!is_kernel(function) && (language.CUDA || language.OpenCL || !can_be_called(function) || llvm::count_if(function.parameters(), is_array) < 2)) return;
+  if (!is_kernel(function) && (language.CUDA || language.OpenCL || !can_be_called(function) ||
+                               llvm::count_if(function.parameters(), is_array) < 2))
+    return;
   description["shape"] = "kernel";
-  const auto is_known = [](const clang::ParmVarDecl* parameter) { return !parameter->getType()->isDependentType() && !parameter->getType()->isIncompleteType(); };
-  if (llvm::all_of(function.parameters(), is_known)) description["parameters"] = describe_parameters(function);
+  const auto is_known = [](const clang::ParmVarDecl* parameter) {
+    return !parameter->getType()->isDependentType() && !parameter->getType()->isIncompleteType();
+  };
+  if (llvm::all_of(function.parameters(), is_known))
+    description["parameters"] = describe_parameters(function);
 }
 
 void classify(const FunctionDecl& function, llvm::json::Object& description) {
@@ -66,7 +73,10 @@ void classify(const FunctionDecl& function, llvm::json::Object& description) {
     operands.push_back(value_type(parameter->getType()));
   const auto is_pointer = [](QualType type) { return type->isPointerType(); };
   // An array function that takes its result first is checked as a kernel.
-  const bool is_array = operands.size() == 4 && llvm::all_of(llvm::drop_end(operands), is_pointer) && !number_type(context, operands.back()).empty() && !operands[2]->getPointeeType().isConstQualified();
+  const bool is_array = operands.size() == 4 &&
+                        llvm::all_of(llvm::drop_end(operands), is_pointer) &&
+                        !number_type(context, operands.back()).empty() &&
+                        !operands[2]->getPointeeType().isConstQualified();
   if (!is_array && operands.size() > 2 && function.getMinRequiredArguments() <= 2) {
     operands.resize(2);
     description["is_helper"] = true;
@@ -92,7 +102,9 @@ void classify(const FunctionDecl& function, llvm::json::Object& description) {
   }
   description["shape"] = is_array ? "array" : "scalar";
   const QualType length = function.parameters().back()->getType();
-  if (is_array && length->isIntegerType()) description["length_bits"] = context.getIntWidth(length) - (length->isSignedIntegerType() ? 1 : 0);
+  if (is_array && length->isIntegerType())
+    description["length_bits"] =
+        context.getIntWidth(length) - (length->isSignedIntegerType() ? 1 : 0);
 }
 
 std::string qualified_name(const FunctionDecl& function) {
@@ -161,8 +173,8 @@ llvm::json::Object describe_function(const FunctionDecl& function) {
       {"is_helper", definition == nullptr || !function.isExternallyVisible()},
       {"is_template", written.getDescribedFunctionTemplate() != nullptr}};
   classify_as_kernel(function, description);
- if (!is_kernel(function)) classify(function, description);
- return description;
+  if (!is_kernel(function)) classify(function, description);
+  return description;
 }
 
 llvm::json::Array list_functions(clang::ASTContext& context, const Ownership& ownership,

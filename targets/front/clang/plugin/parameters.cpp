@@ -32,19 +32,30 @@ void flatten(const clang::ASTContext& context, const Member& whole, std::vector<
     const QualType element = array != nullptr ? array->getElementType() : vector->getElementType();
     const uint64_t count = array != nullptr ? array->getZExtSize() : vector->getNumElements();
     for (uint64_t i = 0; i < std::min(count, kMostMembers + 1); ++i)
-      flatten(context, {whole.name + "_" + std::to_string(i), element, whole.offset + i * context.getTypeSizeInChars(element).getQuantity()}, members);
+      flatten(context,
+              {whole.name + "_" + std::to_string(i), element,
+               whole.offset + i * context.getTypeSizeInChars(element).getQuantity()},
+              members);
   } else if (record != nullptr && record->getDefinition() != nullptr && !record->isUnion()) {
     const clang::ASTRecordLayout& layout = context.getASTRecordLayout(record);
     const auto* derived = llvm::dyn_cast<clang::CXXRecordDecl>(record);
     if (derived != nullptr && derived->isDynamicClass()) return members.push_back(whole);
     for (unsigned i = 0; derived != nullptr && i < derived->getNumBases(); ++i) {
       const QualType base = derived->bases_begin()[i].getType();
-      flatten(context, {whole.name, base, whole.offset + layout.getBaseClassOffset(base->getAsCXXRecordDecl()).getQuantity()}, members);
+      flatten(context,
+              {whole.name, base,
+               whole.offset + layout.getBaseClassOffset(base->getAsCXXRecordDecl()).getQuantity()},
+              members);
     }
     for (const clang::FieldDecl* field : record->fields()) {
-      const std::string own = field->getName().empty() ? "_" + std::to_string(field->getFieldIndex()) : "." + field->getNameAsString();
+      const std::string own = field->getName().empty()
+                                  ? "_" + std::to_string(field->getFieldIndex())
+                                  : "." + field->getNameAsString();
       // A bit-field is left to be reported, as a type that cannot be passed.
-      flatten(context, {whole.name + own, field->isBitField() ? context.VoidTy : field->getType(), whole.offset + layout.getFieldOffset(field->getFieldIndex()) / 8}, members);
+      flatten(context,
+              {whole.name + own, field->isBitField() ? context.VoidTy : field->getType(),
+               whole.offset + layout.getFieldOffset(field->getFieldIndex()) / 8},
+              members);
     }
   } else {
     members.push_back(whole);
@@ -52,12 +63,16 @@ void flatten(const clang::ASTContext& context, const Member& whole, std::vector<
 }
 
 /// The one type of the numbers in an array's elements, and how many each element has.
-void describe_elements(const clang::ASTContext& context, QualType element, llvm::json::Object& description) {
+void describe_elements(const clang::ASTContext& context, QualType element,
+                       llvm::json::Object& description) {
   if (element->isIncompleteType()) return;
   std::vector<Member> members;
   flatten(context, {"", element}, members);
-  const std::string type = members.empty() ? "" : number_type(context, members[0].type.getCanonicalType());
-  const auto is_alike = [&](const Member& member) { return number_type(context, member.type.getCanonicalType()) == type; };
+  const std::string type =
+      members.empty() ? "" : number_type(context, members[0].type.getCanonicalType());
+  const auto is_alike = [&](const Member& member) {
+    return number_type(context, member.type.getCanonicalType()) == type;
+  };
   if (type.empty() || !llvm::all_of(members, is_alike)) return;
   description["type"] = type;
   description["lanes"] = context.getTypeSize(element) / context.getTypeSize(members[0].type);
@@ -77,26 +92,36 @@ std::string number_type(const clang::ASTContext& context, QualType type) {
   return bits > 64 ? "" : kind + std::to_string(bits);
 }
 
-
 llvm::json::Array describe_parameters(const clang::FunctionDecl& function) {
   const clang::ASTContext& context = function.getASTContext();
   llvm::json::Array parameters;
   for (const clang::ParmVarDecl* parameter : function.parameters()) {
     const QualType whole = parameter->getType();
-    const std::string name = parameter->getName().empty() ? "arg" + std::to_string(parameters.size()) : parameter->getNameAsString();
+    const std::string name = parameter->getName().empty()
+                                 ? "arg" + std::to_string(parameters.size())
+                                 : parameter->getNameAsString();
     std::vector<Member> members;
     flatten(context, {name, whole}, members);
     llvm::json::Array parts;
     for (const Member& member : members) {
       QualType type = member.type.getCanonicalType();
-      if (const auto* choice = type->getAs<clang::EnumType>()) type = choice->getDecl()->getIntegerType().getCanonicalType();
-      llvm::json::Object part{{"name", member.name}, {"offset", member.offset}, {"spelling", member.type.getAsString(context.getPrintingPolicy())},
-                              {"is_array", type->isPointerType()}, {"is_truth", type->isBooleanType()}, {"type", type->isBooleanType() ? "u8" : number_type(context, type)}};
+      if (const auto* choice = type->getAs<clang::EnumType>())
+        type = choice->getDecl()->getIntegerType().getCanonicalType();
+      llvm::json::Object part{{"name", member.name},
+                              {"offset", member.offset},
+                              {"spelling", member.type.getAsString(context.getPrintingPolicy())},
+                              {"is_array", type->isPointerType()},
+                              {"is_truth", type->isBooleanType()},
+                              {"type", type->isBooleanType() ? "u8" : number_type(context, type)}};
       if (type->isPointerType()) describe_elements(context, type->getPointeeType(), part);
       parts.push_back(std::move(part));
     }
-    const bool is_local = whole->isPointerType() && whole->getPointeeType().getAddressSpace() == clang::LangAS::opencl_local;
-    parameters.push_back(llvm::json::Object{{"size", context.getTypeSizeInChars(whole).getQuantity()}, {"is_local", is_local}, {"parts", std::move(parts)}});
+    const bool is_local = whole->isPointerType() &&
+                          whole->getPointeeType().getAddressSpace() == clang::LangAS::opencl_local;
+    parameters.push_back(
+        llvm::json::Object{{"size", context.getTypeSizeInChars(whole).getQuantity()},
+                           {"is_local", is_local},
+                           {"parts", std::move(parts)}});
   }
   return parameters;
 }

@@ -168,7 +168,9 @@ class Reporter : public clang::ASTConsumer {
     // Device code reinterprets numbers freely, as the SDKs' own headers do.
     const bool is_strict =
         !language.CUDA && !language.OpenCL && !compiler_.getCodeGenOpts().RelaxedAliasing;
-    describe_fault(find_unseen_fault(code, compiler_.getASTContext(), {is_strict, *settings_.getBoolean("is_kernel")}), report);
+    describe_fault(find_unseen_fault(code, compiler_.getASTContext(),
+                                     {is_strict, *settings_.getBoolean("is_kernel")}),
+                   report);
   }
 
   void describe_fault(const std::optional<UnseenFault>& fault, llvm::json::Object& report) const {
@@ -190,7 +192,8 @@ class Reporter : public clang::ASTConsumer {
     // The entry of a kernel only takes its address.
     Reached named;
     add_named(entry.getBody(), named);
-    const auto* kernel = call == nullptr && named.size() == 1 ? dyn_cast<FunctionDecl>(named[0]) : nullptr;
+    const auto* kernel =
+        call == nullptr && named.size() == 1 ? dyn_cast<FunctionDecl>(named[0]) : nullptr;
     if (kernel != nullptr) report["callee"] = describe_function(*kernel);
     Reached reached;
     reached.insert(&entry);

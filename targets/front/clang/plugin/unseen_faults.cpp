@@ -152,8 +152,7 @@ struct Finder {
     // The instances of a generic lambda are reached by their calls.
     if (code.isInstantiationDependent()) return nullptr;
     const auto* cast = llvm::dyn_cast<clang::CastExpr>(&code);
-    if (const char* what =
-            cast != nullptr ? fault_of_cast(*cast, context, rules) : nullptr)
+    if (const char* what = cast != nullptr ? fault_of_cast(*cast, context, rules) : nullptr)
       return what;
     if (is_pointer_in_union(code)) return "keeps a pointer in a union";
     if (ends_lifetime_in_place(code)) return kEndsLife;
