@@ -35,7 +35,7 @@ void overreads(const uint8_t* a, const uint8_t* b, uint8_t* out, size_t n) {
   for (size_t i = 0; i < n; ++i) out[i] = ((const volatile uint8_t*)a)[i + 1] * 0 + a[i] % b[i];
 }
 // RUN 1: check %s --fn overreads
-// SHOWS: SIGSEGV
+// SHOWS: a read that is outside its buffer
 
 void clobbers(uint8_t* a, const uint8_t* b, uint8_t* out, size_t n) {
   for (size_t i = 0; i < n; ++i) out[i] = a[i] %= b[i];
