@@ -54,6 +54,11 @@ void bench_checks(const fs::path& folder) {
   time_command("check of f32 .cu, with the toolkit", {"check", folder / "f32.cu"});
 }
 
+void bench_kernels() {
+  for (const std::string extension : {"cu", "cl", "comp"})
+    time_command("check of a kernel in ." + extension, {"check", MODCHECK_SOURCE_DIR "/targets/catalog/correct/kernel." + extension});
+}
+
 void bench_rules(const fs::path& folder, int count, Random& random) {
   constexpr std::array kForms{
       "(x * {0} + y) // {0} == x + y // {0}", "(x * {0} + {1}) % {0} == {1} % {0}",
@@ -126,6 +131,7 @@ void bench_commands(uint64_t seed) {
   const ScratchFolder scratch;
   Random random(seed);
   bench_checks(scratch.path());
+  bench_kernels();
   for (const int count : {1, 1000}) bench_rules(scratch.path(), count, random);
   for (const int count : {10, 1000}) bench_audit(scratch.path(), count, random);
   for (const int count : {10, 10'000}) bench_repro(scratch.path(), count, random);

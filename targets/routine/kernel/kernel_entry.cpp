@@ -267,7 +267,7 @@ llvm::Function& add_kernel_entry(llvm::Function& kernel, const KernelSignature& 
                                         : builder.CreateAddrSpaceCast(copy, type));
     }
   }
-  kernel.setCallingConv(is_launched(kernel) ? llvm::CallingConv::C : kernel.getCallingConv());
+  if (is_launched(kernel)) kernel.setCallingConv(llvm::CallingConv::C);
   llvm::CallInst* call = builder.CreateCall(&kernel, arguments);
   call->setCallingConv(kernel.getCallingConv());
   call->setAttributes(kernel.getAttributes().removeFnAttributes(module.getContext()));
