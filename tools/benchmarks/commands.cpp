@@ -56,7 +56,8 @@ void bench_checks(const fs::path& folder) {
 
 void bench_kernels() {
   for (const std::string extension : {"cu", "cl", "comp"})
-    time_command("check of a kernel in ." + extension, {"check", MODCHECK_SOURCE_DIR "/targets/catalog/correct/kernel." + extension});
+    time_command("check of a kernel in ." + extension,
+                 {"check", MODCHECK_SOURCE_DIR "/targets/catalog/correct/kernel." + extension});
 }
 
 void bench_rules(const fs::path& folder, int count, Random& random) {
