@@ -45,7 +45,7 @@ bool Arranger::call(const Batch& batch, size_t start, size_t length, Layout layo
                     std::optional<Bits> divisor, const BatchSink& sink) {
   Batch& part = part_ ? *part_ : part_.emplace(batch.type());
   part.resize(length);
-  part.layout = layout;
+  part.layout = std::move(layout);
   for (size_t i = 0, from = start; i < length; ++i, from = from + 1 < batch.size() ? from + 1 : 0)
     part.set(i, {batch.a[from], divisor.value_or(batch.b[from])});
   return sink(part);

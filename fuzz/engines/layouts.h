@@ -11,7 +11,7 @@ class Arranger {
  public:
   /// A `thorough` one covers every layout for each batch. Another draws a few.
   Arranger(LayoutSupport support, bool thorough, uint64_t seed)
-      : support_(support), thorough_(thorough), random_(seed) {}
+      : support_(std::move(support)), thorough_(thorough), random_(seed) {}
 
   /// False once the sink has said so.
   bool arrange(Batch& batch, const BatchSink& sink);
@@ -36,7 +36,7 @@ class Arranger {
 
 /// Draws layouts that depend on the batch alone, so that a libFuzzer input always gives the same
 /// calls.
-inline bool arrange_for_replay(LayoutSupport support, Batch& batch, const BatchSink& sink) {
+inline bool arrange_for_replay(const LayoutSupport& support, Batch& batch, const BatchSink& sink) {
   const Pair last = batch[batch.size() - 1];
   return Arranger(support, false, batch.a[0] ^ last.a ^ last.b << 1).arrange(batch, sink);
 }

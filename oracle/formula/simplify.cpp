@@ -32,7 +32,7 @@ Simpler rejoin(Term x, Term y) {
 
 /// The bits that may be set in a term of a fixed width.
 BigInt possible_ones(Term x, int depth = 6) {
-  const BigInt all = two_to(x.width()) - 1;
+  BigInt all = two_to(x.width()) - 1;
   if (x.constant() || depth == 0) return x.constant().value_or(all);
   const auto of = [&](int i) { return possible_ones(x.operand(i), depth - 1); };
   const BigInt right = arity(x.node().op) == 2 ? x.operand(1).constant().value_or(-1) : -1;

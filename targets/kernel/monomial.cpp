@@ -70,6 +70,7 @@ Term expanded_product(Term x, Term y) {
 std::vector<Monomial> monomials_of(Term sum) {
   const LinearForm form(sum);
   std::vector<Monomial> parts;
+  parts.reserve(form.coefficients.size() + 1);
   for (const auto& [atom, coefficient] : form.coefficients)
     parts.emplace_back(Term(form.builder, atom) * sum.like(coefficient));
   if (form.constant != 0) parts.emplace_back(sum.like(form.constant));

@@ -44,6 +44,9 @@ bool is_header(const fs::path& path) {
   return extension == ".h" || extension == ".hh" || extension == ".hpp" || extension == ".cuh";
 }
 
+/// Holds an error in a kernel's options, which no other dialect would mend.
+struct SameInEveryDialect : std::nested_exception {};
+
 /// The source in one dialect.
 class ClangSource : public Source {
  public:
@@ -110,7 +113,13 @@ class ClangSource : public Source {
                  .longest = called.longest};
     SourceExcerpts excerpts;
     excerpts.define(kExpressionFile, request_.expression);
-    Target target = build_ir_target(ir, contract, excerpts, folder);
+    Target target;
+    try {
+      target = build_ir_target(ir, contract, excerpts, folder);
+    } catch (const InputError&) {
+      if (is_kernel) throw SameInEveryDialect();
+      throw;
+    }
     target.language = dialect_.language;
     if (is_kernel) target.launch.value().entry = kernel;
     target.dependencies.add(dependencies(report, folder));
@@ -409,6 +418,8 @@ class FirstThatCompiles : public Source {
         return use(*std::shared_future(sources_[i]).get());
       } catch (const InputError&) {
         if (i + 1 == sources_.size()) throw;
+      } catch (const SameInEveryDialect& error) {
+        error.rethrow_nested();
       }
     }
   }

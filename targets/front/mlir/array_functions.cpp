@@ -112,6 +112,7 @@ class WrapperWriter {
       return fmt::format("func.func @{}() {{\nreturn\n}}\n", symbol());
     write_extents();
     std::vector<std::string> arguments;
+    arguments.reserve(function_.argument_count);
     for (size_t i = 0; i < function_.argument_count; ++i)
       arguments.push_back(pass(function_.operands[i], fmt::format("arg{}", i)));
     const std::span results = std::span(function_.operands).subspan(function_.argument_count);

@@ -70,7 +70,7 @@ class Packer {
       const std::string folder = (fs::path(flag.substr(start)) / "").lexically_normal();
       if (std::ranges::any_of(
               headers_, [&](const std::string& header) { return header.starts_with(folder); }))
-        flag = flag.substr(0, start) + kPackRoot + "/headers" + folder;
+        flag = fmt::format("{}{}/headers{}", flag.substr(0, start), kPackRoot, folder);
     }
     const size_t number = numbers_.try_emplace(program.artefact, numbers_.size()).first->second;
     program.artefact =

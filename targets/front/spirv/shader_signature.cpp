@@ -164,7 +164,7 @@ Specialisations::Specialisations(const SpirvModule& module, const SpirvInterface
                     format_value(type, constant.type ? bits & all_ones(type) : Bits{bits != 0})));
   }
   words.clear();
-  for (const auto& [name, text] : assigned) words.push_back(name + "=" + text);
+  for (const auto& [name, text] : assigned) words.push_back(fmt::format("{}={}", name, text));
 }
 
 }  // namespace modcheck

@@ -108,6 +108,7 @@ class KernelOutside : public Outside {
   std::vector<Term> indices_of(Term offset, uint64_t size) const {
     if (size % element_size_ != 0) throw Unmodelled("reads or writes a part of an element");
     std::vector<Term> indices;
+    indices.reserve(size / element_size_);
     for (uint64_t i = 0; i < size / element_size_; ++i)
       indices.push_back(LinearForm(index_at(offset) + offset.like(i)).term());
     return indices;

@@ -34,7 +34,7 @@ using Address = unsigned long long;
   F(cuStreamSynchronize, Handle)
 
 #define MODCHECK_DECLARE(name, ...) int name(__VA_ARGS__);
-MODCHECK_DRIVER_FUNCTIONS(MODCHECK_DECLARE)
+MODCHECK_DRIVER_FUNCTIONS(MODCHECK_DECLARE)  // NOLINT(readability-identifier-naming)
 
 constexpr int kInvalidValue = 1;
 constexpr int kLaunchOutOfResources = 701;

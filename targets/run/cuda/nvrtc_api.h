@@ -21,6 +21,6 @@ namespace modcheck::cuda_api {
   F(nvrtcGetCUBINSize, Handle, size_t*)                                             \
   F(nvrtcGetCUBIN, Handle, char*)
 
-MODCHECK_NVRTC_FUNCTIONS(MODCHECK_DECLARE)
+MODCHECK_NVRTC_FUNCTIONS(MODCHECK_DECLARE)  // NOLINT(readability-identifier-naming)
 
 }  // namespace modcheck::cuda_api
