@@ -29,7 +29,7 @@ add_library(modcheck_lifting STATIC
   function_choice.cpp language.cpp source_registry.cpp catalog/catalog.cpp
   kernel/assumption.cpp kernel/binding.cpp kernel/coverage.cpp kernel/digits.cpp kernel/monomial.cpp kernel/unwrapping.cpp kernel/geometry.cpp kernel/index_form.cpp
   kernel/kernel_claims.cpp kernel/kernel_model.cpp kernel/kernel_target.cpp kernel/launch_rules.cpp
-  kernel/planning.cpp kernel/signature.cpp kernel/size.cpp kernel/witness.cpp
+  kernel/planning.cpp kernel/signature.cpp kernel/size.cpp kernel/sizing.cpp kernel/witness.cpp
   routine/source_excerpts.cpp front/pack/pack.cpp
   front/device/cuda_flags.cpp front/device/cuda_kernel.cpp front/device/opencl_kernel.cpp front/python/python_source.cpp)
 target_link_libraries(modcheck_lifting PUBLIC modcheck_runners PRIVATE PkgConfig::SPIRV_TOOLS nlohmann_json::nlohmann_json)

@@ -116,6 +116,19 @@ bool names_function(std::string_view wanted, std::string_view qualified_name) {
   return qualified_name == wanted || qualified_name.ends_with(fmt::format("::{}", wanted));
 }
 
+std::optional<std::string> kernel_passed_over(const std::vector<Function>& functions,
+                                              const Function& chosen,
+                                              const SourceRequest& request) {
+  const auto kernel = std::ranges::find_if(functions, [](const Function& function) {
+    return function.shape == Function::Shape::Kernel && !function.is_helper;
+  });
+  if (!request.function.empty() || chosen.shape == Function::Shape::Kernel ||
+      kernel == functions.end())
+    return std::nullopt;
+  return fmt::format("`{0}` is meant, and not the kernel `{1}`, which --fn {1} checks", chosen.name,
+                     kernel->name);
+}
+
 void require_candidate(const std::vector<Function>& functions, const SourceRequest& request) {
   candidates(functions, request);
 }

@@ -16,6 +16,10 @@ Type infer_type(const std::vector<Function>& functions, const SourceRequest& req
 std::vector<const Function*> choose_functions(const std::vector<Function>& functions,
                                               const SourceRequest& request, Type type);
 
+/// What a verdict on the chosen function assumes, if the user named none and a kernel was left.
+std::optional<std::string> kernel_passed_over(const std::vector<Function>& functions,
+                                              const Function& chosen, const SourceRequest& request);
+
 /// Throws InputError unless a function has the name and a shape that can be checked.
 void require_candidate(const std::vector<Function>& functions, const SourceRequest& request);
 

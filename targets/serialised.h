@@ -58,6 +58,6 @@ FIELDS(Program, backend, artefact, entry, device, flags, form, interface, plan, 
 // All but what only the process that built it can use: the kernel's model, and the dependencies.
 FIELDS(Target, name, language, location, platform, subject, on_gpu, monitor, traced, stand_in,
        why_not_run, formula, pair_assumption, why_no_formula, sites, open_bits_site, needs, assumes,
-       why_never_exhausted, has_one_rounding)
+       doubt, why_never_exhausted, has_one_rounding)
 
 }  // namespace modcheck

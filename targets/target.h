@@ -50,6 +50,8 @@ struct Target {
   std::vector<std::string> needs;
   /// What else any passing verdict rests on.
   std::vector<std::string> assumes;
+  /// Why no verdict may be a pass, if none may.
+  std::string doubt;
   /// Why running every pair would not settle it, if it would not.
   std::string why_never_exhausted;
   /// The subject rounds each Loose operation in the only way that the user's build can, so that a

@@ -206,6 +206,7 @@ class TargetCheck {
     if (interrupted) return "the check was interrupted";
     if (!supervisor.incident().empty()) return supervisor.incident();
     if (proof_.contradicted) return proof_.obstacle;
+    if (!supervisor.plan().target.doubt.empty()) return supervisor.plan().target.doubt;
     if (proof_.proved && (tally_.judged > 0 || !supervisor.plan().seeds.empty() ||
                           supervisor.plan().contract.assume.empty()))
       return {};

@@ -199,8 +199,11 @@ BuiltTarget Workshop::build_target(Job& job) {
   job.result.target += job.suffix;
   job.result.location = function.location;
   job.result.function = function.name;
-  return {function.name, job.suffix, contract,
-          job.source->build(function, contract, scratch_.subfolder())};
+  Target target = job.source->build(function, contract, scratch_.subfolder());
+  if (auto note = kernel_passed_over(job.source->functions(), function, job.spec().source);
+      note && target.platform != Platform::Cpu)
+    target.assumes.push_back(std::move(*note));
+  return {function.name, job.suffix, contract, std::move(target)};
 }
 
 Plan Workshop::make_plan(Job& job) {

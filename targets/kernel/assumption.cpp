@@ -108,6 +108,27 @@ Term launch_condition(KernelModel& kernel, const std::string& text) {
                          scope_for(kernel, source, parse_expression(source)));
 }
 
+std::optional<Term> stated_value(KernelModel& kernel, const std::string& text, uint32_t slot) {
+  if (text.empty()) return std::nullopt;
+  const SourceLine source{text, "--assume"};
+  const Expression whole = parse_expression(source);
+  const Scope scope = scope_for(kernel, source, whole);
+  const auto is_slot = [&](const Expression* variable) {
+    return variable->form == Expression::Form::Variable &&
+           kernel.slots.find(variable->name) == slot;
+  };
+  std::vector<const Expression*> parts;
+  collect(whole, Expression::Form::Call, parts);
+  for (const Expression* part : parts) {
+    for (size_t side = 0; side < 2 && part->name == "=="; ++side) {
+      const Expression& other = part->operands.at(1 - side);
+      if (is_slot(&part->operands[side]) && std::ranges::none_of(variables_in(other), is_slot))
+        return Lowering(kernel.model.builder, source, scope).integer(other);
+    }
+  }
+  return std::nullopt;
+}
+
 SizeTerms size_expression(KernelModel& kernel, const std::string& text) {
   const SourceLine source{text, "--size"};
   const Expression expression = parse_expression(source);

@@ -19,6 +19,8 @@ SplitAssumption split_assumption(const std::string& text, const KernelSignature&
 
 // Each takes an expression over the slots, and throws InputError.
 Term launch_condition(KernelModel& kernel, const std::string& text);
+/// The exact value that a part of the condition, such as `gridDim.x == n // 64`, gives the slot.
+std::optional<Term> stated_value(KernelModel& kernel, const std::string& text, uint32_t slot);
 struct SizeTerms {
   /// Exact.
   Term size;

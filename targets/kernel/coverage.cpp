@@ -212,6 +212,44 @@ bool is_never_written(KernelModel& kernel, Prover& prover, const Coverage& cover
   });
 }
 
+std::optional<Overlap> find_overlap(KernelModel& kernel, Prover& prover, size_t dimension) {
+  constexpr uint64_t kSize = 1 << 15;
+  Term is_usual = kernel.model.builder.boolean(true);
+  for (const auto& [variable, setting] :
+       std::views::zip(kernel.plan.variables, plan_launch(kernel.plan, {}, kSize).settings)) {
+    const Term value = kernel.values[variable.slot];
+    is_usual = is_usual & eq(value, value.like(setting.bits));
+  }
+  // Where a loop's model allows passes that no run makes, an answer would mean nothing.
+  std::vector<Access> writes = joined(kernel.writes, true);
+  std::erase_if(writes, [&](const Access& write) {
+    return std::ranges::any_of(write.loops,
+                               [&](size_t loop) { return !kernel.loops.at(loop).is_exact; });
+  });
+  if (writes.empty()) return std::nullopt;
+  const auto start = [&](const Access& write) {
+    return typical_value(kernel, through_loops(kernel, write.index));
+  };
+  const Access& first = *std::ranges::min_element(writes, {}, start);
+  OtherThread other(kernel);
+  const auto copy = [&](Term term) {
+    return other.copy(term, [&](Term input) { return input.builder().boolean(true); });
+  };
+  const Term block = copy(kernel.block[dimension]);
+  const Term element = copy(first.index);
+  Term meets = is_usual.like(0);
+  for (const Access& write : writes) {
+    if (write.stage == first.stage) meets = meets | (write.reached & eq(write.index, element));
+  }
+  const Answer answer = prover.find(
+      is_usual & meets & copy(first.reached) & eq(kernel.block[dimension], 0) & ~eq(block, 0) &
+      ult(block + block.like(1), kernel.values[kernel.slots.grid(dimension)]));
+  if (!answer.found()) return std::nullopt;
+  const auto value_of = [&](Term term) { return prover.value_of(term, answer).get_ui(); };
+  return Overlap{value_of(block), value_of(element),
+                 value_of(kernel.values[kernel.slots.block(dimension)])};
+}
+
 std::vector<Term> collisions_of(KernelModel& kernel) {
   const std::vector<Access> touches = joined(kernel.touches, false);
   std::vector<Term> goals;

@@ -25,6 +25,17 @@ Coverage coverage_of(KernelModel& kernel);
 bool is_never_written(KernelModel& kernel, Prover& prover, const Coverage& coverage,
                       const Answer& answer);
 
+/// The first block and another one write the same element.
+struct Overlap {
+  uint64_t block;
+  uint64_t element;
+  /// The blocks' extent.
+  uint64_t threads;
+};
+
+/// Looks in the plan's usual launch, and not at its last block, which may be clamped to the end.
+std::optional<Overlap> find_overlap(KernelModel& kernel, Prover& prover, size_t dimension);
+
 /// For a kernel that reads its result: goals at which two threads, or two parts of one, come to the
 /// same element and one writes it. What a thread reads there is otherwise its own.
 std::vector<Term> collisions_of(KernelModel& kernel);

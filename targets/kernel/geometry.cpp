@@ -64,7 +64,8 @@ std::optional<uint32_t> Geometry::tiling_block(size_t dimension) const {
     if (&digit != own) bound_by(digit.weight);
   }
   for (const IndexForm& form : forms_) bound_by(LinearForm(form.first - main_.first).term());
-  if (!room) return std::nullopt;
+  // Blocks of one thread are what a forgotten factor looks like.
+  if (!room || *room < 2 * own->typical) return std::nullopt;
   return std::min<BigInt>(*room / own->typical, KernelModel::kMostThreadsInBlock).get_ui();
 }
 

@@ -19,6 +19,8 @@ struct KernelModel {
   /// The buffers hold fewer elements than 2 to this power.
   static constexpr int kSizeWidth = 40;
   static constexpr uint32_t kMostThreadsInBlock = 1024;
+  /// No dimension has more threads than 2 to this power.
+  static constexpr int kDimensionBits = 31;
 
   /// The operands at one index.
   struct Element {
@@ -77,6 +79,8 @@ struct KernelModel {
   std::vector<Access> touches;
   std::set<uint32_t> arrays_read;
   std::set<uint32_t> arrays_written;
+  /// The integer parameters that it never reads, pinned or not.
+  std::vector<uint32_t> idle_parameters;
 
   LaunchPlan plan;
   /// As `count_passes` gives them.

@@ -72,10 +72,41 @@ void require_built_in_divisor(KernelModel& kernel) {
   }
 }
 
+void make_unsigned(KernelSignature& signature, uint32_t slot) {
+  if (!signature.is_signless || slot >= signature.details.size()) return;
+  Type& type = signature.interface.parameters[slot].type;
+  if (!is_float(type)) type = integer_type(width(type), false).value();
+}
+
+/// A parameter that the user pins may still be the size, which only the code without pins shows.
+/// Returns that size, if there is one.
+std::string size_among_pins(KernelModel& kernel, std::map<uint32_t, Bits> pinned,
+                            const ExecuteKernel& execute) {
+  const uint32_t parameters = kernel.slots.block(0);
+  const auto is_parameter = [&](uint32_t slot) { return slot < parameters; };
+  const auto is_users = [&](const auto& pin) {
+    return is_parameter(pin.first) && pin.first != kernel.binding->b;
+  };
+  if (std::ranges::any_of(bounding_slots(kernel), is_parameter)) return {};
+  if (std::erase_if(pinned, is_users) == 0) {
+    kernel.idle_parameters = idle_parameters(kernel);
+    return {};
+  }
+  KernelModel unpinned(kernel.signature, kernel.contract, kernel.binding, pinned);
+  execute(unpinned);
+  if (std::ranges::any_of(bounding_slots(unpinned), is_parameter)) return inferred_size(unpinned);
+  kernel.idle_parameters = idle_parameters(unpinned);
+  return {};
+}
+
 }  // namespace
 
-void model_kernel(const KernelSignature& signature, const SourceRequest& request,
-                  const Contract& contract, const ExecuteKernel& execute, Target& target) {
+void model_kernel(KernelSignature signature, const SourceRequest& request, const Contract& contract,
+                  const ExecuteKernel& execute, Target& target) {
+  for (const auto& [name, text] : read_assignments(request.constants, "--constant")) {
+    const std::optional<uint32_t> slot = Slots(signature).find(name);
+    if (slot && !text.starts_with('-')) make_unsigned(signature, *slot);
+  }
   std::map<uint32_t, Bits> pinned = pinned_slots(signature, request);
   std::optional<Binding> binding = signature.binding;
   std::optional<Setting> likely_block;
@@ -86,6 +117,10 @@ void model_kernel(const KernelSignature& signature, const SourceRequest& request
     binding = bind_arrays(survey, request, target.sites);
     require_writes(survey);
     likely_block = pin_extents(survey, !request.size.empty(), pinned);
+    for (const uint32_t slot : bounding_slots(survey)) {
+      if (signature.is_signless && is_read_as_unsigned(survey, slot))
+        make_unsigned(signature, slot);
+    }
   }
   if (const std::optional<uint32_t> b = binding->b;
       b && !signature.interface.parameters[*b].is_array) {
@@ -110,8 +145,12 @@ void model_kernel(const KernelSignature& signature, const SourceRequest& request
   }
   require_writes(*kernel);
   if (!binding->b && assumed.of_launch.empty()) require_built_in_divisor(*kernel);
-  target.assumes.append_range(
-      settle_launches(*kernel, request.size, assumed.of_launch, likely_block));
+  const std::string size = request.size.empty() && signature.size.empty()
+                               ? size_among_pins(*kernel, pinned, execute)
+                               : request.size;
+  const SettledLaunches settled = settle_launches(*kernel, size, assumed.of_launch, likely_block);
+  target.assumes.append_range(settled.assumes);
+  target.doubt = settled.doubt;
   target.formula = element_formula(*kernel);
   target.kernel = kernel;
 }

@@ -93,9 +93,9 @@ void make_plan(KernelModel& kernel, Prover& prover, const LaunchTerms& terms) {
   const Term is_not_empty = ~eq(size, 0);
   const Answer answer = prover.find(is_not_empty);
   if (answer.impossible())
-    throw InputError(
-        "no launch of " + kernel.signature.label +
-        " has an element and satisfies --assume, --constant and --size: there is nothing to check");
+    throw InputError("no launch of " + kernel.signature.label +
+                     " has an element, keeps to the platform's limits and satisfies --assume, "
+                     "--constant and --size: there is nothing to check");
   if (!answer.found())
     throw Unavailable("Z3 found no launch that satisfies --assume, --constant and --size");
   const Answer small = prover.preferring(

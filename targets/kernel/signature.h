@@ -59,6 +59,10 @@ struct KernelSignature {
   uint32_t lanes_in_block = 0;
   /// The size, as `--size` would give it, if the source tells.
   std::string size;
+  /// Its arrays know their length, which is the size unless a parameter bounds what it writes.
+  bool arrays_have_length = false;
+  /// The values of the parameters that it was compiled for.
+  std::vector<uint64_t> built_in_numbers;
   /// What else `--constant` takes, for messages.
   std::vector<std::string> other_constants;
   /// For array form, whose arrays may also start at any element.

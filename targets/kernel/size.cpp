@@ -56,7 +56,9 @@ std::vector<uint32_t> bounding_slots(KernelModel& kernel) {
   return {std::from_range, slots};
 }
 
-std::vector<uint32_t> idle_parameters(KernelModel& kernel, const Prover& prover) {
+std::vector<uint32_t> idle_parameters(KernelModel& kernel) {
+  Solver solver({});
+  const Prover prover(kernel.model, solver);
   std::vector<Term> terms = write_conditions(kernel);
   for (const KernelModel::Access& write : kernel.writes)
     terms.insert(terms.end(), {write.index, write.value});
@@ -69,6 +71,26 @@ std::vector<uint32_t> idle_parameters(KernelModel& kernel, const Prover& prover)
       idle.push_back(slot);
   }
   return idle;
+}
+
+bool is_read_as_unsigned(KernelModel& kernel, uint32_t slot) {
+  std::vector<Term> terms = write_conditions(kernel);
+  for (const Check& check : kernel.checks) terms.push_back(check.site);
+  // The parameter, and what is computed from it at its own width.
+  std::set<Ref> alike{kernel.values[slot].ref()};
+  bool is_unsigned = false;
+  for (const Term part : parts_of(terms)) {
+    const Node node = part.node();
+    if (std::ranges::none_of(node.args | std::views::take(arity(node.op)),
+                             [&](Ref operand) { return alike.contains(operand); }))
+      continue;
+    if (std::ranges::contains(std::array{Op::SLess, Op::SignExtend, Op::AShr, Op::SDiv, Op::SRem},
+                              node.op))
+      return false;
+    is_unsigned = is_unsigned || node.op == Op::ULess || node.op == Op::ZeroExtend;
+    if (part.width() == kernel.values[slot].width()) alike.insert(part.ref());
+  }
+  return is_unsigned;
 }
 
 uint32_t common_lanes(const KernelModel& kernel) {

@@ -14,7 +14,10 @@ namespace modcheck {
 std::vector<uint32_t> bounding_slots(KernelModel& kernel);
 
 /// The integer parameters that are free, and that the kernel never reads.
-std::vector<uint32_t> idle_parameters(KernelModel& kernel, const Prover& prover);
+std::vector<uint32_t> idle_parameters(KernelModel& kernel);
+
+/// For a parameter whose type has no sign: true if the code reads it only as an unsigned number.
+bool is_read_as_unsigned(KernelModel& kernel, uint32_t slot);
 
 /// The number of elements in each vector, if all the buffers are of one kind of vector. Else 1.
 uint32_t common_lanes(const KernelModel& kernel);

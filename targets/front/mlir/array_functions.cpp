@@ -195,7 +195,9 @@ class WrapperWriter {
                             }) &&
         std::ranges::none_of(function_.operands,
                              [](const MlirType& type) { return type.kind == "tensor"; });
-    if (may_count && shape_ == std::vector<std::string>{"?"} && signature_.usual_type())
+    signature_.arrays_have_length =
+        may_count && shape_ == std::vector<std::string>{"?"} && signature_.usual_type();
+    if (signature_.arrays_have_length)
       return declare("n", "i64", Type::I64,
                      {.length_unit = static_cast<uint32_t>(byte_size(*signature_.usual_type()))});
     std::vector<std::string> factors = shape_;
@@ -273,6 +275,15 @@ class WrapperWriter {
       return;
     }
     const std::string memref = "%" + name + "_memref";
+    for (size_t i = 0; type.kind == "tensor" && i < type.shape.size(); ++i) {
+      if (type.shape[i] != "?") continue;
+      const std::string extent = fmt::format("%{}_extent{}", name, i);
+      emit("{}_axis = arith.constant {} : index", extent, i);
+      emit("{0} = tensor.dim {1}, {0}_axis : {2}", extent, value, type.text);
+      emit("{0}_wanted = memref.dim {1}, {0}_axis : {2}", extent, memref, type.memref());
+      emit("{0}_fits = arith.cmpi eq, {0}, {0}_wanted : index", extent);
+      emit("cf.assert {}_fits, \"the result has another shape\"", extent);
+    }
     if (type.kind == "tensor")
       return emit(
           "bufferization.materialize_in_destination {} in restrict writable {} : ({}, {}) -> ()",

@@ -56,9 +56,12 @@ class Lowerer {
     const bool has_layout = read_file(current_).contains("dl_spec");
     const char* to_llvm = has_layout ? "--convert-to-llvm=dynamic=true" : "--convert-to-llvm";
     std::vector<std::string> passes;
-    // Fused, and written straight into the result, tensors need no buffers of their own.
+    // Fused, and written straight into the result, tensors need no buffers of their own. That loses
+    // their shapes, which are therefore verified first.
     if (has_arrays)
-      passes = {"--linalg-fuse-elementwise-ops",
+      passes = {"--generate-runtime-verification",
+                "--resolve-shaped-type-result-dims",
+                "--linalg-fuse-elementwise-ops",
                 "--resolve-shaped-type-result-dims",
                 "--canonicalize",
                 "--linalg-fuse-elementwise-ops",

@@ -1,6 +1,7 @@
 #include "targets/front/ptx/ptx_module.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/Module.h>
 #include <llvm/TargetParser/Triple.h>
@@ -126,6 +127,7 @@ class PtxModuleWriter {
         function.addFnAttr("nvvm." + directive, join(numbers, ","));
     }
     if (origin_.lanes > 0) function.addFnAttr("modcheck.lanes", std::to_string(origin_.lanes));
+    function.addFnAttr("modcheck.numbers", fmt::to_string(fmt::join(origin_.numbers, ",")));
   }
 
   void finish(llvm::Function& function) {

@@ -16,6 +16,8 @@ struct PtxOrigin {
   std::vector<std::string> parameter_names;
   /// How many lanes one block stands for, where that is not its threads.
   uint64_t lanes = 0;
+  /// The values of the parameters that it was compiled for.
+  std::vector<uint64_t> numbers;
   /// That of the function, if the code around it is not the user's.
   std::optional<Location> location;
   /// True for a source file that the user did not write.

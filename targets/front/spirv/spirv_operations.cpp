@@ -32,6 +32,7 @@ class LaneTranslator {
         x_(operands.front().bits),
         y_(operands[std::min<size_t>(1, operands.size() - 1)].bits),
         z_(operands.back().bits),
+        poison_of_x_(operands.front().poison),
         poison_(code.clean()) {
     for (const SpirvScalar& operand : operands) poison_ = code.first(poison_, operand.poison);
   }
@@ -151,10 +152,15 @@ class LaneTranslator {
       case S::OpShiftLeftLogical: return shift(Instruction::Shl);
       case S::OpShiftRightLogical: return shift(Instruction::LShr);
       case S::OpShiftRightArithmetic: return shift(Instruction::AShr);
-      case S::OpBitwiseAnd:
-      case S::OpLogicalAnd: return ir_.CreateAnd(x_, y_);
-      case S::OpBitwiseOr:
-      case S::OpLogicalOr: return ir_.CreateOr(x_, y_);
+      case S::OpBitwiseAnd: return ir_.CreateAnd(x_, y_);
+      case S::OpBitwiseOr: return ir_.CreateOr(x_, y_);
+      // glslang evaluates a simple right side of `&&` even where GLSL does not.
+      case S::OpLogicalAnd:
+        poison_ = code_.select(x_, poison_, poison_of_x_);
+        return ir_.CreateAnd(x_, y_);
+      case S::OpLogicalOr:
+        poison_ = code_.select(x_, poison_of_x_, poison_);
+        return ir_.CreateOr(x_, y_);
       case S::OpBitwiseXor: return ir_.CreateXor(x_, y_);
       case S::OpNot:
       case S::OpLogicalNot: return ir_.CreateNot(x_);
@@ -289,6 +295,7 @@ class LaneTranslator {
   Value* x_;
   Value* y_;
   Value* z_;
+  Value* poison_of_x_;
   Value* poison_;
 };
 

@@ -63,8 +63,12 @@ class TritonSource : public Source {
                    scratch);
     if (answer.empty()) throw InputError(request_.path + " changed while it was being checked");
     const std::string library = answer.getString("library")->str() + "/";
+    std::vector<uint64_t> numbers;
+    for (const llvm::json::Value& number : *answer.getArray("numbers"))
+      numbers.push_back(number.getAsUINT64().value_or(0));
     const PtxOrigin origin{.parameter_names = strings_in(answer, "parameters"),
                            .lanes = static_cast<uint64_t>(*answer.getInteger("lanes")),
+                           .numbers = numbers,
                            .location = function.location,
                            .is_library = [&](const std::string& path) {
                              return path.starts_with(library) || path.starts_with(scratch.string());

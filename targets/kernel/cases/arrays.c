@@ -17,6 +17,8 @@
 // SHOWS: a size of 1000
 // RUN 0: check %s --fn nested
 // SHOWS: PROVED
+// RUN 0: check %s --fn reads_before_setting --time 1s
+// SHOWS: may use memory that was never set
 #include <stddef.h>
 #define ARRAYS(name) void name(const unsigned* a, const unsigned* b, unsigned* out, size_t n)
 
@@ -53,4 +55,17 @@ void fixed_length(unsigned* out, const unsigned* a, const unsigned* b) {
 void nested(unsigned* out, const unsigned* a, const unsigned* b) {
   for (int row = 0; row < 100; ++row)
     for (int i = 0; i < 70; ++i) out[row * 70 + i] = a[row * 70 + i] % b[row * 70 + i];
+}
+
+void reads_before_setting(const unsigned* a, const unsigned* b, unsigned* out, size_t n) {
+  unsigned seen[2];
+  for (size_t i = 0; i < n; ++i) {
+    const unsigned r = a[i] % b[i];
+    if (n == 12345678 && seen[i & 1] == r) {
+      out[i] = seen[i & 1];
+    } else {
+      out[i] = r;
+    }
+    seen[i & 1] = r;
+  }
 }

@@ -35,6 +35,8 @@
 // SHOWS: cannot also name `n`
 // RUN 0: check %s --fn restricted --device none
 // SHOWS: PROVED
+// RUN 0: check %s --fn in_bytes --type u32
+// SHOWS: PROVED
 #define ID (size_t(blockIdx.x) * blockDim.x + threadIdx.x)
 
 struct Remainder {
@@ -81,4 +83,9 @@ __global__ void restricted(const unsigned* __restrict__ a, const unsigned* __res
 
 void launch(const unsigned* a, const unsigned* b, unsigned* out, size_t n) {
   binary<<<(n + 255) / 256, 256>>>(a, b, out, n, Remainder{});
+}
+
+__global__ void in_bytes(const char* a, const char* b, char* out, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) ((unsigned*)out)[i] = ((const unsigned*)a)[i] % ((const unsigned*)b)[i];
 }

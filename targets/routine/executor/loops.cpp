@@ -91,6 +91,7 @@ Executor::Pass Executor::any_pass(Frame& frame, const llvm::Loop& loop, const Ir
     value.exact = eq(value.term, value.initial);
     value.type = type.value_or(Type::U8);
     model_.loops[number].values.push_back(value.term);
+    space_.take_unset_bytes(value.term, initial);
     return anchor + value.term;
   };
   for (const llvm::PHINode& phi : loop.getHeader()->phis()) {
@@ -112,8 +113,10 @@ Executor::Pass Executor::any_pass(Frame& frame, const llvm::Loop& loop, const Ir
   model_.loops[number].repeats = pass.again->reached;
   size_t i = 0;
   const auto follow = [&](Term next) {
-    model_[model_.loops[number].values[i]].next =
-        anchors[i].is(0) ? next : LinearForm(next - anchors[i]).term();
+    const Term value = model_.loops[number].values[i];
+    if (space_.is_set(value).is(1))
+      doubts_.use(*pass.again, *loop.getHeader()->getTerminator(), next);
+    model_[value].next = anchors[i].is(0) ? next : LinearForm(next - anchors[i]).term();
     ++i;
   };
   for (const llvm::PHINode& phi : loop.getHeader()->phis())
@@ -179,6 +182,7 @@ void Executor::forget_passes(const llvm::Loop& loop, const IrState& entry, Waiti
       Unknown& last = result(value.width());
       last.initial = anchor.is(0) ? value : LinearForm(value - anchor).term();
       last.fact = ~state.reached | (ended & eq(last.term, last.initial));
+      space_.take_unset_bytes(last.term, value);
       return anchor + last.term;
     };
     state.registers.remove_if([&](const auto& known) {

@@ -63,6 +63,10 @@ class AddressSpace {
   bool is_writable(uint64_t address);
   /// False where the value would change if the bytes that were never set were zeros.
   Term is_set(Term value);
+  /// Makes a new input count as never set, unless the value that it stands for plainly is.
+  void take_unset_bytes(Term input, Term value) {
+    if (!is_set(value).is(1)) zeroed_[input.ref()] = input.like(0);
+  }
 
   /// An address's bits here are not those of a real run, so no number may be made of them.
   void note_pointer(Term address, uint64_t size);

@@ -185,6 +185,11 @@ void read_launch_attributes(const llvm::Function& function, KernelSignature& sig
     throw InputError(signature.label +
                      " asks for blocks that are empty, or have more than 1024 threads");
   signature.lanes_in_block = extents_in(function, "modcheck.lanes").value_or(Extents{})[0];
+  for (const llvm::StringRef text :
+       llvm::split(function.getFnAttribute("modcheck.numbers").getValueAsString(), ',')) {
+    if (uint64_t number = 0; llvm::to_integer(text, number))
+      signature.built_in_numbers.push_back(number);
+  }
 }
 
 std::optional<Type> stored_type(const llvm::Function& function) {

@@ -74,7 +74,8 @@ class KernelOutside : public Outside {
       return LinearForm(x).divided_by(of) ? x.builder().boolean(true) : eq(x & x.like(of - 1), 0);
     };
     if (alignment <= element_size_) return is_multiple(offset, alignment);
-    if (kernel_.signature.binding) return is_multiple(base + offset, alignment);
+    if (kernel_.signature.binding || alignment > kAllocationAlignment)
+      return is_multiple(base + offset, alignment);
     return is_multiple(offset, alignment) | ~is_multiple(base, kAllocationAlignment);
   }
 

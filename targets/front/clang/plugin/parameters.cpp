@@ -65,7 +65,10 @@ void flatten(const clang::ASTContext& context, const Member& whole, std::vector<
 /// The one type of the numbers in an array's elements, and how many each element has.
 void describe_elements(const clang::ASTContext& context, QualType element,
                        llvm::json::Object& description) {
-  if (element->isIncompleteType()) return;
+  // Like `void`, plain `char` says nothing of what a buffer holds. In OpenCL it is a number.
+  const bool is_bytes =
+      context.hasSameUnqualifiedType(element, context.CharTy) && !context.getLangOpts().OpenCL;
+  if (element->isIncompleteType() || is_bytes) return;
   std::vector<Member> members;
   flatten(context, {"", element}, members);
   const std::string type =

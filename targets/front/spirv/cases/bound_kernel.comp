@@ -4,7 +4,7 @@
 // SHOWS: PROVED
 // SHOWS: a size of count
 // RUN 0: check %s --bind a=1.3 --constant count=1001 --device all
-// SHOWS: a size of 1001 with count = 1001
+// SHOWS: a size of count with count = 1001
 // RUN 1: check %s --bind a=1.3 --constant BIAS=1
 // SHOWS: wrong-value
 // OMITS: the device is wrong

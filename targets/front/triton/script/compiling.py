@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib.util
 import math
+import re
 from pathlib import Path
 from typing import Any
 
@@ -101,3 +102,12 @@ def lanes_of(compiled: Any, scratch: Path) -> int:
     except (AttributeError, KeyError, RuntimeError):
         return 0
     return max(sizes)
+
+
+def ptx_of(compiled: Any) -> str:
+    """Within inline assembly, LLVM counts its lines as if they were the source's next ones."""
+    return re.sub(
+        r"(?s)(// begin inline asm\s*(?:\.loc[^\n]*\n)?)(.*?// end inline asm)",
+        lambda block: block[1] + re.sub(r"(?m)^\s*\.loc\b.*\n", "", block[2]),
+        compiled.asm["ptx"],
+    )

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from . import compiling
-from .constexprs import Setting, settings_of, shown
+from .constexprs import OPTIONS, Setting, settings_of, shown
 from .loading import UsersFile, keep_compiling, layers, load
 from .pointers import analyse
 from .syntax import UserError, is_triton_source, jit_names
@@ -98,7 +98,7 @@ def compile_function(file: UsersFile, question: Json, scratch: Path) -> Json:
             f"({declared}). Change --type, or annotate a parameter whose type is wrong:"
         )
         return {"unsupported": file.with_skipped("\n".join([message, *map(str, causes)]))}
-    (scratch / "kernel.ptx").write_text(compiled.asm["ptx"], encoding="utf-8")
+    (scratch / "kernel.ptx").write_text(compiling.ptx_of(compiled), encoding="utf-8")
     assumes.append(
         f"Triton {triton.__version__} compiles it for sm_{compiling.ARCHITECTURE} with "
         f"({declared}), for pointers aligned to {compiling.ALIGNMENT} bytes, and does not "
@@ -110,6 +110,11 @@ def compile_function(file: UsersFile, question: Json, scratch: Path) -> Json:
     return {
         "parameters": list(types),
         "consumed": consumed,
+        "numbers": [
+            number
+            for name, value in setting.items()
+            if name not in OPTIONS and type(number := getattr(value, "value", value)) is int
+        ],
         "assumes": assumes,
         "lanes": compiling.lanes_of(compiled, scratch),
         "shared_bytes": compiled.metadata.shared,
