@@ -68,7 +68,7 @@ Term KernelModel::add_number(uint32_t slot) {
 void KernelModel::add_base(uint32_t parameter) {
   const Term base = values[parameter] = model.add(Unknown::Role::Place, 64).term;
   const Term bytes = size() * base.like(byte_size(contract.type));
-  Term fact = ~ult(base, base.like(two_to(16))) & ult(base, base.like(two_to(62))) &
+  Term fact = ~ult(base, base.like(two_to(16))) & ult(base, base.like(two_to(60))) &
               eq(base & base.like(byte_size(contract.type) - 1), 0);
   for (uint32_t other = 0; other < parameter; ++other) {
     if (signature.interface.parameters[other].is_array)

@@ -35,7 +35,16 @@ Answer with_small_launch(KernelModel& kernel, Prover& prover, Term goal, const A
     wishes.insert(wishes.begin(), {is_early & wishes[0], is_early & wishes[2], is_early});
   }
   wishes.insert(wishes.end(), {has_passes_within(2), has_passes_within(256)});
-  return prover.preferring(goal, answer, wishes);
+  // A misaligned buffer would fail the replay of a vector access that is right.
+  Term is_aligned = kernel.model.builder.boolean(true);
+  for (const auto& [parameter, base] :
+       std::views::zip(kernel.signature.interface.parameters, kernel.values)) {
+    if (parameter.is_array && std::ranges::contains(inputs_of({goal}), base))
+      is_aligned = is_aligned & eq(base & base.like(kAllocationAlignment - 1), 0);
+  }
+  const Answer aligned = prover.preferring(goal, answer, {is_aligned});
+  return prover.preferring(prover.value_of(is_aligned, aligned) != 0 ? goal & is_aligned : goal,
+                           aligned, wishes);
 }
 
 std::optional<std::pair<Pair, Call>> call_of(KernelModel& kernel, const Prover& prover, Term goal,

@@ -12,6 +12,8 @@ namespace fs = std::filesystem;
 
 constexpr char kKeywords[] = {
 #embed "targets/front/device/device_keywords.cuh"
+    ,
+#embed "targets/front/device/device_vectors.cuh"
     , 0};
 constexpr char kFunctions[] = {
 #embed "targets/front/device/device_functions.cuh"

@@ -20,9 +20,6 @@
 
 using size_t = __SIZE_TYPE__;
 
-struct uint3 {
-  unsigned x, y, z;
-};
 struct dim3 {
   __host__ __device__ constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1)
       : x(x), y(y), z(z) {}
@@ -44,7 +41,6 @@ using cudaStream_t = struct CUstream_st*;
 extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, void* = nullptr);
 #endif
 
-extern const __device__ uint3 threadIdx, blockIdx, blockDim, gridDim;
 __device__ void __syncthreads();
 
 extern "C" {

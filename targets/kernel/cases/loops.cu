@@ -18,6 +18,8 @@
 // RUN 0: check %s --fn vectors
 // SHOWS: PROVED
 // SHOWS: a size of n * 4
+// RUN 0: CUDA_PATH=none check %s --fn vectors --device cpu
+// SHOWS: PROVED
 // RUN 0: check %s --fn strided_vectors_and_tail
 // SHOWS: PROVED
 // RUN 0: check %s --fn in_place

@@ -12,6 +12,7 @@ namespace modcheck {
 namespace {
 
 constexpr int kOffsetBits = 32;
+constexpr uint64_t kFirstNumber = AddressSpace::kFirstObject >> kOffsetBits;
 constexpr uint64_t kMaxPlaces = 1024;
 constexpr int kDeepestSearch = 10;
 
@@ -27,7 +28,7 @@ bool carries_poison(const llvm::GlobalVariable& global) {
 Term AddressSpace::allocate(uint64_t size, uint64_t alignment) {
   if (size >> (kOffsetBits - 1) != 0) throw Unmodelled("has a very large variable");
   objects_.push_back({size, alignment});
-  return builder_.constant(kPointerWidth, objects_.size() << kOffsetBits);
+  return builder_.constant(kPointerWidth, (kFirstNumber + objects_.size() - 1) << kOffsetBits);
 }
 
 Term AddressSpace::address_of(const llvm::GlobalVariable& global) {
@@ -74,8 +75,8 @@ Term AddressSpace::anchor_of(Term value) {
 }
 
 AddressSpace::Object* AddressSpace::object_at(uint64_t address) {
-  const uint64_t number = address >> kOffsetBits;
-  return number >= 1 && number <= objects_.size() ? &objects_[number - 1] : nullptr;
+  const uint64_t index = (address >> kOffsetBits) - kFirstNumber;
+  return index < objects_.size() ? &objects_[index] : nullptr;
 }
 
 bool AddressSpace::is_writable(uint64_t address) {

@@ -17,6 +17,8 @@ namespace modcheck {
 class AddressSpace {
  public:
   static constexpr int kPointerWidth = 64;
+  /// Above any real address, so that no buffer meets an object.
+  static constexpr uint64_t kFirstObject = uint64_t{1} << 62;
 
   struct Place {
     Term condition;

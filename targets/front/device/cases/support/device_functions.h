@@ -4,7 +4,14 @@
 namespace imitation {
 #define MODCHECK_DEVICE static inline __attribute__((device, nodebug))
 #include "../../device_functions.cuh"
+#include "../../device_vectors.cuh"
 }  // namespace imitation
+
+#define LAYOUT(T) static_assert(sizeof(::T) == sizeof(imitation::T) && alignof(::T) == alignof(imitation::T), #T);
+#define VECTORS(name) LAYOUT(name##1) LAYOUT(name##2) LAYOUT(name##3) LAYOUT(name##4) \
+  static_assert(__is_same(decltype(::name##4::w), decltype(imitation::name##4::w)), #name);
+VECTORS(char) VECTORS(uchar) VECTORS(short) VECTORS(ushort) VECTORS(int) VECTORS(uint)
+VECTORS(long) VECTORS(ulong) VECTORS(longlong) VECTORS(ulonglong) VECTORS(float) VECTORS(double)
 
 #define SAME(call) same(::call, imitation::call)
 #define ONE(name) (SAME(name##f(f)) && SAME(name(f)) && SAME(name(d)))
