@@ -48,6 +48,10 @@ add_executable(modcheck-bench EXCLUDE_FROM_ALL
 target_link_libraries(modcheck-bench PRIVATE modcheck_mutants modcheck_llvm modcheck_prover
                       CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(modcheck-bench PRIVATE MODCHECK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# It loads drivers, whose own LLVM must not bind to our instances of LLVM's templates.
+file(CONFIGURE OUTPUT bench.map CONTENT "{ local: _ZT?N4llvm*; _ZN4llvm*; };")
+target_link_options(modcheck-bench PRIVATE
+                    LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/bench.map)
 add_dependencies(modcheck-bench modcheck)
 
 modcheck_test(tools_test
