@@ -87,7 +87,7 @@ class LinearArithmetic {
     Integer x;
     Integer y;
     z3::expr value;
-    bool refined = false;
+    int refinements = 0;
   };
   struct Power {
     Integer amount;

@@ -111,23 +111,27 @@ bool LinearArithmetic::refine_products(const z3::model& model) {
 bool LinearArithmetic::refine_conjunctions(const z3::model& model) {
   bool refined = false;
   for (Conjunction& conjunction : conjunctions_) {
-    const auto& [x, y, z, has_power_lemmas] = conjunction;
+    auto& [x, y, z, refinements] = conjunction;
     const BigInt x0 = value_in(model, x.term);
     const BigInt y0 = value_in(model, y.term);
     if ((x0 & y0) == value_in(model, z)) continue;
     refined = true;
     require(implies(x.term == constant(x0).term && y.term == constant(y0).term,
                     z == constant(x0 & y0).term));
-    if (std::exchange(conjunction.refined, true)) continue;
+    if (++refinements > 2) continue;
     const Bounds both = hull(x.bounds, y.bounds);
     const int width =
         both ? static_cast<int>(mpz_sizeinbase(both->largest_magnitude().get_mpz_t(), 2)) : 64;
     if (width > kWidestMask) continue;
     for (const auto& [value, mask] : {std::tie(x, y), std::tie(y, x)}) {
-      require(lowest_bit_lemma(value.term, mask.term, z, width));
-      for (const Division& division : divisions_) {
-        require(implies(value.term == division.a,
-                        low_mask_lemma(mask.term, z, division.b, division.r, width)));
+      // The case for each width is costly, and so waits until these have not been enough.
+      if (refinements == 1) {
+        require(lowest_bit_lemma(value.term, mask.term, z, width));
+        for (const Division& division : divisions_) {
+          require(implies(value.term == division.a,
+                          low_mask_lemma(mask.term, z, division.b, division.r, width)));
+        }
+        continue;
       }
       // Under a mask of 2^k - 1, the rest of the value is a multiple of 2^k.
       const expr multiple = fresh("k", std::nullopt).term;
