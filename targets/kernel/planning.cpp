@@ -11,7 +11,7 @@ namespace modcheck {
 namespace {
 
 /// The usual value comes first.
-std::vector<Bits> choices_for(KernelModel& kernel, uint32_t slot) {
+std::vector<Bits> usual_choices(KernelModel& kernel, uint32_t slot) {
   const Slots& slots = kernel.slots;
   if (slot >= slots.grid(0)) return {3, 1, 2, 7, 40};
   if (slot == slots.block(0)) {
@@ -26,15 +26,27 @@ std::vector<Bits> choices_for(KernelModel& kernel, uint32_t slot) {
   std::vector<Bits> choices;
   for (const int number : {1, 0, 2, 3, 7, 64, 100, -1}) choices.push_back(from_int(type, number));
   choices.insert(choices.end(), {sign_bit(type) - 1, sign_bit(type)});
-  // A mode is picked by a number that the code compares it with.
+  return choices;
+}
+
+/// A mode, or a special launch, is picked by a number that the code compares it with.
+std::vector<Bits> choices_for(KernelModel& kernel, uint32_t slot) {
+  std::vector<Bits> choices = usual_choices(kernel, slot);
+  const Bits most = slot < kernel.slots.block(0) ? all_ones(kernel.slots.type(slot))
+                                                 : KernelModel::kMostThreadsInBlock;
+  const std::vector<Term> own = inputs_of({kernel.values[slot]});
   std::vector<Term> terms;
   for (const KernelModel::Access& write : kernel.writes)
     terms.insert(terms.end(), {write.reached, write.value});
   for (const Term part : parts_of(terms)) {
-    if (part.node().op == Op::Eq && part.operand(0) == kernel.values[slot] &&
-        part.operand(1).constant())
-      choices.push_back(part.operand(1).constant()->get_ui());
+    if (part.node().op != Op::Eq || !part.operand(1).constant()) continue;
+    Term compared = part.operand(0);
+    while (compared.node().op == Op::ZeroExtend || compared.node().op == Op::SignExtend)
+      compared = compared.operand(0);
+    if (compared == own.at(0))
+      choices.push_back(part.operand(1).constant()->get_ui() & all_ones(kernel.slots.type(slot)));
   }
+  std::erase_if(choices, [&](Bits choice) { return choice > most; });
   return choices;
 }
 

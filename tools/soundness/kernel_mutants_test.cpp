@@ -80,7 +80,7 @@ bool fails(Kernel kernel, bool takes_any_grid) {
   for (blockDim.x = 1; blockDim.x <= 9; ++blockDim.x) {
     const long zeroth = first_element(kernel, 0), next = first_element(kernel, 1);
     const long stride = zeroth < 0 || next < 0 ? 0 : std::abs(next - zeroth);
-    for (long n = 1; n <= 70; ++n) {
+    for (long n = 0; n <= 70; ++n) {
       for (unsigned grid = 1; grid <= (takes_any_grid && stride != 0 ? 4 : 1); ++grid) {
         gridDim.x = takes_any_grid || stride == 0 ? grid : (n + stride - 1) / stride;
         Array a, b, out{std::vector<unsigned>(n, ~0U)};

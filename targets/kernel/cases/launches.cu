@@ -43,6 +43,10 @@
 // SHOWS: PROVED
 // RUN 0: check %s --fn backwards
 // SHOWS: PROVED
+// RUN 1: check %s --fn skips_one_block_size --engine edges,fuzz
+// SHOWS: blockDim.x = 5
+// RUN 3: check %s --fn uneven_step --size n --engine prove
+// SHOWS: its counter may wrap (launches.cu:
 #define KERNEL(name, ...) \
   __global__ void name(const unsigned* a, const unsigned* b, unsigned* out, ##__VA_ARGS__)
 #define ID (blockIdx.x * blockDim.x + threadIdx.x)
@@ -115,4 +119,10 @@ KERNEL(with_mode, int n, int mode) {
 KERNEL(backwards, int n) {
   const int i = ID;
   if (i < n) out[n - 1 - i] = a[n - 1 - i] % b[n - 1 - i];
+}
+KERNEL(skips_one_block_size, size_t n) {
+  if (WIDE_ID < n && long(blockDim.x) != 5) out[WIDE_ID] = a[WIDE_ID] % b[WIDE_ID];
+}
+KERNEL(uneven_step, long n) {
+  for (long i = WIDE_ID; i - n < 0; i += long(gridDim.x) * blockDim.x + (i == 9)) out[i] = a[i] % b[i];
 }

@@ -17,6 +17,13 @@ constexpr int kFewPasses = 32;
 /// A 64-bit counter allows 2^64 passes.
 constexpr int kPassWidth = 65;
 
+Location place_of(const llvm::Loop& loop) {
+  for (const llvm::BasicBlock* block : loop.blocks()) {
+    if (const std::optional<Location> place = location_of(*block->getTerminator())) return *place;
+  }
+  return {};
+}
+
 }  // namespace
 
 Executor::Waiting Executor::run_loop(Frame& frame, const llvm::Loop& loop, IrState entry) {
@@ -77,11 +84,10 @@ Executor::Pass Executor::any_pass(Frame& frame, const llvm::Loop& loop, const Ir
   std::vector<Term> anchors;
 
   number = model_.loops.size();
-  model_.loops.push_back(
-      {.entered = entry.reached,
-       .repeats = builder_.boolean(false),
-       .first_input = builder_.input_count(),
-       .location = location_of(*loop.getHeader()->getTerminator()).value_or(Location{})});
+  model_.loops.push_back({.entered = entry.reached,
+                          .repeats = builder_.boolean(false),
+                          .first_input = builder_.input_count(),
+                          .location = place_of(loop)});
   model_.loops[number].pass = builder_.input(kPassWidth);
   const auto any_value = [&](Term initial, std::optional<Type> type) {
     const Term anchor = anchors.emplace_back(space_.anchor_of(initial));
