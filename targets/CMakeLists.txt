@@ -44,7 +44,7 @@ add_library(modcheck_llvm OBJECT
   front/clang/cuda_source.cpp front/clang/device_sources.cpp front/clang/dialect.cpp front/clang/entry_source.cpp
   front/clang/hip_source.cpp front/clang/nvcc.cpp front/clang/opencl_source.cpp front/clang/unit_report.cpp
   front/clang/users_compiler.cpp front/library/library_source.cpp
-  routine/doubts/accesses.cpp routine/doubts/aliasing.cpp routine/executor/path_doubts.cpp
+  routine/doubts/accesses.cpp routine/doubts/held_pointers.cpp routine/doubts/aliasing.cpp routine/executor/path_doubts.cpp
   routine/doubts/determinism.cpp routine/platforms/device_ir.cpp routine/doubts/doubts.cpp routine/checks/explicit_checks.cpp routine/executor/known_calls.cpp
   routine/kernel/buffer_checks.cpp routine/kernel/kernel_entry.cpp routine/kernel/kernel_outside.cpp
   routine/kernel/kernel_routine.cpp routine/kernel/launch_registers.cpp routine/kernel/native_kernel.cpp

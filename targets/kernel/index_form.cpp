@@ -10,6 +10,46 @@
 
 namespace modcheck {
 
+namespace {
+
+/// For the first thread of a typical launch, with the blocks' width and all else scaled.
+BigInt value_in_launch(KernelModel& kernel, Term term, int width_scale, int other_scale) {
+  // Rows are longer than blocks, and arrays longer than grids.
+  constexpr int kBlock = 8;
+  constexpr int kGrid = 16;
+  constexpr int kParameter = 1 << 14;
+  const Slots& slots = kernel.slots;
+  std::vector<BigInt> inputs(kernel.model.builder.input_count());
+  for (uint32_t slot = 0; slot < slots.count(); ++slot) {
+    const bool is_extent = slot >= slots.block(0) && slot < slots.size();
+    const int usual = !is_extent ? kParameter : slot < slots.grid(0) ? kBlock : kGrid;
+    for (const Term input : inputs_of({kernel.values[slot]}))
+      inputs[input.node().index] = usual * (slot == slots.block(0) ? width_scale : other_scale);
+  }
+  return evaluate(kernel.model.builder.extract({term}), inputs)[0];
+}
+
+/// True if the index is clamped or wrapped as the variable grows, so that one step may mislead.
+bool is_folded(Term index, Term variable) {
+  return std::ranges::any_of(parts_of({index}), [&](Term part) {
+    return std::ranges::contains(std::array{Op::Select, Op::SRem, Op::URem}, part.node().op) &&
+           std::ranges::contains(inputs_of({part.operand(0)}), variable);
+  });
+}
+
+/// The number, or the multiple of the blocks' width, that a step is in ordinary launches.
+std::optional<Term> plain_step(KernelModel& kernel, Term step) {
+  const BigInt usual = typical_value(kernel, step);
+  const BigInt scaled = value_in_launch(kernel, step, 3, 5);
+  const Term width = kernel.number(kernel.slots.block(0));
+  if (usual == 0) return std::nullopt;
+  if (scaled == usual) return step.like(usual);
+  if (scaled != 3 * usual || usual % typical_value(kernel, width) != 0) return std::nullopt;
+  return width * step.like(usual / typical_value(kernel, width));
+}
+
+}  // namespace
+
 const IndexForm::Digit* IndexForm::digit_of(Term place) const {
   const std::vector<Term> inputs = inputs_of({place});
   const auto found =
@@ -34,20 +74,7 @@ Term through_loops(KernelModel& kernel, Term term) {
   }
 }
 
-BigInt typical_value(KernelModel& kernel, Term term) {
-  // Rows are longer than blocks, and arrays longer than grids.
-  constexpr int kBlock = 8;
-  constexpr int kGrid = 16;
-  constexpr int kParameter = 1 << 14;
-  const Slots& slots = kernel.slots;
-  std::vector<BigInt> inputs(kernel.model.builder.input_count());
-  for (uint32_t slot = 0; slot < slots.count(); ++slot) {
-    const bool is_extent = slot >= slots.block(0) && slot < slots.size();
-    for (const Term input : inputs_of({kernel.values[slot]}))
-      inputs[input.node().index] = !is_extent ? kParameter : slot < slots.grid(0) ? kBlock : kGrid;
-  }
-  return evaluate(kernel.model.builder.extract({term}), inputs)[0];
-}
+BigInt typical_value(KernelModel& kernel, Term term) { return value_in_launch(kernel, term, 1, 1); }
 
 IndexForm form_of(KernelModel& kernel, Term index, const std::vector<Term>& variables) {
   Replacements at_start;
@@ -55,10 +82,14 @@ IndexForm form_of(KernelModel& kernel, Term index, const std::vector<Term>& vari
   Unwrapper unwrapper;
   IndexForm form{unwrapper.exact(substitute(index, at_start), true)};
   for (const Term variable : variables) {
-    Replacements at_one = at_start;
-    at_one[variable.ref()] = variable.like(1);
-    const Term weight =
-        LinearForm(unwrapper.exact(substitute(index, at_one), true) - form.first).term();
+    const auto at = [&](int value) {
+      Replacements place = at_start;
+      place[variable.ref()] = variable.like(value);
+      return unwrapper.exact(substitute(index, place), true);
+    };
+    Term weight = LinearForm(at(1) - form.first).term();
+    if (!weight.constant() && variable.width() > 1 && is_folded(index, variable))
+      weight = plain_step(kernel, at(2) - at(1)).value_or(weight);
     if (const BigInt typical = typical_value(kernel, weight); typical != 0)
       form.digits.push_back({variable, weight, typical});
   }

@@ -28,11 +28,14 @@ std::optional<uint32_t> slot_of(const KernelModel& kernel, const Unknown& unknow
                                       : std::optional<uint32_t>(found - kernel.values.begin());
 }
 
-}  // namespace
+std::vector<Term> write_indices(KernelModel& kernel) {
+  return {std::from_range, kernel.writes | std::views::transform(&KernelModel::Access::index)};
+}
 
-std::vector<uint32_t> bounding_slots(KernelModel& kernel) {
+/// The parameters that these terms compare with the thread's place.
+std::vector<uint32_t> compared_slots(KernelModel& kernel, const std::vector<Term>& terms) {
   std::set<uint32_t> slots;
-  for (const Term part : parts_of(write_conditions(kernel))) {
+  for (const Term part : parts_of(terms)) {
     const Op op = part.node().op;
     if (op != Op::Eq && op != Op::ULess && op != Op::SLess) continue;
     // An equality ends a loop, but elsewhere it only picks out a case.
@@ -54,6 +57,24 @@ std::vector<uint32_t> bounding_slots(KernelModel& kernel) {
   // Where a kernel heeds both a count and its buffers' length, the two are equal.
   if (slots.size() > 1) slots.erase(kernel.slots.size());
   return {std::from_range, slots};
+}
+
+}  // namespace
+
+std::vector<uint32_t> bounding_slots(KernelModel& kernel) {
+  const std::vector<uint32_t> guarding = compared_slots(kernel, write_conditions(kernel));
+  return guarding.empty() ? compared_slots(kernel, write_indices(kernel)) : guarding;
+}
+
+std::vector<uint32_t> placing_parameters(KernelModel& kernel) {
+  std::vector<Term> terms = write_conditions(kernel);
+  terms.append_range(write_indices(kernel));
+  std::vector<uint32_t> slots;
+  for (const Term input : inputs_of(terms)) {
+    const std::optional<uint32_t> slot = slot_of(kernel, kernel.model[input]);
+    if (slot && *slot < kernel.slots.block(0)) slots.push_back(*slot);
+  }
+  return slots;
 }
 
 std::vector<uint32_t> idle_parameters(KernelModel& kernel) {
@@ -128,7 +149,7 @@ std::optional<uint64_t> constant_bound(KernelModel& kernel, Prover& prover) {
   for (const IndexForm::Digit& digit : form_of(kernel, kernel.writes.at(0).index).digits)
     weights.insert(digit.weight.constant().value_or(1).get_ui());
   std::vector<Term> terms = write_conditions(kernel);
-  for (const KernelModel::Access& write : kernel.writes) terms.push_back(write.index);
+  terms.append_range(write_indices(kernel));
   std::set<uint64_t> likely{0, uint64_t{1} << KernelModel::kSizeWidth};
   for (const Term part : parts_of(terms)) {
     const BigInt number = part.constant().value_or(0);

@@ -13,6 +13,9 @@ namespace modcheck {
 /// The slots that a condition for writing compares with a thread's place or with a loop's counter.
 std::vector<uint32_t> bounding_slots(KernelModel& kernel);
 
+/// The integer parameters that are free, and have a part in where or whether it writes.
+std::vector<uint32_t> placing_parameters(KernelModel& kernel);
+
 /// The integer parameters that are free, and that the kernel never reads.
 std::vector<uint32_t> idle_parameters(KernelModel& kernel);
 

@@ -144,6 +144,8 @@ void Sizing::take_constant_or_launch() {
   if (!kernel_.idle_parameters.empty())
     ask_for_size(fmt::format("it never reads {}, and no other parameter bounds what it writes",
                              names_of(kernel_.idle_parameters)));
+  if (const std::vector<uint32_t> placing = placing_parameters(kernel_); !placing.empty())
+    ask_for_size("where it writes depends on " + names_of(placing));
   const Term extent = geometry_.launch_extent();
   if (!std::ranges::all_of(inputs_of({extent}),
                            [&](Term input) { return kernel_.is_uniform(input); }) ||

@@ -17,6 +17,8 @@
 // SHOWS: a size of 1000
 // RUN 0: check %s --fn nested
 // SHOWS: PROVED
+// RUN 0: check %s --fn restricted
+// SHOWS: PROVED
 // RUN 0: check %s --fn reads_before_setting --time 1s
 // SHOWS: may use memory that was never set
 #include <stddef.h>
@@ -68,4 +70,8 @@ void reads_before_setting(const unsigned* a, const unsigned* b, unsigned* out, s
     }
     seen[i & 1] = r;
   }
+}
+
+void restricted(const unsigned* restrict a, const unsigned* restrict b, unsigned* restrict out, size_t n) {
+  for (size_t i = 0; i < n; ++i) out[i] = a[i] % b[i];
 }

@@ -16,6 +16,14 @@
 // RUN 1: check %s --fn forgets_block_size --size n --assume 'gridDim.x == (n + 255) // 256'
 // RUN 0: check %s --fn clamps
 // SHOWS: PROVED
+// An index that is clamped or wraps around still has the stride of its blocks.
+// RUN 0: check %s --fn clamps_unguarded
+// SHOWS: PROVED
+// SHOWS: a size of n
+// RUN 0: check %s --fn rotates --time 2s --engine edges,fuzz
+// RUN 0: check %s --fn rotates_back --time 2s --engine edges,fuzz
+// RUN 2: check %s --fn wraps
+// SHOWS: where it writes depends on `n`
 // A grid that is stated replaces the one that is inferred.
 // RUN 1: check %s --fn guarded --constant blockDim.x=256 --assume 'gridDim.x == n // 256'
 // SHOWS: unwritten
@@ -49,6 +57,19 @@ KERNEL(forgets_unrolling) {
   for (int k = 0; k < 4; ++k) WRITE(size_t(ID) + k * blockDim.x);
 }
 KERNEL(clamps) { WRITE(ID < n ? ID : n - 1); }
+KERNEL(clamps_unguarded) {
+  const size_t i = min(ID, n - 1);
+  if (n > 0) out[i] = a[i] % b[i];
+}
+KERNEL(rotates) {
+  if (ID < n) WRITE((ID + 1) % n);
+}
+KERNEL(rotates_back) {
+  if (ID < n) WRITE(ID == 0 ? n - 1 : ID - 1);
+}
+KERNEL(wraps) {
+  if (n > 0) out[ID % n] = a[ID % n] % b[ID % n];
+}
 KERNEL(guarded) { WRITE(ID); }
 KERNEL(one_too_many) {
   if (ID <= n) out[ID] = a[ID] % b[ID];

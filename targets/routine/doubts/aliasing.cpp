@@ -7,6 +7,7 @@
 #include <llvm/IR/Operator.h>
 
 #include "targets/routine/doubts/accesses.h"
+#include "targets/routine/ir_module.h"
 #include "targets/routine/ir_reach.h"
 
 namespace modcheck {
@@ -27,6 +28,19 @@ bool is_restricted(const llvm::Argument& argument) {
   return llvm::any_of(argument.getParent()->users(), restricts);
 }
 
+/// modcheck's own entry gives each parameter a buffer of its own, which no other pointer may reach.
+bool has_own_buffer(const llvm::Argument& argument, const llvm::Function& entry,
+                    const PointerOrigins& origins) {
+  const auto is_in_entry = [&](const llvm::User* user) {
+    const auto* call = llvm::dyn_cast<llvm::CallBase>(user);
+    return call != nullptr && call->getFunction() == &entry;
+  };
+  return llvm::all_of(argument.getParent()->users(), is_in_entry) &&
+         llvm::all_of(origins.of(&argument), [](const Origin& origin) {
+           return llvm::isa_and_nonnull<llvm::Argument>(origin.object);
+         });
+}
+
 bool has_dead_arguments(const llvm::Function& function) {
   const auto says_so = [](llvm::AttributeSet attributes) {
     return llvm::StringRef(attributes.getAsString()).contains("dead_on_return");
@@ -38,12 +52,26 @@ bool has_dead_arguments(const llvm::Function& function) {
          });
 }
 
+/// Clang passes a pointer to AMD's kernels in another address space, and converts it in memory.
+bool is_converted_argument(const llvm::Value* value) {
+  const auto* load = llvm::dyn_cast<llvm::LoadInst>(value);
+  return load != nullptr && load->getType()->isPointerTy() &&
+         llvm::isa<llvm::AllocaInst>(load->getPointerOperand()) &&
+         llvm::any_of(load->getPointerOperand()->users(), [&](const llvm::User* user) {
+           const llvm::Value* stored =
+               llvm::isa<llvm::StoreInst>(user) ? user->getOperand(0) : nullptr;
+           return llvm::isa_and_nonnull<llvm::Argument>(stored) &&
+                  stored->getType()->isPointerTy() && stored->getType() != load->getType();
+         });
+}
+
 /// True for a use that marks a variable's life, or shows that it is a parameter or the result.
 bool shows_lifetime(const llvm::User* user) {
   if (llvm::isa<llvm::GEPOperator, llvm::AddrSpaceCastOperator>(user))
     return llvm::any_of(user->users(), shows_lifetime);
   if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(user))
-    return llvm::isa<llvm::Argument>(store->getValueOperand());
+    return llvm::isa<llvm::Argument>(store->getValueOperand()) ||
+           is_converted_argument(store->getValueOperand());
   return llvm::isa<llvm::LoadInst>(user)
              ? llvm::any_of(user->users(), llvm::IsaPred<llvm::ReturnInst>)
              : llvm::cast<llvm::Instruction>(user)->isLifetimeStartOrEnd();
@@ -114,12 +142,14 @@ Reason why_metadata_doubtful(const llvm::Function& entry, const PointerOrigins& 
 
 Reason why_aliasing_doubtful(const llvm::Function& entry, bool is_from_clang) {
   const PointerOrigins origins(entry);
+  const bool is_own_entry = is_from_clang || entry.getName() == kEntry;
   for (const llvm::Function* function : definitions_reached_from(entry)) {
     if (!is_from_clang && has_dead_arguments(*function))
       return "the effect of the attribute dead_on_return is not known";
     for (const llvm::Argument& argument : function->args()) {
       // Clang gives a result a place of its own.
       if (!is_restricted(argument) || (is_from_clang && argument.hasStructRetAttr())) continue;
+      if (is_own_entry && has_own_buffer(argument, entry, origins)) continue;
       if (Reason reason = why_restriction_doubtful(argument, origins)) return reason;
     }
   }

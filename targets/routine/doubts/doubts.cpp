@@ -175,6 +175,20 @@ Reason why_target_unknown(const llvm::Function& function, bool states_precision)
   return std::nullopt;
 }
 
+/// For AMD's GPUs, Clang reads and writes each variable through a cast, which hides the plain ones.
+void access_variables_by_name(llvm::Function& function) {
+  for (Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
+    auto* cast = llvm::dyn_cast<llvm::AddrSpaceCastInst>(&instruction);
+    if (cast == nullptr || !llvm::isa<llvm::AllocaInst>(cast->getPointerOperand())) continue;
+    cast->replaceUsesWithIf(cast->getPointerOperand(), [](const llvm::Use& use) {
+      return llvm::isa<llvm::LoadInst>(use.getUser()) ||
+             (llvm::isa<llvm::StoreInst>(use.getUser()) &&
+              use.getOperandNo() == llvm::StoreInst::getPointerOperandIndex());
+    });
+    if (cast->use_empty()) cast->eraseFromParent();
+  }
+}
+
 }  // namespace
 
 Reason settle_meaning(llvm::Function& entry, bool is_wrapper) {
@@ -192,6 +206,7 @@ Reason settle_meaning(llvm::Function& entry, bool is_wrapper) {
     return function == &entry || (is_wrapper && llvm::any_of(function->users(), is_in_entry));
   };
   for (llvm::Function* function : definitions_reached_from(entry)) {
+    access_variables_by_name(*function);
     note(apply_attributes(*function));
     note(why_target_unknown(*function, is_wrapper));
     note(why_calls_mismatch(*function));

@@ -8,6 +8,7 @@
 #include <llvm/IR/Operator.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
+#include "targets/routine/doubts/held_pointers.h"
 #include "targets/routine/ir_reach.h"
 
 namespace modcheck {
@@ -154,9 +155,47 @@ PointerOrigins::PointerOrigins(const llvm::Function& root)
       if (kept != nullptr && kept->getType()->isPointerTy()) escaped_.push_back(kept);
     }
   }
+  settle_loads();
+}
+
+/// Starts from loads that give nothing, and adds what they may give until no more comes.
+void PointerOrigins::settle_loads() {
+  constexpr int kMostRounds = 16;
+  std::vector<const llvm::Instruction*> writers;
+  for (const llvm::Function* function : definitions_reached_from(root_)) {
+    for (const llvm::Instruction& instruction : llvm::instructions(*function)) {
+      // The arguments of a root that calls itself may be its own variables.
+      if (llvm::is_contained(instruction.operand_values(), &root_)) return loaded_.clear();
+      const auto* load = dyn_cast<llvm::LoadInst>(&instruction);
+      const auto* call = dyn_cast<llvm::CallBase>(&instruction);
+      const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+      if (load != nullptr && load->getType()->isPointerTy() &&
+          !is_plain_variable(load->getPointerOperand()))
+        loaded_[load];
+      if (load == nullptr && instruction.mayWriteToMemory() &&
+          (callee == nullptr || callee->isDeclaration()))
+        writers.push_back(&instruction);
+    }
+  }
+  for (int round = 0; round < kMostRounds && !loaded_.empty(); ++round) {
+    const HeldPointers held(*this, writers);
+    auto next = loaded_;
+    for (const Value* load : llvm::make_first_range(loaded_)) {
+      if (const auto pointers = held.at(llvm::getLoadStorePointerOperand(load))) {
+        for (const Value* pointer : *pointers) next[load].insert(pointer);
+      } else {
+        next.erase(load);
+      }
+    }
+    const auto is_unset = [](const auto& entry) { return entry.second.empty(); };
+    if (next == loaded_ && std::erase_if(next, is_unset) == 0) return;
+    loaded_ = std::move(next);
+  }
+  loaded_.clear();
 }
 
 Values PointerOrigins::operands_for(const llvm::Argument& argument) const {
+  if (argument.getParent() == &root_) return {nullptr};
   Values values;
   for (const llvm::Use& use : argument.getParent()->uses()) {
     const auto* call = dyn_cast<llvm::CallBase>(use.getUser());
@@ -181,6 +220,8 @@ Values PointerOrigins::sources_of(const Value& pointer) const {
   const auto* load = dyn_cast<llvm::LoadInst>(&pointer);
   if (load != nullptr && is_plain_variable(load->getPointerOperand()))
     return stored_in(*load->getPointerOperand());
+  if (const auto known = loaded_.find(&pointer); known != loaded_.end())
+    return {known->second.begin(), known->second.end()};
   if (load != nullptr || llvm::isa<llvm::ExtractValueInst>(pointer)) return escaped_;
   const auto* call = dyn_cast<llvm::CallBase>(&pointer);
   const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;

@@ -3,6 +3,7 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Function.h>
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -26,16 +27,20 @@ class PointerOrigins {
   explicit PointerOrigins(const llvm::Function& root);
 
   std::vector<Origin> of(const llvm::Value* pointer) const;
+  /// What the calls pass. Null stands for any value.
+  std::vector<const llvm::Value*> operands_for(const llvm::Argument& argument) const;
 
  private:
   /// Empty where the value is itself an object.
   std::vector<const llvm::Value*> sources_of(const llvm::Value& pointer) const;
-  std::vector<const llvm::Value*> operands_for(const llvm::Argument& argument) const;
+  void settle_loads();
 
   const llvm::Function& root_;
   llvm::SetVector<const llvm::Constant*> reached_;
   /// What a pointer may be that is read from memory which other pointers reach.
   std::vector<const llvm::Value*> escaped_;
+  /// For such a read, the ones among them that it may give, where that is known.
+  std::map<const llvm::Value*, llvm::SmallSetVector<const llvm::Value*, 2>> loaded_;
 };
 
 /// True for a variable that is only ever read and written by name.

@@ -21,8 +21,10 @@ struct Member {
   uint64_t offset = 0;
 };
 
-/// The numbers, pointers and whatever else that a value is made of.
-void flatten(const clang::ASTContext& context, const Member& whole, std::vector<Member>& members) {
+/// The numbers, pointers and whatever else that a value is made of. With `opens_unions` they may
+/// overlap.
+void flatten(const clang::ASTContext& context, const Member& whole, std::vector<Member>& members,
+             bool opens_unions = false) {
   const QualType type = whole.type.getCanonicalType();
   const auto* record = number_type(context, type).empty() ? type->getAsRecordDecl() : nullptr;
   const auto* array = context.getAsConstantArrayType(type);
@@ -35,8 +37,9 @@ void flatten(const clang::ASTContext& context, const Member& whole, std::vector<
       flatten(context,
               {whole.name + "_" + std::to_string(i), element,
                whole.offset + i * context.getTypeSizeInChars(element).getQuantity()},
-              members);
-  } else if (record != nullptr && record->getDefinition() != nullptr && !record->isUnion()) {
+              members, opens_unions);
+  } else if (record != nullptr && record->getDefinition() != nullptr &&
+             (opens_unions || !record->isUnion())) {
     const clang::ASTRecordLayout& layout = context.getASTRecordLayout(record);
     const auto* derived = llvm::dyn_cast<clang::CXXRecordDecl>(record);
     if (derived != nullptr && derived->isDynamicClass()) return members.push_back(whole);
@@ -45,7 +48,7 @@ void flatten(const clang::ASTContext& context, const Member& whole, std::vector<
       flatten(context,
               {whole.name, base,
                whole.offset + layout.getBaseClassOffset(base->getAsCXXRecordDecl()).getQuantity()},
-              members);
+              members, opens_unions);
     }
     for (const clang::FieldDecl* field : record->fields()) {
       const std::string own = field->getName().empty()
@@ -55,7 +58,7 @@ void flatten(const clang::ASTContext& context, const Member& whole, std::vector<
       flatten(context,
               {whole.name + own, field->isBitField() ? context.VoidTy : field->getType(),
                whole.offset + layout.getFieldOffset(field->getFieldIndex()) / 8},
-              members);
+              members, opens_unions);
     }
   } else {
     members.push_back(whole);
@@ -70,7 +73,7 @@ void describe_elements(const clang::ASTContext& context, QualType element,
       context.hasSameUnqualifiedType(element, context.CharTy) && !context.getLangOpts().OpenCL;
   if (element->isIncompleteType() || is_bytes) return;
   std::vector<Member> members;
-  flatten(context, {"", element}, members);
+  flatten(context, {"", element}, members, true);
   const std::string type =
       members.empty() ? "" : number_type(context, members[0].type.getCanonicalType());
   const auto is_alike = [&](const Member& member) {
