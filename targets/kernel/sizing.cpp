@@ -107,7 +107,9 @@ void Sizing::require_no_multiple(uint32_t parameter) {
   const uint64_t count = std::min<uint64_t>(3 << 12, all_ones(slots_.type(parameter)) / 4 + 1);
   const uint64_t elements = count * common_lanes(kernel_);
   const Term rules = std::exchange(kernel_.model.given, limits_);
-  const Term when = eq(kernel_.number(parameter), exact(count));
+  // Blocks that lie far past the end may wrap, and no launch of this size has them.
+  Term when = eq(kernel_.number(parameter), exact(count));
+  for (const Term block : kernel_.block) when = when & ult(block, block.like(elements * 2));
   const bool is_other =
       prover_.find(when).found() && (may_write_from(kernel_, prover_, elements * 3 / 2 - 1, when) ||
                                      !may_write_from(kernel_, prover_, elements * 3 / 4, when));

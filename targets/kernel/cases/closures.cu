@@ -6,6 +6,10 @@
 // SHOWS: PROVED
 // RUN 0: check %s --fn through_views
 // SHOWS: PROVED
+// RUN 0: check %s --fn through_accessor --type u32
+// SHOWS: PROVED
+// RUN 1: check %s --fn through_accessor --type u32 -- -DSKIP=2
+// SHOWS: misaligned
 // A pointer to a variable may become one to a buffer, by each of these ways.
 // RUN 1: check %s --fn redirected --size n -- '-DREDIRECT=spare.p = out'
 // SHOWS: outside the result
@@ -47,6 +51,16 @@ KERNEL(through_views) {
   const View<const unsigned> x{a, n}, y{b, n};
   const View<unsigned> z{out, n};
   for_each(z.length, [&](size_t i) { z[i] = x[i] % y[i]; });
+}
+#ifndef SKIP
+#define SKIP 0
+#endif
+struct Buffers {
+  char* data[3];
+  __device__ char* operator[](int i) const { return data[i] + SKIP; }
+};
+__global__ void through_accessor(size_t n, Buffers of) {
+  if (ID < n) ((unsigned*)of[0])[ID] = ((unsigned*)of[1])[ID] % ((unsigned*)of[2])[ID];
 }
 KERNEL(redirected) {
   unsigned scratch[2];

@@ -10,6 +10,8 @@
 // SHOWS: PROVED
 // RUN 0: check %s --fn chunks
 // SHOWS: PROVED
+// RUN 0: check %s --fn moves_pointers
+// SHOWS: PROVED
 // RUN 0: check %s --fn vector_and_tail
 // SHOWS: PROVED
 // RUN 1: check %s --fn vector_and_tail -- -DTAIL=/
@@ -52,6 +54,12 @@ KERNEL(chunks, size_t n) {
   const size_t end = min(n, (size_t(blockIdx.x) + 1) * 4096);
   for (size_t i = size_t(blockIdx.x) * 4096 + threadIdx.x; i < end; i += blockDim.x)
     out[i] = a[i] % b[i];
+}
+KERNEL(moves_pointers, long n) {
+  const long start = blockIdx.x * 1024L;
+  const int count = min(n - start, 1024L);
+  a += start, b += start, out += start;
+  for (int i = threadIdx.x; i < count; i += blockDim.x) out[i] = a[i] % b[i];
 }
 KERNEL(vector_and_tail, size_t n) {
   const size_t i = ID * 4;

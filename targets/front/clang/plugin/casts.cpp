@@ -71,8 +71,8 @@ bool needs_more_alignment(const View& view, const clang::ASTContext& context) {
   return context.getTypeAlign(view.to) > context.getTypeAlign(view.from);
 }
 
-/// Clang knows nothing of what a pointer variable points to, so an access through its cast asks for
-/// the new type's alignment.
+/// Clang knows nothing of what a pointer variable or a function's result points to, so an access
+/// through its cast asks for the new type's alignment.
 bool is_checked_at_access(const clang::CastExpr& cast) {
   if (!llvm::isa<clang::ExplicitCastExpr>(cast)) return false;
   for (const clang::Expr* source = cast.getSubExpr();;) {
@@ -81,6 +81,8 @@ bool is_checked_at_access(const clang::CastExpr& cast) {
     const auto* unary = llvm::dyn_cast<clang::UnaryOperator>(source);
     const auto* sum = llvm::dyn_cast<clang::BinaryOperator>(source);
     if (inner != nullptr && inner->getCastKind() == clang::CK_LValueToRValue) return true;
+    if (const auto* call = llvm::dyn_cast<clang::CallExpr>(source))
+      return call->isPRValue() && call->getType()->isPointerType() && call->getBuiltinCallee() == 0;
     if (inner != nullptr) {
       source = inner->getSubExpr();
     } else if (unary != nullptr &&
