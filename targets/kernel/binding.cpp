@@ -78,16 +78,25 @@ class Binder {
     return text;
   }
 
-  [[noreturn]] void fail(std::string_view cause) const {
+  std::string where_it_stops() const {
     const auto gap = std::ranges::find(sites_.sites, Hazard::Unmodelled, &Site::hazard);
+    if (gap != sites_.sites.end())
+      return fmt::format(", as far as it can be followed: it {} ({})", gap->cause,
+                         gap->location.text());
+    for (const Check& check : survey_.checks) {
+      const SiteId site = check.site.constant().value_or(0).get_ui();
+      if (site != 0)
+        return fmt::format(" before it fails: {} ({})", sites_[site].cause,
+                           sites_[site].location.text());
+    }
+    return {};
+  }
+
+  [[noreturn]] void fail(std::string_view cause) const {
     throw InputError(fmt::format(
         "{} {}{}. `check` takes a kernel like out[i] = f(a[i], b[i]): name its parameters as in "
         "--bind a=0,b=1,out=2.{}",
-        survey_.signature.label, cause,
-        gap == sites_.sites.end() ? ""
-                                  : fmt::format(", as far as it can be followed: it {} ({})",
-                                                gap->cause, gap->location.text()),
-        listing()));
+        survey_.signature.label, cause, where_it_stops(), listing()));
   }
 
   uint32_t named(const std::string& text) const {

@@ -241,9 +241,13 @@ std::optional<Overlap> find_overlap(KernelModel& kernel, Prover& prover, size_t 
   for (const Access& write : writes) {
     if (write.stage == first.stage) meets = meets | (write.reached & eq(write.index, element));
   }
-  const Answer answer = prover.find(
-      is_usual & meets & copy(first.reached) & eq(kernel.block[dimension], 0) & ~eq(block, 0) &
-      ult(block + block.like(1), kernel.values[kernel.slots.grid(dimension)]));
+  const Term overlaps = meets & copy(first.reached) & eq(kernel.block[dimension], 0) &
+                        ~eq(block, 0) &
+                        ult(block + block.like(1), kernel.values[kernel.slots.grid(dimension)]);
+  const Answer in_any = prover.find(overlaps);
+  if (in_any.impossible()) return std::nullopt;
+  const Answer in_usual = prover.find(overlaps & is_usual);
+  const Answer& answer = in_usual.found() ? in_usual : in_any;
   if (!answer.found()) return std::nullopt;
   const auto value_of = [&](Term term) { return prover.value_of(term, answer).get_ui(); };
   return Overlap{value_of(block), value_of(element),

@@ -33,7 +33,7 @@ struct Overlap {
   uint64_t threads;
 };
 
-/// Looks in the plan's usual launch, and not at its last block, which may be clamped to the end.
+/// Prefers the plan's usual launch. It leaves out the last block, which may be clamped to the end.
 std::optional<Overlap> find_overlap(KernelModel& kernel, Prover& prover, size_t dimension);
 
 /// For a kernel that reads its result: goals at which two threads, or two parts of one, come to the

@@ -9,16 +9,18 @@
 namespace modcheck {
 
 Geometry::Geometry(KernelModel& kernel) : kernel_(kernel) {
-  std::optional<size_t> main;
+  std::vector<std::pair<long, bool>> ranks;
   std::vector<Term> terms;
   for (const KernelModel::Access& write : kernel.writes) {
     const IndexForm& form = forms_.emplace_back(form_of(kernel, write.index));
     const Term reached = through_loops(kernel, write.reached);
     terms.insert(terms.end(), {reached, through_loops(kernel, write.index)});
     const bool starts = form.falls || typical_value(kernel, form.first) == 0;
-    if (!main && starts && typical_value(kernel, reached) != 0) main = forms_.size() - 1;
+    const auto has_digit = [&](Term block) { return form.digit_of(block) != nullptr; };
+    ranks.emplace_back(std::ranges::count_if(kernel.block, has_digit),
+                       starts && typical_value(kernel, reached) != 0);
   }
-  main_ = forms_.at(main.value_or(0));
+  main_ = forms_.at(std::ranges::max_element(ranks) - ranks.begin());
   inputs_ = inputs_of(terms);
 }
 

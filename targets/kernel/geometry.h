@@ -30,7 +30,7 @@ class Geometry {
  private:
   KernelModel& kernel_;
   std::vector<IndexForm> forms_;
-  /// That of the write which the first thread of a typical launch makes.
+  /// Among the writes that the blocks share out, that which a typical launch makes first.
   IndexForm main_;
   /// All that the writes' places and conditions read.
   std::vector<Term> inputs_;

@@ -198,7 +198,10 @@ Target build_ir_target(IrRequest request, const Contract& contract, SourceExcerp
       });
   if (request.needs_positive_divisor) check_divisors(*checked, request, sites);
   add_library_checks(*checked, sites);
-  if (signature) add_buffer_checks(*checked, request.platform, sites);
+  if (signature) {
+    add_buffer_checks(*checked, request.platform, sites);
+    add_overlay_checks(*checked, request.overlays, sites);
+  }
   add_memory_checks(*checked, request.is_from_clang, sites);
   make_checks_explicit(*checked, request, sites);
   // Device code reinterprets numbers freely, as the SDKs' own headers do.

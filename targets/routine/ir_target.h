@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 
 #include "targets/kernel/signature.h"
 #include "targets/platform.h"
@@ -37,6 +38,8 @@ struct IrRequest {
   /// Where a site with no location of its own is reported.
   Location location;
   std::vector<SourceFault> faults;
+  /// For a kernel: the alignments of the structs that it casts pointers to, by their sizes.
+  std::map<uint64_t, uint64_t> overlays;
   /// True where the source has a division whose divisor must be positive.
   std::function<bool(const Location&)> needs_positive_divisor;
   /// Then `entry` is modcheck's own, and no pass has run.

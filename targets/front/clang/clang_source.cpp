@@ -107,6 +107,7 @@ class ClangSource : public Source {
                  .flags = dialect_.users_flags,
                  .location = called.location,
                  .faults = report.faults,
+                 .overlays = report.overlays,
                  .is_from_clang = true,
                  .kernel = is_kernel ? &request_ : nullptr,
                  .signature = called.parameters,

@@ -126,6 +126,8 @@ void read_unsequenced(const Object& object, UnitReport& report) {
 }
 
 void read_report(const Object& object, UnitReport& report) {
+  for (const Object* overlay : objects_at(object, "overlays"))
+    report.overlays[*overlay->getInteger("size")] = *overlay->getInteger("alignment");
   for (const Object* directive : objects_at(object, "directives")) {
     if (const auto file = directive->getString("included")) {
       if (file->empty()) report.users_files.is_complete = false;

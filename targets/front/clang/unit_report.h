@@ -57,6 +57,7 @@ struct UnitReport {
   bool has_constant_branch = false;
   std::vector<std::string> users_callees;
   std::vector<SourceFault> faults;
+  std::map<uint64_t, uint64_t> overlays;
   /// Set if the source may not mean what the IR does.
   std::string doubt;
 };

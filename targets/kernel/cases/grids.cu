@@ -10,6 +10,8 @@
 // SHOWS: both write element
 // RUN 3: check %s --fn forgets_unrolling
 // SHOWS: both write element
+// RUN 3: check %s --fn overlaps_when_wide
+// SHOWS: both write element
 // RUN 0: check %s --fn forgets_block_size --assume 'gridDim.x == n'
 // SHOWS: PROVED
 // SHOWS: the stated gridDim.x
@@ -24,6 +26,11 @@
 // RUN 0: check %s --fn rotates_back --time 2s --engine edges,fuzz
 // RUN 2: check %s --fn wraps
 // SHOWS: where it writes depends on `n`
+// A write that is peeled off does not decide the grid.
+// RUN 0: check %s --fn peels_first -- -DOTHERS=%
+// SHOWS: PROVED
+// SHOWS: any gridDim.x
+// RUN 1: check %s --fn peels_first -- -DOTHERS=/
 // A grid that is stated replaces the one that is inferred.
 // RUN 1: check %s --fn guarded --constant blockDim.x=256 --assume 'gridDim.x == n // 256'
 // SHOWS: unwritten
@@ -70,6 +77,14 @@ KERNEL(rotates_back) {
 KERNEL(wraps) {
   if (n > 0) out[ID % n] = a[ID % n] % b[ID % n];
 }
+KERNEL(overlaps_when_wide) { WRITE(blockIdx.x * min(blockDim.x, 256U) + threadIdx.x); }
+#ifdef OTHERS
+KERNEL(peels_first) {
+  if (ID == 0 && n > 0) out[0] = a[0] % b[0];
+  for (size_t i = size_t(ID) + 1; i < n; i += size_t(blockDim.x) * gridDim.x)
+    out[i] = blockIdx.x == 0 ? a[i] % b[i] : a[i] OTHERS b[i];
+}
+#endif
 KERNEL(guarded) { WRITE(ID); }
 KERNEL(one_too_many) {
   if (ID <= n) out[ID] = a[ID] % b[ID];

@@ -85,6 +85,32 @@ void add_buffer_checks(llvm::Module& module, Platform platform, SiteMaker& sites
   }
 }
 
+void add_overlay_checks(llvm::Module& module, const std::map<uint64_t, uint64_t>& overlays,
+                        SiteMaker& sites) {
+  if (overlays.empty()) return;
+  const llvm::Function& entry = *module.getFunction(kEntry);
+  const PointerOrigins origins(entry);
+  std::vector<std::pair<llvm::GetElementPtrInst*, uint64_t>> members;
+  for (llvm::Function* function : definitions_reached_from(entry)) {
+    for (llvm::Instruction& instruction : llvm::instructions(*function)) {
+      auto* member = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction);
+      if (member == nullptr || member->getNumIndices() < 2 ||
+          !member->getSourceElementType()->isStructTy())
+        continue;
+      const auto overlay =
+          overlays.find(module.getDataLayout().getTypeAllocSize(member->getSourceElementType()));
+      if (overlay != overlays.end() && may_be_in_buffer(origins, member))
+        members.emplace_back(member, overlay->second);
+    }
+  }
+  for (const auto& [member, alignment] : members) {
+    llvm::IRBuilder<> builder(member);
+    emit_buffer_check(
+        builder, member->getPointerOperand(), builder.getInt64(0), llvm::Align(alignment), false,
+        sites.add(Hazard::Undefined, "a member of a struct that is misaligned", *member));
+  }
+}
+
 void drop_invariant_loads(llvm::Function& entry) {
   const PointerOrigins origins(entry);
   std::vector<Access> writes = accesses_reached_from(entry, origins);

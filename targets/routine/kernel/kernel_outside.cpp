@@ -128,9 +128,9 @@ class KernelOutside : public Outside {
     const Term has_room =
         count.is(1) ? builder_.boolean(true) : ~ult(kernel_.size() - index, count);
     // An access that straddles two elements is none of the model's.
-    return eq(size, 0) | (ult(index, kernel_.size()) & has_room &
-                          is_aligned(place->base, place->offset, element_size_) &
-                          is_aligned(place->base, place->offset, alignment));
+    const Term is_inside = ult(index, kernel_.size()) & has_room &
+                           is_aligned(place->base, place->offset, element_size_);
+    return (eq(size, 0) | is_inside) & is_aligned(place->base, place->offset, alignment);
   }
 
   Term load_element(const IrState& state, uint32_t array, Term index) {

@@ -22,9 +22,10 @@ extern "C" bool modcheck_kernel_may_access(uintptr_t address, uint64_t size, uin
         buffer.surroundings.size())
       continue;
     const uint64_t offset = address - reinterpret_cast<uintptr_t>(buffer.bytes.data());
+    if ((address & (alignment - 1)) != 0) return false;
     if (size == 0) return true;
     if (offset > buffer.bytes.size() || size > buffer.bytes.size() - offset ||
-        (address & (alignment - 1)) != 0 || (writes != 0 && !buffer.is_writable))
+        (writes != 0 && !buffer.is_writable))
       return false;
     if (watcher) watcher(&buffer - watched.data(), offset, size);
     return true;

@@ -74,7 +74,7 @@ bool needs_more_alignment(const View& view, const clang::ASTContext& context) {
 /// Clang knows nothing of what a pointer variable or a function's result points to, so an access
 /// through its cast asks for the new type's alignment.
 bool is_checked_at_access(const clang::CastExpr& cast) {
-  if (!llvm::isa<clang::ExplicitCastExpr>(cast)) return false;
+  if (!llvm::isa<clang::ExplicitCastExpr>(cast) || cast.isGLValue()) return false;
   for (const clang::Expr* source = cast.getSubExpr();;) {
     source = source->IgnoreParens();
     const auto* inner = llvm::dyn_cast<clang::CastExpr>(source);

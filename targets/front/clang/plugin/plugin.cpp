@@ -15,6 +15,7 @@
 #include "targets/front/clang/plugin/declarations.h"
 #include "targets/front/clang/plugin/directives.h"
 #include "targets/front/clang/plugin/evaluation_order.h"
+#include "targets/front/clang/plugin/overlays.h"
 #include "targets/front/clang/plugin/unseen_faults.h"
 
 namespace modcheck::plugin {
@@ -128,7 +129,9 @@ class Reporter : public clang::ASTConsumer {
 
   bool HandleTopLevelDecl(clang::DeclGroupRef declarations) override {
     for (clang::Decl* declaration : declarations) {
-      if (ownership_.is_users(declaration->getLocation())) restore_checks(*declaration);
+      if (!ownership_.is_users(declaration->getLocation())) continue;
+      restore_checks(*declaration);
+      if (is_kernel()) cast_references_as_pointers(*declaration);
     }
     return true;
   }
@@ -155,6 +158,8 @@ class Reporter : public clang::ASTConsumer {
   }
 
  private:
+  bool is_kernel() const { return *settings_.getBoolean("is_kernel"); }
+
   std::vector<std::string> platform_folders() const {
     std::vector<std::string> folders{compiler_.getHeaderSearchOpts().ResourceDir};
     for (const llvm::json::Value& folder : *settings_.getArray("platform_folders"))
@@ -162,15 +167,18 @@ class Reporter : public clang::ASTConsumer {
     return folders;
   }
 
-  void describe_code(const clang::Stmt& code, llvm::json::Object& report) const {
+  void describe_code(const clang::Stmt& code, llvm::json::Object& report) {
     const clang::LangOptions& language = compiler_.getLangOpts();
     if (asks_if_constant(&code)) report["has_constant_branch"] = true;
     // Device code reinterprets numbers freely, as the SDKs' own headers do.
     const bool is_strict =
         !language.CUDA && !language.OpenCL && !compiler_.getCodeGenOpts().RelaxedAliasing;
-    describe_fault(find_unseen_fault(code, compiler_.getASTContext(),
-                                     {is_strict, *settings_.getBoolean("is_kernel")}),
+    describe_fault(find_unseen_fault(code, compiler_.getASTContext(), {is_strict, is_kernel()}),
                    report);
+    if (const clang::Stmt* cast =
+            is_kernel() ? find_overlays(code, compiler_.getASTContext(), overlays_) : nullptr)
+      describe_fault(UnseenFault{cast, "casts pointers to structs of one size and two alignments"},
+                     report);
   }
 
   void describe_fault(const std::optional<UnseenFault>& fault, llvm::json::Object& report) const {
@@ -182,7 +190,7 @@ class Reporter : public clang::ASTConsumer {
                                                 {"line", place.getLine()}};
   }
 
-  void describe_entry(const FunctionDecl& entry, llvm::json::Object& report) const {
+  void describe_entry(const FunctionDecl& entry, llvm::json::Object& report) {
     const clang::CallExpr* call = target_call(entry.getBody());
     if (call != nullptr && call->getDirectCallee() != nullptr) {
       report["callee"] = describe_function(*call->getDirectCallee());
@@ -230,6 +238,10 @@ class Reporter : public clang::ASTConsumer {
         }
       }
     }
+    llvm::json::Array overlays;
+    for (const auto& [size, alignment] : overlays_)
+      overlays.push_back(llvm::json::Object{{"size", size}, {"alignment", alignment}});
+    report["overlays"] = std::move(overlays);
     report["unsequenced"] = std::move(unsequenced);
     report["users_callees"] = std::move(users_callees);
     report["calls_platform"] = calls_platform;
@@ -241,6 +253,7 @@ class Reporter : public clang::ASTConsumer {
   clang::OptionalFileEntryRef own_file_;
   Ownership ownership_;
   llvm::json::Array directives_;
+  Overlays overlays_;
 };
 
 class Action : public clang::PluginASTAction {
