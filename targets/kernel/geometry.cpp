@@ -48,7 +48,7 @@ bool Geometry::takes_any_grid(size_t dimension) const {
   const auto adapts = [&](const IndexForm::Digit& digit) {
     return std::ranges::contains(inputs_of({digit.weight}), count[0]);
   };
-  return !count.empty() && stride(dimension) && std::ranges::any_of(main_.digits, adapts);
+  return !count.empty() && std::ranges::any_of(main_.digits, adapts);
 }
 
 std::optional<uint32_t> Geometry::tiling_block(size_t dimension) const {

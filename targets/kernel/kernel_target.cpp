@@ -30,7 +30,7 @@ std::optional<Setting> pin_extents(KernelModel& survey, bool has_size,
   const bool is_fixed = most || (!has_size && std::ranges::none_of(survey.writes, is_guarded));
   std::optional<Setting> likely;
   for (size_t i = 0; i < 3; ++i) {
-    if (!geometry.stride(i)) pinned.try_emplace(slots.grid(i), 1);
+    if (!geometry.stride(i) && !geometry.takes_any_grid(i)) pinned.try_emplace(slots.grid(i), 1);
     if (i > 0 && !geometry.uses_threads(i)) pinned.try_emplace(slots.block(i), 1);
     const std::optional<uint32_t> tiling = geometry.tiling_block(i);
     if (!tiling || pinned.contains(slots.block(i))) continue;

@@ -81,7 +81,7 @@ bool fails(Kernel kernel, bool takes_any_grid) {
     const long zeroth = first_element(kernel, 0), next = first_element(kernel, 1);
     const long stride = zeroth < 0 || next < 0 ? 0 : std::abs(next - zeroth);
     for (long n = 0; n <= 70; ++n) {
-      for (unsigned grid = 1; grid <= (takes_any_grid && stride != 0 ? 4 : 1); ++grid) {
+      for (unsigned grid = 1; grid <= (takes_any_grid ? 4 : 1); ++grid) {
         gridDim.x = takes_any_grid || stride == 0 ? grid : (n + stride - 1) / stride;
         Array a, b, out{std::vector<unsigned>(n, ~0U)};
         for (long i = 0; i < n; ++i) a.values.push_back(1000003 + 7919 * i * i), b.values.push_back(1009 + i);

@@ -6,6 +6,8 @@
 // SHOWS: PROVED
 // RUN 1: check %s --fn double_stride
 // SHOWS: unwritten
+// RUN 1: check %s --fn forgets_its_block
+// SHOWS: unwritten
 // RUN 0: check %s --fn block_stride
 // SHOWS: PROVED
 // RUN 0: check %s --fn chunks
@@ -46,6 +48,9 @@ KERNEL(int_stride, int n) {
 }
 KERNEL(double_stride, size_t n) {
   for (size_t i = ID; i < n; i += 2 * ALL) out[i] = a[i] % b[i];
+}
+KERNEL(forgets_its_block, size_t n) {
+  for (size_t i = threadIdx.x; i < n; i += ALL) out[i] = a[i] % b[i];
 }
 KERNEL(block_stride, unsigned n) {
   for (size_t i = threadIdx.x; i < n; i += blockDim.x) out[i] = a[i] % b[i];
