@@ -33,6 +33,11 @@ class OtherThread {
     return substitute(term, values);
   }
 
+  /// For a thread that is known to exist.
+  Term copy(Term term) {
+    return copy(term, [](Term input) { return input.builder().boolean(true); });
+  }
+
   Replacements values;
 
  private:
@@ -232,16 +237,13 @@ std::optional<Overlap> find_overlap(KernelModel& kernel, Prover& prover, size_t 
   };
   const Access& first = *std::ranges::min_element(writes, {}, start);
   OtherThread other(kernel);
-  const auto copy = [&](Term term) {
-    return other.copy(term, [&](Term input) { return input.builder().boolean(true); });
-  };
-  const Term block = copy(kernel.block[dimension]);
-  const Term element = copy(first.index);
+  const Term block = other.copy(kernel.block[dimension]);
+  const Term element = other.copy(first.index);
   Term meets = is_usual.like(0);
   for (const Access& write : writes) {
     if (write.stage == first.stage) meets = meets | (write.reached & eq(write.index, element));
   }
-  const Term overlaps = meets & copy(first.reached) & eq(kernel.block[dimension], 0) &
+  const Term overlaps = meets & other.copy(first.reached) & eq(kernel.block[dimension], 0) &
                         ~eq(block, 0) &
                         ult(block + block.like(1), kernel.values[kernel.slots.grid(dimension)]);
   const Answer in_any = prover.find(overlaps);
@@ -261,18 +263,16 @@ std::vector<Term> collisions_of(KernelModel& kernel) {
     if (write.value == Term()) continue;
     std::map<size_t, Term> by_stage;
     OtherThread other(kernel);
-    const auto copy = [&](Term term) {
-      return other.copy(term, [&](Term input) { return input.builder().boolean(true); });
-    };
-    const Term makes_it = copy(write.reached);
+    const Term makes_it = other.copy(write.reached);
     for (const Access& touch : touches) {
       Term is_same = makes_it.builder().boolean(&touch == &write);
       for (size_t i = 0; i < 3; ++i)
-        is_same = is_same & eq(kernel.thread[i], copy(kernel.thread[i])) &
-                  eq(kernel.block[i], copy(kernel.block[i]));
+        is_same = is_same & eq(kernel.thread[i], other.copy(kernel.thread[i])) &
+                  eq(kernel.block[i], other.copy(kernel.block[i]));
       for (const size_t loop : write.loops)
-        is_same = is_same & eq(kernel.model.loops[loop].pass, copy(kernel.model.loops[loop].pass));
-      const Term meets = touch.reached & eq(touch.index, copy(write.index)) & ~is_same;
+        is_same =
+            is_same & eq(kernel.model.loops[loop].pass, other.copy(kernel.model.loops[loop].pass));
+      const Term meets = touch.reached & eq(touch.index, other.copy(write.index)) & ~is_same;
       Term& any = by_stage.try_emplace(touch.stage, meets).first->second;
       any = any | meets;
     }

@@ -32,6 +32,13 @@ std::vector<Term> write_indices(KernelModel& kernel) {
   return {std::from_range, kernel.writes | std::views::transform(&KernelModel::Access::index)};
 }
 
+/// Whether and where the kernel writes.
+std::vector<Term> write_places(KernelModel& kernel) {
+  std::vector<Term> terms = write_conditions(kernel);
+  terms.append_range(write_indices(kernel));
+  return terms;
+}
+
 /// The parameters that these terms compare with the thread's place.
 std::vector<uint32_t> compared_slots(KernelModel& kernel, const std::vector<Term>& terms) {
   std::set<uint32_t> slots;
@@ -67,10 +74,8 @@ std::vector<uint32_t> bounding_slots(KernelModel& kernel) {
 }
 
 std::vector<uint32_t> placing_parameters(KernelModel& kernel) {
-  std::vector<Term> terms = write_conditions(kernel);
-  terms.append_range(write_indices(kernel));
   std::vector<uint32_t> slots;
-  for (const Term input : inputs_of(terms)) {
+  for (const Term input : inputs_of(write_places(kernel))) {
     const std::optional<uint32_t> slot = slot_of(kernel, kernel.model[input]);
     if (slot && *slot < kernel.slots.block(0)) slots.push_back(*slot);
   }
@@ -148,10 +153,8 @@ std::optional<uint64_t> constant_bound(KernelModel& kernel, Prover& prover) {
   std::set<uint64_t> weights{1};
   for (const IndexForm::Digit& digit : form_of(kernel, kernel.writes.at(0).index).digits)
     weights.insert(digit.weight.constant().value_or(1).get_ui());
-  std::vector<Term> terms = write_conditions(kernel);
-  terms.append_range(write_indices(kernel));
   std::set<uint64_t> likely{0, uint64_t{1} << KernelModel::kSizeWidth};
-  for (const Term part : parts_of(terms)) {
+  for (const Term part : parts_of(write_places(kernel))) {
     const BigInt number = part.constant().value_or(0);
     for (const uint64_t weight : weights) {
       if (number > 0 && (number + 1) * weight < *likely.rbegin())

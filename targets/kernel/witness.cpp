@@ -36,10 +36,11 @@ Answer with_small_launch(KernelModel& kernel, Prover& prover, Term goal, const A
   }
   wishes.insert(wishes.end(), {has_passes_within(2), has_passes_within(256)});
   // A misaligned buffer would fail the replay of a vector access that is right.
+  const std::vector<Term> inputs = inputs_of({goal});
   Term is_aligned = kernel.model.builder.boolean(true);
   for (const auto& [parameter, base] :
        std::views::zip(kernel.signature.interface.parameters, kernel.values)) {
-    if (parameter.is_array && std::ranges::contains(inputs_of({goal}), base))
+    if (parameter.is_array && std::ranges::contains(inputs, base))
       is_aligned = is_aligned & eq(base & base.like(kAllocationAlignment - 1), 0);
   }
   const Answer aligned = prover.preferring(goal, answer, {is_aligned});
